@@ -1,0 +1,3 @@
+//! The `cargo kea` command.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Property-based GUI testing for Android and HarmonyOS apps.
+
+pub mod probe;

@@ -1,0 +1,1 @@
+//! Runs a command in a local shell and converses with it.

@@ -1,0 +1,1 @@
+//! End-to-end tests, in one program so that they link once.
