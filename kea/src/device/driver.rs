@@ -1,0 +1,189 @@
+//! What the engine needs of a phone. Drivers do not wait for the UI; settling is the engine's job.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::screen::{Key, Node, Orientation, Point, Screen};
+
+/// One app on one device. Every call has a deadline.
+pub trait Driver: Send {
+    fn info(&self) -> &DeviceInfo;
+
+    /// The screen now. An empty or cut-off dump is retried and then a fault, never an empty screen.
+    /// While the device sends the same bytes, this returns a clone of the same `Screen`.
+    fn dump(&mut self) -> Result<Screen, Fault>;
+
+    /// Sends one input, at most once: after a fault, nobody knows whether it arrived.
+    fn send(&mut self, input: &Input) -> Result<(), Fault>;
+
+    /// Starts the app, or brings it to the front as its launcher icon would.
+    fn launch(&mut self) -> Result<(), Fault>;
+
+    fn stop(&mut self) -> Result<(), Fault>;
+
+    /// Stops the app and erases its data. Grants its permissions again under `grant_perm`.
+    fn clear(&mut self) -> Result<(), Fault>;
+
+    /// The activity or ability in front, spelled as in [`DeviceInfo::activities`]. This costs a shell command.
+    fn activity(&mut self) -> Result<Option<String>, Fault>;
+
+    fn screenshot(&mut self) -> Result<Image, Fault>;
+
+    /// The last toast since the previous call.
+    fn take_toast(&mut self) -> Result<Option<String>, Fault>;
+
+    /// A node's true text, where the dump has altered it and the device can tell. Otherwise its text as dumped.
+    fn exact_text(&mut self, node: &Node) -> Result<String, Fault>;
+
+    fn shell(&mut self, command: &str, within: Duration) -> Result<ShellOutput, Fault>;
+
+    /// The line for the host's shell that runs `command` in the device's, with its input and output attached.
+    fn interactive_command(&mut self, command: &str) -> Result<String, Fault>;
+
+    /// The app's crashes since the previous call, each reported once.
+    fn take_crashes(&mut self, search: CrashSearch) -> Result<Vec<Crash>, Fault>;
+
+    /// The lines of the device's log that arrived since the previous call. Costs no round trip.
+    fn take_log(&mut self) -> Vec<String>;
+
+    /// After a fault, or when a lock screen or system dialog keeps the app from the front: reconnects, restarts the
+    /// agent, wakes and unlocks. Waits up to `within` for a lost device, and asks `give_up` as it waits.
+    fn recover(&mut self, within: Duration, give_up: &dyn Fn() -> bool) -> Result<(), Fault>;
+
+    /// Leaves the device as it was found. Returns what could not be put back. A second call does nothing.
+    fn close(&mut self) -> Vec<String>;
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct DeviceInfo {
+    pub serial: String,
+    pub model: String,
+    /// Such as `Android 14 (API 34)`.
+    pub system: String,
+    /// How kea drives it, such as `u2.jar`, `stock commands` or `uitest`.
+    pub mode: String,
+    /// The package or bundle under test.
+    pub app: String,
+    /// The activities or abilities that the app declares, as far as they can be read.
+    pub activities: Vec<String>,
+    /// What this driver cannot do, each with the reason.
+    pub lacks: Vec<(Capability, String)>,
+    /// What the user should know, such as how to get the fast path.
+    pub advice: Vec<String>,
+    /// Whether a dump itself waits until the UI is idle, so that a second one would add nothing.
+    pub dump_waits_for_idle: bool,
+    /// Whether an empty field may show its hint as its text, with nothing in the dump to tell them apart.
+    pub hints_look_like_text: bool,
+    pub is_emulator: bool,
+}
+
+impl DeviceInfo {
+    pub fn can(&self, capability: Capability) -> bool {
+        self.lacks.iter().all(|(lacking, _)| *lacking != capability)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Capability {
+    Rotation,
+    Toasts,
+    Notifications,
+    /// Typing text that is not printable ASCII.
+    UnicodeText,
+}
+
+#[derive(Clone, Debug)]
+pub enum Input {
+    Tap(Point),
+    LongPress(Point),
+    /// Short for a fling; long for a scroll that stops where the finger does.
+    Swipe {
+        from: Point,
+        to: Point,
+        lasting: Duration,
+    },
+    /// Holds, then moves.
+    Drag {
+        from: Point,
+        to: Point,
+    },
+    /// Replaces the whole text of `field`, which can be touched at `at`. Leaves the field focused where it can.
+    SetText {
+        field: Node,
+        at: Point,
+        text: String,
+    },
+    /// Adds text at the cursor of the focused field, which is `field` if the dump shows one.
+    TypeText {
+        field: Option<Node>,
+        text: String,
+    },
+    Key(Key),
+    Rotate(Orientation),
+    OpenNotifications,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The device, its server or its agent failed. [`Driver::recover`] may mend it.
+    Lost(String),
+    /// The platform or this driver cannot do that, and nothing was sent.
+    Unsupported(String),
+    /// Only the user can mend it. The message names the cause and the cure.
+    Fatal(String),
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Lost(message) | Self::Unsupported(message) | Self::Fatal(message)) = self;
+        f.write_str(message)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+#[derive(Clone, Debug)]
+pub struct Image {
+    pub bytes: Vec<u8>,
+    /// `png` or `jpg`.
+    pub extension: &'static str,
+}
+
+/// What a command on the device printed, and how it ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ShellOutput {
+    /// Its standard output and standard error.
+    pub output: String,
+    /// Its exit status, as a shell gives it.
+    pub status: i32,
+}
+
+/// How hard to look for crashes. Logs arrive later than the screen changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CrashSearch {
+    /// Only what has arrived by itself. Called after every event, so it must be next to free.
+    Arrived,
+    /// Everything that the device has logged up to now. Waits for the rest of a report that has begun.
+    UpToNow,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Crash {
+    pub kind: CrashKind,
+    pub process: String,
+    /// One line, such as the exception and its message.
+    pub summary: String,
+    /// Equal for repeats of one fault: no pid, address, time or message text.
+    pub signature: String,
+    pub stack: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CrashKind {
+    /// An uncaught Java, Kotlin or ArkTS exception.
+    Exception,
+    Native,
+    /// An ANR or an `appfreeze`.
+    Freeze,
+}

@@ -1,0 +1,302 @@
+//! What happens in a run. Every report is a fold over these, so a killed run can be reported too.
+//!
+//! They are stored one per line. Secrets are masked before an event is made. A new field needs a default, so
+//! that the lines of earlier releases still read.
+
+use std::io;
+
+use serde::{Deserialize, Serialize};
+
+use crate::device::Image;
+use crate::screen::Bounds;
+
+/// Receives a run as it happens, from the threads of all its devices. An error ends the run.
+pub trait Sink: Send + Sync {
+    fn emit(&self, event: Event) -> io::Result<()>;
+
+    /// Stores a screenshot, once, and returns the name by which events refer to it.
+    fn store_image(&self, image: &Image) -> io::Result<String>;
+
+    fn device_log(&self, device: usize, lines: &[String]) -> io::Result<()>;
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    /// Always first.
+    Started(RunStart),
+    Device(DeviceReady),
+    /// A screen that no device has shown before, whatever its lists and texts hold.
+    NewScreen(NewScreen),
+    /// One event of exploring: an input or a check.
+    Step(StepTaken),
+    Reset {
+        device: usize,
+        seconds: f64,
+    },
+    /// A failure that is like no earlier one, as it was found.
+    Found(Box<Finding>),
+    Repeated {
+        finding: usize,
+    },
+    Shrinking {
+        finding: usize,
+        replays: usize,
+        steps: usize,
+    },
+    /// The final form of a finding.
+    Confirmed(Box<Confirmation>),
+    Replayed(SavedReplay),
+    /// Why a test that never completed a check did not. Sent near the end.
+    Explained {
+        test: usize,
+        reason: String,
+    },
+    /// Routes that the policy learned to properties, as Rust to paste.
+    Learned {
+        main_paths: String,
+    },
+    Notice {
+        level: Level,
+        text: String,
+    },
+    /// Always last, unless the run was killed.
+    Finished(RunEnd),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct RunStart {
+    pub seed: u64,
+    pub policy: String,
+    /// The command that repeats the run.
+    pub command: String,
+    pub unix_seconds: u64,
+    pub event_limit: Option<u64>,
+    pub seconds_limit: Option<f64>,
+    /// Whether a test that was never checked fails.
+    pub strict: bool,
+    pub utg: bool,
+    /// Other events name tests by their position here.
+    pub tests: Vec<TestInfo>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TestInfo {
+    pub name: String,
+    pub kind: TestKind,
+    /// An unselected test is reported only if it fails, which only a crash can make it do.
+    pub selected: bool,
+    pub location: Option<Location>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TestKind {
+    Property,
+    /// Checked after each step that ends in the app: [`StepTaken::invariants_checked`].
+    Invariant,
+    /// `kea::no_crash` or `kea::no_anr`, which every step and every replay of a saved failure checks.
+    Watch,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Location {
+    /// As the compiler gives it: relative to the workspace, or absolute.
+    pub file: String,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DeviceReady {
+    pub device: usize,
+    pub serial: String,
+    pub model: String,
+    pub system: String,
+    pub mode: String,
+    pub app: String,
+    pub activities: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NewScreen {
+    /// The same for the same screen in any run, so that runs merge.
+    pub id: String,
+    pub seconds: f64,
+    pub activity: Option<String>,
+    /// A few words that it shows, such as its title.
+    pub title: String,
+    pub image: Option<String>,
+    pub display: Bounds,
+    /// The widgets that it offers to touch; the rows of a list count as one.
+    pub widgets: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StepTaken {
+    pub device: usize,
+    /// From 1, over all devices.
+    pub number: u64,
+    /// Seconds of exploring so far.
+    pub seconds: f64,
+    pub text: String,
+    /// Screen ids. `None` is outside the app, or past the limit of screens.
+    pub from: Option<String>,
+    pub to: Option<String>,
+    /// The properties whose preconditions held before it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub enabled: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub check: Option<CheckResult>,
+    /// What a check did, drew and noted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<String>,
+    /// `(screen id, widget)` for each widget that it touched, as in [`NewScreen::widgets`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub touched: Vec<(String, String)>,
+    /// How many inputs it sent to the device.
+    pub inputs: u32,
+    pub invariants_checked: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CheckResult {
+    pub test: usize,
+    pub outcome: CheckOutcome,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CheckOutcome {
+    Passed,
+    /// A `Found` or `Repeated` event follows, unless a late input turns out to be the cause.
+    Violated,
+    Discarded,
+    /// A target was missing: the selector and the nearest matches.
+    Blocked(String),
+    /// The platform cannot do something that it needs: the reason.
+    Unsupported(String),
+    /// A crash, a device fault or the end of the run stopped it. It decides nothing.
+    Interrupted,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Finding {
+    /// Counts from 0 within a run.
+    pub id: usize,
+    pub test: usize,
+    pub device: usize,
+    /// With the test's name, equal for the same failure in any run: its place, or the crash's signature.
+    pub signature: String,
+    pub message: String,
+    pub location: Option<Location>,
+    pub source: Option<SourceExcerpt>,
+    pub stack: Option<String>,
+    /// 0 for a saved failure that failed again.
+    pub first_event: u64,
+    pub first_seconds: f64,
+    /// From the last reset, as instructions for a person.
+    pub steps: Vec<String>,
+    pub screen: Option<String>,
+    /// The screen at the failure.
+    pub view: Option<View>,
+    pub file: Option<String>,
+    /// Why it is known, if it is marked so. A known failure does not fail its test.
+    pub known: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SourceExcerpt {
+    pub first_line: u32,
+    pub lines: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Confirmation {
+    pub finding: usize,
+    /// With the shrunk values.
+    pub message: String,
+    pub steps: Vec<String>,
+    /// A main path to paste.
+    pub rust: String,
+    /// Replays spent before the confirming ones.
+    pub shrink_replays: usize,
+    /// "Reproduced `reproduced` of `replays`".
+    pub replays: usize,
+    pub reproduced: usize,
+    /// What the reader should know, such as that shrinking ran out of time.
+    pub remarks: Vec<String>,
+    pub file: Option<String>,
+    pub known: Option<String>,
+    pub film: Vec<Frame>,
+}
+
+/// One moment of a confirming replay: a step, or something that a check did.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Frame {
+    /// The position in [`Confirmation::steps`]. A check has a frame for each action in it, and one for its verdict.
+    pub step: usize,
+    pub text: String,
+    /// The widget acted on, in `before`; for a failed expectation, the one that it looked at.
+    pub target: Option<Bounds>,
+    pub before: Option<View>,
+    pub after: Option<View>,
+    pub draws: Vec<String>,
+    pub notes: Vec<String>,
+    pub log: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct View {
+    pub image: Option<String>,
+    pub display: Bounds,
+    /// In document order.
+    pub nodes: Vec<ViewNode>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ViewNode {
+    pub depth: usize,
+    pub class: String,
+    pub id: String,
+    pub text: String,
+    pub desc: String,
+    pub bounds: Bounds,
+    pub flags: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedReplay {
+    pub file: String,
+    /// `None` if the file names a test that no longer exists.
+    pub test: Option<usize>,
+    pub outcome: SavedOutcome,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SavedOutcome {
+    /// A `Found` event follows.
+    Failed,
+    /// Counts as a check.
+    Passed,
+    /// It was marked as known, and now passes. Counts as a check.
+    NoLongerFails,
+    /// Its steps no longer run: why. Neither a pass nor a failure.
+    Stale(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Level {
+    /// Sent only under `debug`.
+    Debug,
+    Info,
+    Warning,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RunEnd {
+    pub explore_seconds: f64,
+    /// Why the run was cut short: the cause and the cure. Such a run fails.
+    pub error: Option<String>,
+}

@@ -1,0 +1,3 @@
+//! Exploring and replaying.
+
+pub mod event;

@@ -1,0 +1,1 @@
+//! Renders the events of a run.

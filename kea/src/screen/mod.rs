@@ -1,0 +1,24 @@
+//! Screens, selectors and actions, as plain data.
+
+mod action;
+mod builder;
+mod geometry;
+mod naming;
+mod node;
+mod reach;
+mod selector;
+mod similar;
+mod tree;
+mod widget;
+
+pub use action::{Action, Direction, Key, Orientation};
+pub use builder::{Layout, MAX_DEPTH, MAX_NODES, ScreenBuilder, TooLarge};
+pub use geometry::{Bounds, Point};
+pub use node::Node;
+pub use selector::{ParseSelectorError, Selector, start};
+pub use similar::{Label, missed_during, nearest};
+pub use tree::Screen;
+pub use widget::{Flag, Flags, Widget, Window, WindowKind};
+
+#[cfg(test)]
+pub(crate) mod sketch;

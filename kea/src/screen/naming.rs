@@ -1,0 +1,117 @@
+//! Choosing a selector for a widget.
+
+use super::start::{any_widget, class, desc, hint, id, text};
+use super::{Node, Selector};
+
+const LONGEST_NAME: usize = 80;
+/// A container with more inside it is not a row or a button, and its contents do not name it.
+const LARGEST_NAMED_BY_CONTENT: usize = 24;
+
+impl Node {
+    /// The most stable selector that matches this widget alone: by id, then by what it says, then by what is in
+    /// or around it, and by position only when nothing else tells it apart.
+    pub fn selector(&self) -> Selector {
+        let kind = self.kind();
+        let by_content = self.descendants().filter(|_| self.subtree().len() <= LARGEST_NAMED_BY_CONTENT);
+        let by_content = by_content.filter_map(|inner| inner.wording().or_else(|| inner.unique_id()));
+        let by_row = self.ancestors().take(3).filter(|row| row.subtree().len() <= LARGEST_NAMED_BY_CONTENT);
+        let by_row = by_row.filter_map(|row| {
+            let label = row.descendants().filter(|other| other != self).find_map(|other| other.wording())?;
+            Some(row.kind().containing(label).child(&kind))
+        });
+        let by_container = self.ancestors().filter_map(|outer| Some(outer.unique_id()?.child(&kind))).take(1);
+        let mut candidates = (self.unique_id().into_iter())
+            .chain(self.refined(&if self.id().is_empty() { any_widget() } else { kind.clone() }))
+            .chain(self.refined(&kind))
+            .chain(by_content.map(|label| kind.clone().containing(label)))
+            .chain(by_row)
+            .chain([kind.clone()])
+            .chain(by_container);
+        candidates
+            .find(|candidate| self.is_only_match(candidate))
+            .unwrap_or_else(|| self.by_position(kind.clone()))
+    }
+
+    fn by_position(&self, kind: Selector) -> Selector {
+        // Counting among clickable widgets alone survives changes to the layout around them.
+        let kind = if self.id().is_empty() && self.is_clickable() { kind.clickable(true) } else { kind };
+        let matches = kind.evaluate(self.screen(), usize::MAX);
+        match matches.iter().position(|&position| position == self.position()) {
+            Some(index) if matches.len() > 1 => kind.nth(index),
+            _ => kind,
+        }
+    }
+
+    /// What it is, whatever it shows: its id or else its class.
+    fn kind(&self) -> Selector {
+        if self.id().is_empty() { class(self.widget().short_class()) } else { id(self.widget().bare_id()) }
+    }
+
+    fn unique_id(&self) -> Option<Selector> {
+        let forms = [self.widget().bare_id(), self.id()];
+        forms
+            .into_iter()
+            .filter(|form| !form.is_empty())
+            .map(id)
+            .find(|selector| self.is_only_match(selector))
+    }
+
+    fn wording(&self) -> Option<Selector> {
+        self.lasting_text()
+            .map(text)
+            .or_else(|| lasting(self.desc()).map(desc))
+            .or_else(|| lasting(self.hint()).map(hint))
+    }
+
+    fn refined(&self, base: &Selector) -> impl Iterator<Item = Selector> + use<> {
+        let by_text = self.lasting_text().map(|value| base.clone().text(value));
+        let by_desc = lasting(self.desc()).map(|value| base.clone().desc(value));
+        let by_hint = lasting(self.hint()).map(|value| base.clone().hint(value));
+        [by_text, by_desc, by_hint].into_iter().flatten()
+    }
+
+    fn lasting_text(&self) -> Option<&str> {
+        lasting(self.text()).filter(|_| !self.is_editable())
+    }
+
+    fn is_only_match(&self, selector: &Selector) -> bool {
+        selector.evaluate(self.screen(), 2) == [self.position()]
+    }
+}
+
+/// A value that will read the same in a later run: no time or date, and no long passage.
+fn lasting(value: &str) -> Option<&str> {
+    let is_time = |run: &[u8]| run[0].is_ascii_digit() && b":/-".contains(&run[1]) && run[2].is_ascii_digit();
+    (!value.is_empty() && value.len() <= LONGEST_NAME && !value.as_bytes().windows(3).any(is_time))
+        .then_some(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::screen::sketch::sketch;
+
+    #[test]
+    fn each_widget_gets_the_most_stable_selector_that_is_unique() {
+        let screen = sketch(
+            "Frame
+               Button #a:id/add 'Add'
+               Row #a:id/row
+                 Text #a:id/title 'Milk'
+                 Text #a:id/time '10:41'
+               Row #a:id/row
+                 Text #a:id/title 'Tea'
+                 Text #a:id/time '10:42'
+               Icon @Search
+               Icon clickable
+               Icon clickable",
+        );
+        let selectors: Vec<String> = screen.nodes().skip(1).map(|node| node.selector().to_string()).collect();
+        assert_eq!(selectors[0], r#"id("add")"#);
+        assert_eq!(selectors[1], r#"id("row").containing(text("Milk"))"#);
+        assert_eq!(selectors[2], r#"id("title").text("Milk")"#);
+        assert_eq!(selectors[6], r#"id("row").containing(text("Tea")).child(id("time"))"#);
+        assert_eq!(selectors[7], r#"desc("Search")"#);
+        assert_eq!(selectors[9], r#"class("Icon").clickable(true).nth(1)"#);
+        assert!(screen.nodes().all(|node| screen.all(node.selector()) == [node]));
+    }
+}

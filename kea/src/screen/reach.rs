@@ -1,0 +1,82 @@
+//! Where a finger can touch a widget.
+
+use super::{Bounds, Flag, Node, Point};
+
+/// Anything thinner is a sliver at the edge of a list, which a touch may miss.
+const THINNEST_TOUCH_PX: i32 = 4;
+
+impl Node {
+    /// The part that is on the display, inside its scrolling parents and clear of the windows above it.
+    pub(crate) fn exposed(&self) -> Option<Bounds> {
+        let screen = self.screen();
+        let mut area = self.bounds().intersection(screen.bounds());
+        for list in self.ancestors().filter(Node::is_scrollable) {
+            area = area.intersection(list.bounds());
+        }
+        let own = self.entry().window;
+        let own_is_overlay = self.window().kind.is_overlay();
+        for (order, window) in screen.windows().iter().enumerate() {
+            if !own_is_overlay && (order < own || window.kind.is_overlay()) {
+                area = area.without(window.bounds);
+            }
+        }
+        let enough = |exposed: i32, whole: i32| exposed >= THINNEST_TOUCH_PX.min(whole).max(1);
+        (enough(area.width(), self.bounds().width()) && enough(area.height(), self.bounds().height()))
+            .then_some(area)
+    }
+
+    /// Where to tap it: its centre, unless a floating button or one of its own buttons would take that touch.
+    pub(crate) fn tap_point(&self) -> Option<Point> {
+        let area = self.exposed()?;
+        Some(self.free_point(area).unwrap_or(area.center()))
+    }
+
+    /// A point of `area` that no other clickable widget, drawn later, lies on.
+    pub(crate) fn free_point(&self, area: Bounds) -> Option<Point> {
+        // A container that takes no click itself stands for whatever is inside it.
+        let first_rival = if self.is_clickable() { self.position() + 1 } else { self.subtree().end };
+        let later = &self.screen().entries()[first_rival..self.window().nodes.end];
+        let is_free = |point: &Point| {
+            !later
+                .iter()
+                .any(|rival| rival.widget.flags.has(Flag::Clickable) && rival.widget.bounds.contains(*point))
+        };
+        [(0.5, 0.5), (0.25, 0.5), (0.75, 0.5), (0.5, 0.2), (0.5, 0.8), (0.1, 0.2), (0.9, 0.8)]
+            .into_iter()
+            .map(|(across, down)| area.at(across, down))
+            .find(is_free)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::screen::sketch::sketch;
+    use crate::screen::start::id;
+    use crate::screen::{Bounds, Point};
+
+    #[test]
+    fn the_keyboard_and_scrolling_parents_cut_what_can_be_touched() {
+        let screen = sketch(
+            "Frame [0,0][100,200]
+               List #list scrollable [0,0][100,80]
+                 Row #half [0,60][100,100]
+               Button #under [0,130][100,170]
+               Button #peeking [0,100][100,140]
+             Keyboard [0,120][100,200]",
+        );
+        let exposed = |name| screen.find(id(name)).unwrap().exposed();
+        assert_eq!(exposed("half"), Some(Bounds::new(0, 60, 100, 80)));
+        assert_eq!(exposed("under"), None);
+        assert_eq!(exposed("peeking"), Some(Bounds::new(0, 100, 100, 120)));
+    }
+
+    #[test]
+    fn a_tap_steps_aside_from_a_floating_button() {
+        let screen = sketch(
+            "Frame [0,0][100,200]
+               Row #row clickable [0,0][100,40]
+               Button #floating clickable [40,0][60,40]",
+        );
+        assert_eq!(screen.find(id("row")).unwrap().tap_point(), Some(Point { x: 25, y: 20 }));
+    }
+}

@@ -1,0 +1,158 @@
+//! Matching. Sets of nodes are positions in document order.
+
+use super::{Comparison, Field, Part, Relation, Selector};
+use crate::screen::{Bounds, Screen, Widget};
+
+impl Selector {
+    /// At least the first `enough` matches on the whole screen.
+    pub(in crate::screen) fn evaluate(&self, screen: &Screen, enough: usize) -> Vec<usize> {
+        match self.index_key(screen) {
+            Some(key) => self.run(screen, screen.index().candidates(key), enough),
+            None => self.run(screen, 0..screen.entries().len(), enough),
+        }
+    }
+
+    pub(in crate::screen) fn evaluate_among(
+        &self,
+        screen: &Screen,
+        scope: impl Iterator<Item = usize>,
+    ) -> Vec<usize> {
+        self.run(screen, scope, usize::MAX)
+    }
+
+    fn leading_tests(&self) -> &[Part] {
+        let is_test = |part: &&Part| matches!(part, Part::Text(..) | Part::Matches(..) | Part::Flag(..));
+        &self.parts[..self.parts.iter().take_while(is_test).count()]
+    }
+
+    /// A value that every first match has as its bare id, text or description.
+    fn index_key(&self, screen: &Screen) -> Option<&str> {
+        self.leading_tests()
+            .iter()
+            .find_map(|part| match part {
+                Part::Text(Field::Id, Comparison::Equals, id) => Some(crate::screen::widget::bare_id(id)),
+                Part::Text(Field::Text | Field::Desc, Comparison::Equals, value)
+                    if screen.as_dumped(value) == *value =>
+                {
+                    Some(value.as_str())
+                }
+                _ => None,
+            })
+            .filter(|key| !key.is_empty())
+    }
+
+    fn run(&self, screen: &Screen, scope: impl Iterator<Item = usize>, enough: usize) -> Vec<usize> {
+        let tests = self.leading_tests();
+        let rest = &self.parts[tests.len()..];
+        let passing = scope.filter(|&position| tests.iter().all(|test| test.holds(screen, position)));
+        let first = passing.take(if rest.is_empty() { enough } else { usize::MAX }).collect();
+        rest.iter().fold(first, |found, part| part.apply(screen, found))
+    }
+}
+
+impl Part {
+    fn apply(&self, screen: &Screen, mut found: Vec<usize>) -> Vec<usize> {
+        let mut moved: Vec<usize> = match self {
+            Part::Nth(index) => return found.get(*index).copied().into_iter().collect(),
+            Part::Last => return found.pop().into_iter().collect(),
+            Part::Parent => found.iter().filter_map(|&position| screen.entries()[position].parent).collect(),
+            Part::Related(relation, inner) => relation.follow(screen, &found, inner),
+            test => {
+                found.retain(|&position| test.holds(screen, position));
+                return found;
+            }
+        };
+        moved.sort_unstable();
+        moved.dedup();
+        moved
+    }
+
+    fn holds(&self, screen: &Screen, position: usize) -> bool {
+        let widget = &screen.entries()[position].widget;
+        match self {
+            Part::Flag(flag, wanted) => widget.flags.has(*flag) == *wanted,
+            Part::Matches(field, pattern) => field.any_form(widget, |value| pattern.matches(value)),
+            Part::Text(field @ (Field::Text | Field::Desc | Field::Hint), how, wanted) => {
+                field.any_form(widget, |value| {
+                    how.holds_in_any_case(value, wanted)
+                        || value.contains('.') && how.holds_in_any_case(value, &screen.as_dumped(wanted))
+                })
+            }
+            Part::Text(field, how, wanted) => field.any_form(widget, |value| how.holds(value, wanted)),
+            _ => true,
+        }
+    }
+}
+
+impl Field {
+    fn any_form(self, widget: &Widget, test: impl Fn(&str) -> bool) -> bool {
+        match self {
+            Field::Id => test(&widget.id) || test(widget.bare_id()),
+            Field::Class => test(&widget.class) || test(widget.short_class()),
+            Field::Text => test(&widget.text),
+            Field::Desc => test(&widget.desc),
+            Field::Hint => test(&widget.hint),
+            Field::Package => test(&widget.package),
+        }
+    }
+}
+
+impl Comparison {
+    fn holds(self, value: &str, wanted: &str) -> bool {
+        match self {
+            Comparison::Equals => value == wanted,
+            Comparison::Contains => value.contains(wanted),
+            Comparison::StartsWith => value.starts_with(wanted),
+        }
+    }
+
+    /// As in UiSelector, partial comparisons ignore case and equality does not.
+    fn holds_in_any_case(self, value: &str, wanted: &str) -> bool {
+        self.holds(value, wanted)
+            || self != Comparison::Equals
+                && !value.is_empty()
+                && self.holds(&value.to_lowercase(), &wanted.to_lowercase())
+    }
+}
+
+impl Relation {
+    fn follow(self, screen: &Screen, from: &[usize], inner: &Selector) -> Vec<usize> {
+        let entries = screen.entries();
+        let below = |position: usize| position + 1..entries[position].end;
+        let from = from.iter().copied();
+        match self {
+            Relation::Child => from.flat_map(|parent| inner.evaluate_among(screen, below(parent))).collect(),
+            Relation::Containing => {
+                from.filter(|&row| !inner.evaluate_among(screen, below(row)).is_empty()).collect()
+            }
+            Relation::Sibling => from
+                .filter_map(|own| Some((own, entries[own].parent?)))
+                .flat_map(|(own, parent)| {
+                    inner.evaluate_among(screen, below(parent).filter(|&other| other != own))
+                })
+                .collect(),
+            _ => {
+                let others = inner.evaluate(screen, usize::MAX);
+                let nearest = |own: usize| {
+                    let gap =
+                        |other: usize| self.gap(entries[own].widget.bounds, entries[other].widget.bounds);
+                    let others = others.iter().copied().filter(|&other| other != own);
+                    others.filter_map(|other| Some((gap(other)?, other))).min().map(|(_, other)| other)
+                };
+                from.filter_map(nearest).collect()
+            }
+        }
+    }
+
+    /// The distance between facing edges, if `other` lies wholly on this side and overlaps on the other axis.
+    fn gap(self, own: Bounds, other: Bounds) -> Option<i32> {
+        let shared = own.intersection(other);
+        let (gap, overlap) = match self {
+            Relation::Left => (own.left - other.right, shared.height()),
+            Relation::Right => (other.left - own.right, shared.height()),
+            Relation::Up => (own.top - other.bottom, shared.width()),
+            _ => (other.top - own.bottom, shared.width()),
+        };
+        (gap >= 0 && overlap > 0).then_some(gap)
+    }
+}
