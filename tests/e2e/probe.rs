@@ -129,6 +129,18 @@ fn a_trapped_signal_is_handled_and_another_gives_a_shell_status() {
 }
 
 #[test]
+fn a_program_that_handles_a_signal_decides_its_own_status() {
+    let script =
+        quote("trap 'sleep 0.1; echo $WORD; exit 6' INT TERM; echo ready; while :; do sleep 0.05; done");
+    for signal in [2, 15] {
+        let mut probe = start(lines(), &format!("cd / && WORD=bye sh -c {script} 2>&1"), &["bye"]);
+        probe.expect("ready", LONG).unwrap();
+        probe.signal(signal).unwrap();
+        assert_rest(&mut probe, &["bye"], 6);
+    }
+}
+
+#[test]
 fn signals_reach_the_whole_group_and_a_foreground_job() {
     let child = quote("trap 'echo child caught; exit' TERM; echo ready; while :; do sleep 0.05; done");
     let mut probe = start(lines(), &format!("trap : TERM; sh -c {child}; echo done"), &["^child|done"]);
@@ -235,7 +247,7 @@ fn stderr_is_within_stdout_unless_kept_separate() {
 fn a_large_input_passes_unchanged_through_a_program_that_prints() {
     // One line far over the terminal's own limit, with every key that it would otherwise act on.
     let text = "中\r\u{3}\u{4}\u{11}\u{13}\u{15}\u{1a}\u{7f}\0x".repeat(100_000);
-    let mut probe = Probe::spawn("cat").unwrap();
+    let mut probe = Probe::spawn("sleep 0.1; cat").unwrap();
     probe.input(&text).unwrap();
     probe.input("end").unwrap();
     probe.close_input().unwrap();

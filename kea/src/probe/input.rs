@@ -11,11 +11,10 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::Error;
-use super::terminal::Terminal;
+use super::terminal::{CTRL_D, Terminal};
 
-const CTRL_D: &[u8] = b"\x04";
-/// How soon the thread notices that it should stop.
-const PATIENCE_MS: u8 = 20;
+/// The most that is ever unread in the terminal. Linux may drop what goes over 4095 bytes.
+const PORTION: usize = 4000;
 
 enum Job {
     Write(Vec<u8>),
@@ -47,11 +46,10 @@ impl Input {
         if self.closed {
             return Err(Error::InputClosed);
         }
-        self.shared.terminal.silence_echo()?;
-        if bytes == CTRL_D {
-            return self.queue(Job::EndOfFile, CTRL_D.len());
+        if bytes == [CTRL_D] {
+            return self.queue(Job::EndOfFile, 1);
         }
-        if self.backlog() == 0 {
+        if self.backlog() == 0 && !self.shared.terminal.has_unread_input() {
             bytes = &bytes[self.shared.write_some(bytes)?..];
         }
         if bytes.is_empty() { Ok(()) } else { self.queue(Job::Write(bytes.to_vec()), bytes.len()) }
@@ -100,7 +98,7 @@ impl Shared {
                 // A terminal's end of file serves one read, so a closed input repeats it.
                 Job::Close => {
                     while !self.stop.load(SeqCst) {
-                        self.backlog.fetch_add(CTRL_D.len(), SeqCst);
+                        self.backlog.fetch_add(1, SeqCst);
                         self.end_of_file()?;
                         thread::park_timeout(Duration::from_millis(100));
                     }
@@ -111,27 +109,39 @@ impl Shared {
     }
 
     fn end_of_file(&self) -> io::Result<()> {
-        // Changing the mode would reinterpret input that is still on its way.
-        while self.terminal.has_unread_input() && !self.stop.load(SeqCst) {
-            thread::park_timeout(Duration::from_millis(PATIENCE_MS.into()));
+        if self.wait_until_read() {
+            self.terminal.prepare_for_end_of_file()?;
+            (&self.terminal.master).write_all(&[CTRL_D])?;
+            self.backlog.fetch_sub(1, SeqCst);
         }
-        self.terminal.enter_line_mode()?;
-        self.write_all(CTRL_D)
+        Ok(())
     }
 
     fn write_all(&self, mut bytes: &[u8]) -> io::Result<()> {
-        while !bytes.is_empty() && !self.stop.load(SeqCst) {
+        while !bytes.is_empty() && self.wait_until_read() {
             let written = self.write_some(bytes)?;
-            if written == 0 {
-                self.terminal.wait_for_room(PATIENCE_MS);
-            }
             self.backlog.fetch_sub(written, SeqCst);
             bytes = &bytes[written..];
         }
         Ok(())
     }
 
+    /// Waits until the program has read all that was written, for which there is no event; false if stopped.
+    fn wait_until_read(&self) -> bool {
+        let mut nap = Duration::from_micros(50);
+        while !self.stop.load(SeqCst) {
+            if !self.terminal.has_unread_input() {
+                return true;
+            }
+            thread::park_timeout(nap);
+            nap = (nap * 2).min(Duration::from_millis(10));
+        }
+        false
+    }
+
     fn write_some(&self, bytes: &[u8]) -> io::Result<usize> {
+        let bytes = &bytes[..bytes.len().min(PORTION)];
+        self.terminal.prepare_for(bytes)?;
         match (&self.terminal.master).write(bytes) {
             Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => Ok(0),
             result => result,

@@ -15,6 +15,7 @@
 mod blocking;
 mod conversation;
 mod error;
+mod exec;
 mod framer;
 mod input;
 mod notification;

@@ -12,6 +12,7 @@ use nix::sys::signal::{SigHandler, Signal, kill, killpg, signal};
 use nix::unistd::{Pid, getsid, setsid, tcgetpgrp};
 use tokio::process::{Child, Command};
 
+use super::exec::in_place;
 use super::terminal::Terminal;
 
 pub(super) struct Process {
@@ -26,7 +27,7 @@ impl Process {
     pub(super) fn spawn(command: &str, terminal: &Arc<Terminal>, stderr: &Terminal) -> io::Result<Self> {
         let mut shell = Command::new("/bin/sh");
         // `dumb` asks programs for no colours and no cursor movement.
-        shell.args(["-c", "--", command]).env("TERM", "dumb");
+        shell.args(["-c", "--", &in_place(command)]).env("TERM", "dumb");
         shell.stdin(terminal.slave.try_clone()?).stdout(terminal.slave.try_clone()?);
         shell.stderr(stderr.slave.try_clone()?);
         // SAFETY: the function makes only async-signal-safe calls, and does not allocate.

@@ -10,7 +10,11 @@ use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::libc;
 use nix::poll::{PollFd, PollFlags, poll};
 use nix::pty::{Winsize, grantpt, posix_openpt, ptsname, unlockpt};
+use nix::sys::termios::SpecialCharacterIndices::VEOF;
 use nix::sys::termios::{LocalFlags, SetArg, Termios, cfmakeraw, tcgetattr, tcsetattr};
+
+pub(super) const CTRL_D: u8 = 4;
+const NEVER_IN_UTF_8: u8 = 0xff;
 
 /// Both ends of a pseudo-terminal.
 pub(super) struct Terminal {
@@ -40,6 +44,10 @@ impl Terminal {
         // Line mode would drop all but 4095 bytes of a line, and take control characters for editing keys.
         let mut modes = tcgetattr(&slave)?;
         cfmakeraw(&mut modes);
+        // On Linux a read that began in raw mode can never give an end of file. With these two flags bytes
+        // still pass unchanged, but the end-of-file key, when it is read by itself, ends the read.
+        #[cfg(target_os = "linux")]
+        modes.local_flags.insert(LocalFlags::ICANON | LocalFlags::EXTPROC);
         tcsetattr(&slave, SetArg::TCSANOW, &modes)?;
         // Wide, because programs such as `ps` cut their lines to fit.
         let size = Winsize { ws_row: 24, ws_col: 1024, ws_xpixel: 0, ws_ypixel: 0 };
@@ -48,14 +56,21 @@ impl Terminal {
         Ok(Self { master: OwnedFd::from(master).into(), slave, raw: modes.local_flags })
     }
 
-    /// Undoes the `stty echo` with which scripts follow a password prompt.
-    pub(super) fn silence_echo(&self) -> io::Result<()> {
-        self.change(|modes| modes.local_flags.remove(LocalFlags::ECHO))
+    /// Readies the terminal to pass `bytes` as data, unechoed.
+    pub(super) fn prepare_for(&self, bytes: &[u8]) -> io::Result<()> {
+        self.change(|modes| {
+            // Scripts follow a password prompt with `stty echo`.
+            modes.local_flags.remove(LocalFlags::ECHO);
+            if bytes.contains(&CTRL_D) {
+                modes.control_chars[VEOF as usize] = NEVER_IN_UTF_8;
+            }
+        })
     }
 
-    /// Makes Ctrl-D mean end of file, unless the program has set modes of its own, as line editors do.
-    pub(super) fn enter_line_mode(&self) -> io::Result<()> {
+    /// Makes Ctrl-D mean end of file. A program with modes of its own, such as a line editor, reads the key.
+    pub(super) fn prepare_for_end_of_file(&self) -> io::Result<()> {
         self.change(|modes| {
+            modes.control_chars[VEOF as usize] = CTRL_D;
             if modes.local_flags == self.raw {
                 modes.local_flags.insert(LocalFlags::ICANON);
             }
@@ -64,9 +79,9 @@ impl Terminal {
 
     fn change(&self, change: impl FnOnce(&mut Termios)) -> io::Result<()> {
         let mut modes = tcgetattr(&self.slave)?;
-        let before = modes.local_flags;
+        let before = (modes.local_flags, modes.control_chars);
         change(&mut modes);
-        if modes.local_flags != before {
+        if (modes.local_flags, modes.control_chars) != before {
             tcsetattr(&self.slave, SetArg::TCSANOW, &modes)?;
         }
         Ok(())
@@ -74,11 +89,6 @@ impl Terminal {
 
     pub(super) fn has_unread_input(&self) -> bool {
         poll(&mut [PollFd::new(self.slave.as_fd(), PollFlags::POLLIN)], 0u8) != Ok(0)
-    }
-
-    pub(super) fn wait_for_room(&self, at_most_ms: u8) {
-        // Whatever the outcome, the caller tries its write again.
-        let _ = poll(&mut [PollFd::new(self.master.as_fd(), PollFlags::POLLOUT)], at_most_ms);
     }
 }
 
