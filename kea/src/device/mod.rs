@@ -1,7 +1,21 @@
 //! Phones: finding them, holding them, and driving them.
 
+mod android;
+mod choice;
 mod driver;
+mod harmony;
+mod journal;
+mod lease;
+mod listing;
+mod saved;
+mod server;
 
+pub use android::{AgentStatus, agent_status};
+use choice::Opening;
+pub use choice::{Choice, choose, choose_at};
 pub use driver::{
     Capability, Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, ShellOutput,
 };
+pub use listing::{Listed, State, list, list_at};
+pub use saved::{MAX_DUMP_BYTES, parse_dump};
+pub use server::Server;

@@ -1,0 +1,222 @@
+//! From the `device` setting to open drivers.
+
+use std::env;
+use std::sync::Arc;
+
+use kea_sim::{Simulator, Spec};
+
+use super::journal::Journal;
+use super::lease::{self, Lease};
+use super::{Driver, Fault, Listed, Server, State, android, harmony, list_at};
+use crate::settings::{AppSource, DeviceChoice, Settings, System};
+
+/// A device that a run may open. A simulated one lives as long as this value, its clones and their drivers.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    server: Server,
+    serial: String,
+    name: String,
+}
+
+/// What a platform needs to open its driver.
+pub(super) struct Opening<'a> {
+    pub server: Server,
+    pub serial: String,
+    /// `None` opens the device only to look at it: nothing is installed, and no setting is changed.
+    pub app: Option<AppSource>,
+    pub settings: &'a Settings,
+    /// Whether nothing takes time on the device, so that sleeping is of no use.
+    pub instant: bool,
+    /// The driver first undoes what this lists.
+    pub journal: Journal,
+    /// The driver keeps it until it is closed.
+    pub lease: Option<Lease>,
+    pub say: &'a dyn Fn(String),
+    pub give_up: &'a dyn Fn() -> bool,
+}
+
+/// The devices that the settings ask for: at least one. It never falls back to the simulator.
+pub fn choose(settings: &Settings) -> Result<Vec<Choice>, Fault> {
+    choose_with(settings, || Server::find(settings.system))
+}
+
+/// The same, among the devices of this server.
+pub fn choose_at(server: &Server, settings: &Settings) -> Result<Vec<Choice>, Fault> {
+    choose_with(settings, || Ok(server.clone()))
+}
+
+fn choose_with(
+    settings: &Settings,
+    server: impl Fn() -> Result<Server, Fault>,
+) -> Result<Vec<Choice>, Fault> {
+    let names = match &settings.device {
+        DeviceChoice::Named(names) if !names.is_empty() => names,
+        unnamed => {
+            let server = server()?;
+            let serials = unnamed_among(&list_at(&server)?, *unnamed == DeviceChoice::All, &server)?;
+            return Ok(serials.iter().map(|serial| Choice::at(server.clone(), serial)).collect());
+        }
+    };
+    let mut choices: Vec<Choice> = Vec::new();
+    for name in names {
+        if let Some(spec) = name.strip_prefix("sim:").or((name == "sim").then_some("")) {
+            let twins = choices.iter().filter(|choice| choice.is_simulated()).count();
+            let mut choice = simulate(spec, settings, twins as u64)?;
+            choice.name = if twins == 0 { name.clone() } else { format!("{name}#{}", twins + 1) };
+            choices.push(choice);
+        } else if choices.iter().all(|choice| choice.serial != *name) {
+            let server = server()?;
+            check_named(&list_at(&server)?, name, &server)?;
+            choices.push(Choice::at(server, name));
+        }
+    }
+    Ok(choices)
+}
+
+fn simulate(text: &str, settings: &Settings, earlier: u64) -> Result<Choice, Fault> {
+    let refused =
+        |cause: &dyn std::fmt::Display| Fault::Fatal(format!("cannot simulate `sim:{text}`: {cause}"));
+    let mut spec = text.parse::<Spec>().map_err(|error| refused(&error))?;
+    if !text.split('+').any(|option| option.trim().starts_with("seed=")) {
+        spec = spec.seed(settings.seed.unwrap_or_default().wrapping_add(earlier));
+    }
+    let spec = spec.harmonyos(settings.system == System::HarmonyOs);
+    let simulator = Simulator::start(&spec).map_err(|error| refused(&error))?;
+    let choice = Choice::simulated(Arc::new(simulator), settings.system);
+    check_named(&list_at(&choice.server)?, &choice.serial, &choice.server)?;
+    Ok(choice)
+}
+
+fn unnamed_among(listed: &[Listed], all: bool, server: &Server) -> Result<Vec<String>, Fault> {
+    let ready: Vec<&Listed> = listed.iter().filter(|device| device.state == State::Ready).collect();
+    if listed.is_empty() {
+        Err(Fault::Fatal(none_attached(server)))
+    } else if listed.len() > 1 && !all {
+        // The one that is not ready may be the one that is meant.
+        Err(Fault::Fatal(format!(
+            "several devices are attached: {}. Choose one with `device: SERIAL`, KEA_DEVICE or -d, or use `all`",
+            summary(listed)
+        )))
+    } else if ready.is_empty() {
+        Err(Fault::Fatal(listed.iter().filter_map(Listed::problem).collect::<Vec<_>>().join("\n")))
+    } else {
+        Ok(ready.iter().map(|device| device.serial.clone()).collect())
+    }
+}
+
+fn check_named(listed: &[Listed], serial: &str, server: &Server) -> Result<(), Fault> {
+    let problem = match listed.iter().find(|device| device.serial == serial) {
+        Some(device) => device.problem(),
+        None if listed.is_empty() => Some(format!("device {serial} is not found: {}", none_attached(server))),
+        None => Some(format!(
+            "device {serial} is not found; connect it, or set `device` to one that is attached: {}",
+            summary(listed)
+        )),
+    };
+    problem.map_or(Ok(()), |problem| Err(Fault::Fatal(problem)))
+}
+
+fn none_attached(server: &Server) -> String {
+    format!(
+        "no device is attached to the {} server at {}. Connect a phone with USB debugging on, or start an \
+         emulator; to try kea with neither, set `device: sim`",
+        server.tool(),
+        server.address
+    )
+}
+
+fn summary(listed: &[Listed]) -> String {
+    let entry = |device: &Listed| match (&device.state, device.model.as_str()) {
+        (State::Ready, "") => device.serial.clone(),
+        (State::Ready, model) => format!("{} ({model})", device.serial),
+        (state, _) => format!("{} ({state})", device.serial),
+    };
+    listed.iter().map(entry).collect::<Vec<_>>().join(", ")
+}
+
+impl Choice {
+    /// A device of this server, whether or not it is there.
+    pub fn at(server: Server, serial: &str) -> Self {
+        Self { server, serial: serial.to_owned(), name: serial.to_owned() }
+    }
+
+    /// The first phone of a simulator in this process.
+    pub fn simulated(simulator: Arc<Simulator>, system: System) -> Self {
+        let serial = simulator.serial().to_owned();
+        Self { server: Server::simulated(system, simulator), serial, name: "sim".to_owned() }
+    }
+
+    /// The serial, or `sim...` as the settings have it. No two choices of a run share a name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn simulator(&self) -> Option<&Arc<Simulator>> {
+        self.server.simulator()
+    }
+
+    /// Whether it is a simulator in this process. One behind a server is a phone like any other.
+    pub fn is_simulated(&self) -> bool {
+        self.simulator().is_some()
+    }
+
+    pub fn is_instant(&self) -> bool {
+        self.simulator().is_some_and(|simulator| simulator.is_instant())
+    }
+
+    /// Takes the device's lease, undoes what a killed run left, installs the app if it is a file, and prepares
+    /// the device. It does not start the app.
+    pub fn open(
+        self,
+        settings: &Settings,
+        say: &dyn Fn(String),
+        give_up: &dyn Fn() -> bool,
+    ) -> Result<Box<dyn Driver>, Fault> {
+        let own_app =
+            || self.simulator().map(|simulator| AppSource::Installed(simulator.package().to_owned()));
+        let app = settings.app.clone().or_else(own_app).ok_or_else(|| {
+            Fault::Fatal(
+                "no app is named; set `app_path` in config.yml, KEA_APP_PATH or -a to an app's file or to an \
+                 installed package"
+                    .to_owned(),
+            )
+        })?;
+        self.open_with(Some(app), settings, say, give_up)
+    }
+
+    /// Opens the device only to look at it. Whichever app is in front counts as the app, and `launch`, `stop`
+    /// and `clear` are unsupported.
+    pub fn open_without_app(
+        self,
+        settings: &Settings,
+        say: &dyn Fn(String),
+        give_up: &dyn Fn() -> bool,
+    ) -> Result<Box<dyn Driver>, Fault> {
+        self.open_with(None, settings, say, give_up)
+    }
+
+    fn open_with(
+        self,
+        app: Option<AppSource>,
+        settings: &Settings,
+        say: &dyn Fn(String),
+        give_up: &dyn Fn() -> bool,
+    ) -> Result<Box<dyn Driver>, Fault> {
+        let (lease, journal) = if self.is_simulated() {
+            (None, Journal::default())
+        } else {
+            let stem = lease::stem(&settings.cache_dir, &self.server, &self.serial);
+            // nextest starts a process for each test at once, and has its own time limits.
+            let within = env::var_os("NEXTEST").is_none().then_some(settings.device_timeout);
+            let lease = Lease::take(&stem.with_extension("lock"), &self.serial, within, say, give_up)?;
+            (Some(lease), Journal::open(stem.with_extension("json"))?)
+        };
+        let instant = self.is_instant();
+        let Self { server, serial, .. } = self;
+        let opening = Opening { server, serial, app, settings, instant, journal, lease, say, give_up };
+        match opening.server.system {
+            System::Android => android::open(opening),
+            System::HarmonyOs => harmony::open(opening),
+        }
+    }
+}
