@@ -1,5 +1,26 @@
 //! The one resolver of settings.
+//!
+//! [`KEYS`] drives the file, the variables, the flags and their help. [`Sources`] gathers what the user gave, and
+//! [`resolve`] turns it into [`Settings`].
 
+mod args;
+mod check;
+mod error;
+mod given;
+mod keys;
+mod parse;
+mod resolve;
+mod show;
+mod sources;
 mod values;
+mod yaml;
 
-pub use values::{AppSource, Avoid, DeviceChoice, EventKind, PolicyName, Reset, Settings, System, Weights};
+pub use args::{augment, normalize_args};
+pub use error::{SettingsError, nearest};
+pub use given::Origin;
+pub use keys::{KEYS, Key};
+pub use resolve::{Resolved, read, resolve};
+pub use sources::{PACKAGE_DIR_VARIABLE, Sources, WORKING_DIR_VARIABLE};
+pub use values::{
+    AppSource, Avoid, DeviceChoice, EventKind, PolicyName, Reset, Settings, System, Weights, simulator_spec,
+};

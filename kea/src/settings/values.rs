@@ -78,6 +78,18 @@ pub enum DeviceChoice {
     Named(Vec<String>),
 }
 
+impl DeviceChoice {
+    pub fn is_only_simulators(&self) -> bool {
+        matches!(self, Self::Named(names) if names.iter().all(|name| simulator_spec(name).is_some()))
+    }
+}
+
+/// The text of the `kea_sim::Spec` that a device's name stands for, unless it is a serial.
+pub fn simulator_spec(device: &str) -> Option<&str> {
+    let rest = device.strip_prefix("sim")?;
+    if rest.is_empty() || rest.starts_with('+') { Some(rest) } else { rest.strip_prefix(':') }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum System {
     Android,
