@@ -1,0 +1,354 @@
+//! What is remembered of the events. It does not grow with their number.
+
+mod exploration;
+mod failure;
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+pub use exploration::{Exploration, Place};
+pub use failure::{Failure, Views};
+
+use super::text;
+use crate::engine::event::{
+    CheckOutcome, DeviceReady, Event, Finding, Level, RunEnd, RunStart, SavedOutcome, SavedReplay, StepTaken,
+    TestInfo, TestKind,
+};
+
+const MOST_NOTICES: usize = 200;
+const MOST_RECENT_STEPS: usize = 200;
+
+/// One run, or several that were merged.
+#[derive(Default)]
+pub struct Fold {
+    pub runs: Vec<Run>,
+    /// One for each name, over all runs.
+    pub tests: Vec<Tally>,
+    /// One for each finding of each run; [`Fold::distinct_failures`] merges them.
+    failures: Vec<Failure>,
+    pub views: Views,
+    pub exploration: Exploration,
+    /// With `test` as a position in `tests`.
+    pub saved: Vec<SavedReplay>,
+    pub notices: Vec<Notice>,
+    pub learned: Vec<String>,
+    pub recent_steps: VecDeque<StepTaken>,
+}
+
+#[derive(Default)]
+pub struct Run {
+    pub id: String,
+    pub start: RunStart,
+    pub devices: Vec<DeviceReady>,
+    pub events: u64,
+    pub inputs: u64,
+    pub resets: u64,
+    pub seconds: f64,
+    end: Option<RunEnd>,
+    /// Why the record of it cannot be trusted.
+    flaw: Option<String>,
+    /// From this run's numbering to the fold's.
+    tests: Vec<usize>,
+    findings: FxHashMap<usize, usize>,
+}
+
+impl Run {
+    /// Why it is not complete.
+    pub fn error(&self) -> Option<&str> {
+        match &self.end {
+            Some(end) => end.error.as_deref().or(self.flaw.as_deref()),
+            None => self.flaw.as_deref().or(Some("it has no recorded end: it was killed, or is still going")),
+        }
+    }
+}
+
+/// How often each thing happened to a test.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Counts {
+    /// Events before which its precondition held.
+    pub enabled: u64,
+    /// Checks that completed, whether they held or not.
+    pub checks: u64,
+    pub violated: u64,
+    pub discarded: u64,
+    /// Tries that a missing target stopped.
+    pub blocked: u64,
+    pub unsupported: u64,
+    /// Tries that decided nothing.
+    pub interrupted: u64,
+}
+
+pub struct Tally {
+    pub info: TestInfo,
+    pub strict: bool,
+    pub counts: Counts,
+    /// Checks that looked violated, whether or not a finding followed.
+    pub suspected: u64,
+    pub last_blocked: Option<String>,
+    pub last_unsupported: Option<String>,
+    pub explanation: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Notice {
+    pub level: Level,
+    pub text: String,
+    pub times: u64,
+}
+
+impl Fold {
+    /// The events that follow belong to this run.
+    pub fn begin_run(&mut self, id: String) {
+        self.runs.push(Run { id, ..Run::default() });
+    }
+
+    pub fn run(&self) -> &Run {
+        self.runs.last().expect("a header begins every log")
+    }
+
+    fn run_mut(&mut self) -> &mut Run {
+        self.runs.last_mut().expect("a header begins every log")
+    }
+
+    /// Makes the current run incomplete, however it ends.
+    pub fn spoil(&mut self, flaw: String) {
+        self.run_mut().flaw.get_or_insert(flaw);
+    }
+
+    pub fn apply(&mut self, event: Event) {
+        match event {
+            Event::Started(start) => self.start(start),
+            Event::Device(device) => {
+                self.exploration.declare(&device.activities);
+                let devices = &mut self.run_mut().devices;
+                devices.retain(|earlier| earlier.device != device.device);
+                devices.push(device);
+            }
+            Event::NewScreen(screen) => self.exploration.add_screen(screen),
+            Event::Step(step) => self.step(step),
+            Event::Reset { .. } => self.run_mut().resets += 1,
+            Event::Found(finding) => self.found(*finding),
+            Event::Repeated { finding } => {
+                if let Some(&index) = self.run().findings.get(&finding) {
+                    self.failures[index].occurrences += 1;
+                    self.violated(self.failures[index].test);
+                }
+            }
+            Event::Confirmed(confirmation) => {
+                if let Some(&index) = self.run().findings.get(&confirmation.finding) {
+                    self.failures[index].confirm(*confirmation, &mut self.views);
+                }
+            }
+            Event::Replayed(replay) => self.replayed(replay),
+            Event::Explained { test, reason } => {
+                if let Some(tally) = self.tally(test) {
+                    tally.explanation = Some(reason);
+                }
+            }
+            Event::Learned { main_paths } if !self.learned.contains(&main_paths) => {
+                self.learned.push(main_paths)
+            }
+            Event::Notice { level, text } if level != Level::Debug => self.notice(level, &text),
+            Event::Finished(end) => {
+                self.run_mut().seconds = end.explore_seconds;
+                self.run_mut().end = Some(end);
+            }
+            Event::Shrinking { .. } | Event::Learned { .. } | Event::Notice { .. } => {}
+        }
+    }
+
+    /// The failure that the current run knows by this number.
+    pub fn failure(&self, finding: usize) -> Option<&Failure> {
+        self.run().findings.get(&finding).map(|&index| &self.failures[index])
+    }
+
+    /// Each failure once, in the best form that any run found, with its occurrences in all of them.
+    pub fn distinct_failures(&self) -> Vec<(&Failure, u64)> {
+        let mut distinct: Vec<(&Failure, u64)> = Vec::new();
+        let mut positions = FxHashMap::default();
+        for failure in &self.failures {
+            let position = *positions.entry((failure.test, &failure.signature)).or_insert(distinct.len());
+            let Some((best, occurrences)) = distinct.get_mut(position) else {
+                distinct.push((failure, failure.occurrences));
+                continue;
+            };
+            *occurrences += failure.occurrences;
+            if failure.rank() < best.rank() {
+                *best = failure;
+            }
+        }
+        distinct
+    }
+
+    /// The names of all screenshots, those of failures first. A name may recur.
+    pub fn images(&self) -> impl Iterator<Item = &str> {
+        let of_failures = self.views.all.iter().map(|view| &view.image);
+        let of_screens = self.exploration.screens.iter().map(|screen| &screen.image);
+        of_failures.chain(of_screens).filter_map(Option::as_deref)
+    }
+
+    pub fn failure_count(&self) -> usize {
+        self.failures.len()
+    }
+
+    pub fn events(&self) -> u64 {
+        self.runs.iter().map(|run| run.events).sum()
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.runs.iter().map(|run| run.seconds).sum()
+    }
+
+    /// Checks of properties. Those of invariants and watches follow every event, and would drown them.
+    pub fn property_checks(&self) -> u64 {
+        let properties = self.tests.iter().filter(|tally| tally.info.kind == TestKind::Property);
+        properties.map(|tally| tally.counts.checks).sum()
+    }
+
+    fn tally(&mut self, test: usize) -> Option<&mut Tally> {
+        let index = *self.run().tests.get(test)?;
+        Some(&mut self.tests[index])
+    }
+
+    fn start(&mut self, start: RunStart) {
+        let positions = start.tests.iter().map(|info| self.register(info, start.strict)).collect();
+        let run = self.run_mut();
+        (run.tests, run.start) = (positions, start);
+    }
+
+    fn register(&mut self, info: &TestInfo, strict: bool) -> usize {
+        let position =
+            self.tests.iter().position(|tally| tally.info.name == info.name).unwrap_or_else(|| {
+                self.tests.push(Tally {
+                    info: info.clone(),
+                    strict: false,
+                    counts: Counts::default(),
+                    suspected: 0,
+                    last_blocked: None,
+                    last_unsupported: None,
+                    explanation: None,
+                });
+                self.tests.len() - 1
+            });
+        self.tests[position].info.selected |= info.selected;
+        self.tests[position].strict |= strict && info.selected;
+        position
+    }
+
+    /// Counts a check for each test of this kind that the current run selected.
+    fn check_all(&mut self, kind: TestKind) {
+        let Some(run) = self.runs.last() else { return };
+        for (info, &index) in run.start.tests.iter().zip(&run.tests) {
+            if info.kind == kind && (info.selected || kind == TestKind::Watch) {
+                self.tests[index].counts.enabled += 1;
+                self.tests[index].counts.checks += 1;
+            }
+        }
+    }
+
+    /// An unselected property runs only as a step, so what happens to it says nothing.
+    fn selected_tally(&mut self, test: usize) -> Option<&mut Tally> {
+        self.run().start.tests.get(test).filter(|info| info.selected)?;
+        self.tally(test)
+    }
+
+    fn step(&mut self, mut step: StepTaken) {
+        let run = self.run_mut();
+        run.events += 1;
+        run.inputs += u64::from(step.inputs);
+        run.seconds = run.seconds.max(step.seconds);
+        self.check_all(TestKind::Watch);
+        if step.invariants_checked {
+            self.check_all(TestKind::Invariant);
+        }
+        for &test in &step.enabled {
+            if let Some(tally) =
+                self.selected_tally(test).filter(|tally| tally.info.kind == TestKind::Property)
+            {
+                tally.counts.enabled += 1;
+            }
+        }
+        if let Some(check) = &step.check
+            && let Some(tally) = self.selected_tally(check.test)
+        {
+            tally.record(&check.outcome);
+        }
+        self.exploration.add_step(&step);
+        if self.recent_steps.len() == MOST_RECENT_STEPS {
+            self.recent_steps.pop_front();
+        }
+        step.text = text::clip(&step.text, 500);
+        step.details = step.details.iter().take(20).map(|detail| text::clip(detail, 500)).collect();
+        self.recent_steps.push_back(step);
+    }
+
+    fn found(&mut self, finding: Finding) {
+        let Some(&test) = self.run().tests.get(finding.test) else {
+            return self.spoil(format!("a failure names no test of this run: {}", finding.message));
+        };
+        let (run, index) = (self.runs.len() - 1, self.failures.len());
+        self.run_mut().findings.insert(finding.id, index);
+        self.failures.push(Failure::new(finding, run, test, &mut self.views));
+        self.violated(test);
+    }
+
+    fn violated(&mut self, test: usize) {
+        let Tally { info, counts, .. } = &mut self.tests[test];
+        counts.violated += 1;
+        // Invariants and watches count their checks by the step.
+        counts.checks += u64::from(info.kind == TestKind::Property);
+        counts.checks = counts.checks.max(counts.violated);
+    }
+
+    fn replayed(&mut self, mut replay: SavedReplay) {
+        replay.test = replay.test.and_then(|test| self.run().tests.get(test).copied());
+        if !matches!(replay.outcome, SavedOutcome::Stale(_)) {
+            self.check_all(TestKind::Watch);
+        }
+        if let (Some(test), SavedOutcome::Passed | SavedOutcome::NoLongerFails) =
+            (replay.test, &replay.outcome)
+        {
+            let Tally { info, counts, .. } = &mut self.tests[test];
+            counts.checks += u64::from(info.kind != TestKind::Watch);
+        }
+        if !self.saved.iter().any(|earlier| earlier.file == replay.file && earlier.outcome == replay.outcome)
+        {
+            self.saved.push(replay);
+        }
+    }
+
+    fn notice(&mut self, level: Level, text: &str) {
+        let text = text::clip(text, 4000);
+        if let Some(earlier) = self.notices.iter_mut().find(|notice| notice.text == text) {
+            earlier.times += 1;
+            return;
+        }
+        if self.notices.len() == MOST_NOTICES {
+            // The first describe the run, and the last how it ended.
+            self.notices.remove(MOST_NOTICES / 2);
+        }
+        self.notices.push(Notice { level, text, times: 1 });
+    }
+}
+
+impl Tally {
+    fn record(&mut self, outcome: &CheckOutcome) {
+        match outcome {
+            CheckOutcome::Passed => self.counts.checks += 1,
+            // Only the finding that follows makes it a violation.
+            CheckOutcome::Violated => self.suspected += 1,
+            CheckOutcome::Discarded => self.counts.discarded += 1,
+            CheckOutcome::Blocked(target) => {
+                self.counts.blocked += 1;
+                self.last_blocked = Some(target.clone());
+            }
+            CheckOutcome::Unsupported(reason) => {
+                self.counts.unsupported += 1;
+                self.last_unsupported = Some(reason.clone());
+            }
+            CheckOutcome::Interrupted => self.counts.interrupted += 1,
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! The files that a fold becomes.
+
+mod dot;
+mod github;
+mod html;
+mod json;
+mod junit;
+
+pub use github::annotations;
+
+use super::fold::Fold;
+use super::store::RunFolder;
+use super::{ReportError, Summary};
+
+pub const HTML: &str = "report.html";
+
+/// The small ones come first, in case the disk fills.
+pub fn write_reports(fold: &Fold, summary: &Summary, folder: &RunFolder) -> Result<(), ReportError> {
+    folder.write("result.json", |out| json::write(fold, summary, out))?;
+    folder.write("junit.xml", |out| junit::write(fold, summary, out))?;
+    if wants_graph(fold) {
+        folder.write("utg.dot", |out| dot::write(fold, out))?;
+    }
+    folder.write(HTML, |out| html::write(fold, summary, folder, out))
+}
+
+fn wants_graph(fold: &Fold) -> bool {
+    fold.runs.iter().any(|run| run.start.utg)
+}
