@@ -1,9 +1,12 @@
 //! The bundled apps. Each has planted bugs, and a correct variant with all of them off.
 
 mod bugs;
+mod files;
 mod notes;
 mod parts;
+mod podcasts;
 mod restless;
+mod shop;
 
 use bugs::{Bugs, Choice, Planted};
 use restless::{Habits, Restless};
@@ -12,14 +15,17 @@ use crate::App;
 use crate::app::Installable;
 
 /// The names that [`find`] knows.
-pub(crate) const NAMES: &[&str] = &["notes", "shop"];
+pub(crate) const NAMES: &[&str] = &["notes", "files", "shop", "podcasts"];
 
 /// The bundled app of this name, if there is one. An option that it does not take is an error,
 /// which names those that it does.
 pub(crate) fn find(name: &str, fixed: bool, options: &[String]) -> Option<Result<Installable, String>> {
     let request = Request { name, fixed, options };
     Some(match name {
-        "notes" | "shop" => request.build(notes::Notes::new),
+        "notes" => request.build(notes::Notes::new),
+        "files" => request.build(files::Files::new),
+        "shop" => request.build(shop::Shop::new),
+        "podcasts" => request.build(podcasts::Podcasts::new),
         _ => return None,
     })
 }

@@ -10,10 +10,10 @@ impl Notes {
     pub(super) fn react(&mut self, event: Event, effects: &mut Effects) {
         match event {
             Event::Launch => self.launch(effects),
-            Event::Recreate { .. } if *self.screen() == Screen::Search => {
-                if self.bugs.has(Bug::SearchLostOnRotation) {
-                    self.session.query.clear();
-                }
+            Event::Recreate { .. }
+                if *self.screen() == Screen::Search && self.bugs.has(Bug::SearchLostOnRotation) =>
+            {
+                self.session.query.clear();
             }
             Event::Foreground if self.bugs.has(Bug::DraftLostInBackground) => self.reload_draft(),
             Event::Text { id, text, .. } => self.typed(id, text),
