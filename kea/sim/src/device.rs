@@ -108,6 +108,12 @@ impl Device {
         }
     }
 
+    /// Has every wait look at its condition again. Do not hold the phone.
+    pub fn wake(&self) {
+        let _phone = lock(&self.phone);
+        self.changed.notify_all();
+    }
+
     /// Spends the time that an operation takes: none on `instant`.
     pub fn spend(&self, time: Duration) {
         let time = self.spec.profile.scale(time);
