@@ -33,7 +33,8 @@ impl<A: App> Restless<A> {
     fn load_if_new(&mut self, effects: &mut Effects) {
         let mut page = self.app.view();
         let list = first_list(&mut page.content).map(|list| (page.activity, list.name().to_owned()));
-        if list.is_some() && list != self.list {
+        if let Some((_, name)) = list.as_ref().filter(|_| list != self.list) {
+            effects.scroll_to_start(name);
             self.loads_running += 1;
             effects.after(SECOND_STAGE_AFTER, SECOND_STAGE);
         }
