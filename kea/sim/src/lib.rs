@@ -35,6 +35,7 @@ pub use app::{App, Direction, Event, Manifest, Page};
 pub use device::Stats;
 pub use effects::{Crash, Effects};
 pub use fault::Fault;
+pub use harmony::write_hap;
 pub use phone::{Input, Key, Received};
 pub use simulator::{Builder, Handset, Simulator};
 pub use spec::{Link, Spec, SpecError};
