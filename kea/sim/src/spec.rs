@@ -186,7 +186,8 @@ impl Spec {
         self
     }
 
-    fn is_recording(&self) -> bool {
+    /// Whether the app is named by a folder, and is not a bundled one.
+    pub fn is_recording(&self) -> bool {
         self.own_app.is_none() && !self.app.is_empty() && !apps::NAMES.contains(&self.app.as_str())
     }
 
