@@ -23,14 +23,19 @@ fn main() {
         .collect();
     let [lines, pexpect_lines, prompt, pexpect_prompt] =
         std::array::from_fn(|column| median(rounds.iter().map(|round| round[column]).collect()));
-    println!("lines a second: kea {lines:.0}, pexpect {pexpect_lines:.0} ({:.1} times)", lines / pexpect_lines);
+    println!(
+        "lines a second: kea {lines:.0}, pexpect {pexpect_lines:.0} ({:.1} times)",
+        lines / pexpect_lines
+    );
     println!("prompt round trip: kea {prompt:.1} us, pexpect {pexpect_prompt:.1} us");
 
     let text = format!("yes {} | head -c {GIGABYTE}", quote(LINE));
     let one_line = format!("head -c {GIGABYTE} /dev/zero");
-    for (name, separator, command) in
-        [("lines", "\n", &text), ("no separator", "", &text), ("a separator that never comes", "\n", &one_line)]
-    {
+    for (name, separator, command) in [
+        ("lines", "\n", &text),
+        ("no separator", "", &text),
+        ("a separator that never comes", "\n", &one_line),
+    ] {
         let started = Instant::now();
         let (pieces, bytes) = drain(separator, command);
         assert!(bytes + pieces * separator.len() >= GIGABYTE && bytes <= GIGABYTE);

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use crate::probe::Probe;
 use crate::screen::{Key, Node, Orientation, Point, Screen};
 
 /// One app on one device. Every call has a deadline.
@@ -39,6 +40,11 @@ pub trait Driver: Send {
 
     /// The line for the host's shell that runs `command` in the device's, with its input and output attached.
     fn interactive_command(&mut self, command: &str) -> Result<String, Fault>;
+
+    /// A probe that is running `command` in the device's shell.
+    fn spawn(&mut self, command: &str) -> Result<Probe, Fault> {
+        Probe::spawn(&self.interactive_command(command)?).map_err(|error| Fault::Fatal(error.to_string()))
+    }
 
     /// The app's crashes since the previous call, each reported once.
     fn take_crashes(&mut self, search: CrashSearch) -> Result<Vec<Crash>, Fault>;

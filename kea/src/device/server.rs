@@ -9,7 +9,7 @@ use std::time::Duration;
 use kea_sim::Simulator;
 
 use super::Fault;
-use crate::probe::{quote, run};
+use crate::probe::{quote, start_server};
 use crate::settings::System;
 
 const ADB_PORT: u16 = 5037;
@@ -102,7 +102,7 @@ impl Server {
             }
             System::HarmonyOs => format!("{program} start"),
         };
-        let cause = match run(&command, START_WITHIN) {
+        let cause = match start_server(&command, START_WITHIN) {
             Ok(finished) if finished.status == 0 => return Ok(()),
             Ok(finished) => finished.output.trim().to_owned(),
             Err(error) => error.to_string(),

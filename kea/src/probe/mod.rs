@@ -34,4 +34,5 @@ pub(crate) use framer::Framer;
 pub use notification::{Notification, Output, Stream};
 pub use options::Options;
 pub(crate) use patterns::Patterns;
+pub(crate) use shell::start_server;
 pub use shell::{Finished, quote, run};

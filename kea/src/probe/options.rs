@@ -12,6 +12,8 @@ pub struct Options {
     pub(super) separator: Option<String>,
     pub(super) timeout: Duration,
     pub(super) separate_stderr: bool,
+    /// Whether what the command started outlives its end.
+    pub(super) leaves_servers: bool,
     encoding: String,
 }
 
@@ -21,6 +23,7 @@ impl Default for Options {
             separator: None,
             timeout: Duration::from_millis(500),
             separate_stderr: false,
+            leaves_servers: false,
             encoding: "utf-8".to_owned(),
         }
     }

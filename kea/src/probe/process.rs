@@ -21,6 +21,7 @@ pub(super) struct Process {
     pid: Pid,
     terminal: Arc<Terminal>,
     status: Option<i32>,
+    pub(super) leaves_servers: bool,
 }
 
 impl Process {
@@ -34,7 +35,7 @@ impl Process {
         unsafe { shell.pre_exec(take_terminal) };
         let child = shell.spawn()?;
         let pid = Pid::from_raw(child.id().expect("a child has an id until it is awaited").cast_signed());
-        Ok(Self { child, pid, terminal: Arc::clone(terminal), status: None })
+        Ok(Self { child, pid, terminal: Arc::clone(terminal), status: None, leaves_servers: false })
     }
 
     /// Signals the command's process group, and the job that an interactive shell has in the foreground.
@@ -69,7 +70,9 @@ impl Process {
 
     fn ended(&mut self, exit: ExitStatus) -> i32 {
         // Now, and not when the probe is dropped: by then the ids could belong to strangers.
-        self.kill_session();
+        if !self.leaves_servers {
+            self.kill_session();
+        }
         *self.status.insert(exit.code().unwrap_or_else(|| 128 + exit.signal().unwrap_or(0)))
     }
 

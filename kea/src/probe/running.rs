@@ -53,8 +53,10 @@ impl Running {
             stderr = Arc::new(Terminal::open()?);
             readers.push(reader(Stream::Stderr, &stderr)?);
         }
+        let mut process = Process::spawn(command, &terminal, &stderr)?;
+        process.leaves_servers = options.leaves_servers;
         Ok(Self {
-            process: Process::spawn(command, &terminal, &stderr)?,
+            process,
             input: Input::new(terminal),
             readers,
             patterns,

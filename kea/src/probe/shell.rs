@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Error, Probe};
+use super::{Error, Options, Probe};
 
 /// What a command printed, and how it ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,10 +34,39 @@ pub fn quote(text: &str) -> String {
 ///
 /// A command that fails is not an error: look at its status.
 pub fn run(command: &str, within: Duration) -> Result<Finished, Error> {
-    Probe::spawn(&format!("exec </dev/null; {command}"))?.finish(within).map_err(|error| match error {
+    run_after("exec </dev/null", command, Options::new(), within)
+}
+
+/// Like [`run`], but what the command starts lives on. hdc's server makes no session of its own, so the end
+/// of the terminal would otherwise be its end too.
+pub(crate) fn start_server(command: &str, within: Duration) -> Result<Finished, Error> {
+    let mut options = Options::new();
+    options.leaves_servers = true;
+    run_after("exec </dev/null; trap '' HUP", command, options, within)
+}
+
+fn run_after(prelude: &str, command: &str, options: Options, within: Duration) -> Result<Finished, Error> {
+    let mut probe = Probe::new(options)?;
+    probe.start(&format!("{prelude}; {command}"), &[])?;
+    probe.finish(within).map_err(|error| match error {
         Error::Timeout { within, arrived, .. } => {
             Error::Timeout { wanted: format!("`{command}` to end"), within, arrived }
         }
         other => other,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_server_with_no_session_of_its_own_outlives_its_starter() {
+        let folder = tempfile::tempdir().unwrap();
+        let within = Duration::from_secs(60);
+        let enter = format!("cd {} || exit", quote(folder.path().to_str().unwrap()));
+        start_server(&format!("{enter}; mkfifo asked told; cat asked >told &"), within).unwrap();
+        let reply = run(&format!("{enter}; echo alive >asked & cat told"), within).unwrap();
+        assert_eq!(reply.output, "alive\n");
+    }
 }

@@ -1,16 +1,27 @@
-//! The HarmonyOS driver.
+//! The HarmonyOS driver: hdc's socket, and the stock `uitest`, `aa`, `bm` and `hidumper` commands.
 
-use super::{Driver, Fault, Listed, Opening, Server};
-use crate::screen::Screen;
+mod bundle;
+mod crashes;
+mod display;
+mod driver;
+mod faultlog;
+mod hilog;
+mod input;
+mod layout;
+mod program;
+#[cfg(test)]
+mod samples;
+mod setup;
+mod shell;
+mod targets;
+mod tree;
+mod windows;
+mod wire;
 
-pub(super) fn list(_: &Server) -> Result<Vec<Listed>, Fault> {
-    Err(Fault::Fatal("not built yet".into()))
-}
+pub(super) use driver::open;
+pub(super) use targets::list;
 
-pub(super) fn open(_: Opening) -> Result<Box<dyn Driver>, Fault> {
-    Err(Fault::Fatal("not built yet".into()))
-}
-
-pub(super) fn parse_dump(_: &str) -> Result<Screen, String> {
-    Err("not built yet".into())
+/// Reads a saved layout. The app is taken to be the one in front.
+pub(super) fn parse_dump(json: &str) -> Result<crate::screen::Screen, String> {
+    layout::parse_layout(json, None)
 }

@@ -1,0 +1,200 @@
+//! Follows the device's log on a thread.
+
+use std::collections::VecDeque;
+use std::net::{Shutdown, TcpStream};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::Instant;
+
+use super::faultlog::belongs_to;
+use super::shell::{QUICK, Shell};
+use super::wire::Channel;
+use crate::device::Fault;
+use crate::probe::{Framer, Patterns};
+
+/// If nobody takes them, the oldest lines go.
+const KEPT_LINES: usize = 20_000;
+const LONGEST_LINE: usize = 8 << 10;
+const ERROR_LINES: usize = 200;
+/// The length of `MM-DD hh:mm:ss.mmm`.
+const STAMP_LENGTH: usize = 18;
+const FAULT_WORDS: &str =
+    "(?i-u)(cpp|js)_?crash|app_?freeze|THREAD_BLOCK|INPUT_BLOCK|faultlog|DfxSignalHandler";
+
+/// An uncaught ArkTS error, as the dying app logged it.
+pub(super) struct LoggedError {
+    pub(super) pid: String,
+    pub(super) text: String,
+    pub(super) heard: Instant,
+}
+
+#[derive(Default)]
+pub(super) struct Heard {
+    pub(super) lines: VecDeque<String>,
+    pub(super) errors: Vec<LoggedError>,
+    /// Whether a line has named the app together with a fault.
+    pub(super) hinted: bool,
+    last_stamp: Option<String>,
+}
+
+pub(super) struct Hilog {
+    app: String,
+    heard: Arc<Mutex<Heard>>,
+    stream: Option<(TcpStream, JoinHandle<()>)>,
+}
+
+impl Hilog {
+    pub(super) fn new(app: &str) -> Self {
+        Self { app: app.to_owned(), heard: Arc::default(), stream: None }
+    }
+
+    pub(super) fn heard(&self) -> MutexGuard<'_, Heard> {
+        self.heard.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn is_running(&self) -> bool {
+        self.stream.as_ref().is_some_and(|(_, thread)| !thread.is_finished())
+    }
+
+    /// Follows from now or, after a break, from the last line that was heard.
+    pub(super) fn start(&mut self, shell: &Shell) -> Result<(), Fault> {
+        self.stop();
+        // hilog replays its whole buffer first. A reboot may have set the clock back.
+        let tail = shell.text("hilog -z 1")?;
+        let newest = tail.lines().rev().find_map(parse).map_or("", |line| line.stamp);
+        let since = self.heard().last_stamp.as_deref().map_or(newest, |last| last.min(newest)).to_owned();
+        self.heard().last_stamp = Some(since.clone());
+
+        let broken = |error| shell.broken(&error);
+        let mut channel = shell.open("hilog", QUICK).map_err(broken)?;
+        let socket = channel.make_endless().map_err(broken)?;
+        let (app, heard) = (self.app.clone(), Arc::clone(&self.heard));
+        let thread = thread::Builder::new().name("kea-hilog".to_owned());
+        self.stream =
+            Some((socket, thread.spawn(move || follow(channel, &since, &app, &heard)).map_err(broken)?));
+        Ok(())
+    }
+
+    pub(super) fn stop(&mut self) {
+        if let Some((socket, thread)) = self.stream.take() {
+            let _ = socket.shutdown(Shutdown::Both);
+            let _ = thread.join();
+        }
+    }
+}
+
+impl Drop for Hilog {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+fn follow(mut channel: Channel, since: &str, app: &str, heard: &Mutex<Heard>) {
+    let faults = Patterns::new(&[FAULT_WORDS]).expect("a valid pattern");
+    let mut framer = Framer::new(Some("\n"), encoding_rs::UTF_8);
+    let mut replaying = true;
+    while let Ok(Some(frame)) = channel.frame() {
+        framer.push(&frame);
+        let mut heard = heard.lock().unwrap_or_else(PoisonError::into_inner);
+        while let Some(line) = framer.next_piece() {
+            replaying = replaying && parse(line).is_none_or(|line| line.stamp <= since);
+            if !replaying {
+                heard.hinted |= line.contains(app) && faults.select(line).is_some();
+                heard.add(&line[..line.floor_char_boundary(LONGEST_LINE)], app);
+            }
+        }
+    }
+}
+
+impl Heard {
+    fn add(&mut self, text: &str, app: &str) {
+        if self.lines.len() == KEPT_LINES {
+            self.lines.pop_front();
+        }
+        self.lines.push_back(text.to_owned());
+        let Some(line) = parse(text) else { return };
+        line.stamp.clone_into(self.last_stamp.get_or_insert_default());
+        if !line.tag.ends_with("/AppKit") {
+            return;
+        }
+        let exiting = line.message.split_once(" is about to exit due to RuntimeError");
+        if exiting
+            .is_some_and(|(before, _)| belongs_to(before.rsplit([' ', ']']).next().unwrap_or(before), app))
+        {
+            self.hinted = true;
+            self.errors.push(LoggedError {
+                pid: line.pid.to_owned(),
+                text: String::new(),
+                heard: Instant::now(),
+            });
+        } else if let Some(error) = self.errors.last_mut().filter(|error| error.pid == line.pid)
+            && error.text.lines().count() < ERROR_LINES
+        {
+            error.text.extend([line.message, "\n"]);
+        }
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct Line<'a> {
+    stamp: &'a str,
+    pid: &'a str,
+    /// With its domain and, on phones, the process's name.
+    tag: &'a str,
+    message: &'a str,
+}
+
+fn parse(line: &str) -> Option<Line<'_>> {
+    let (stamp, rest) = line.split_at_checked(STAMP_LENGTH)?;
+    let is_stamp = stamp
+        .bytes()
+        .zip(b"00-00 00:00:00.000")
+        .all(|(byte, &form)| byte == form || (form == b'0' && byte.is_ascii_digit()));
+    let (head, message) = rest.split_once(": ").or_else(|| Some((rest.strip_suffix(':')?, "")))?;
+    let mut words = head.split_whitespace();
+    let (pid, tag) = (words.next()?, words.nth(2)?);
+    is_stamp.then_some(Line { stamp, pid, tag, message })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::samples::{corpus_text, mutations};
+    use super::*;
+
+    const LOG: &str =
+        "01-02 03:04:05.006   700   700 E C01317/other/AppKit: my.app2 is about to exit due to RuntimeError
+01-02 03:04:05.007   579   579 E C01317/my.app/AppKit: my.app is about to exit due to RuntimeError
+01-02 03:04:05.007   700   700 E C01317/other/AppKit: Error name:RangeError
+01-02 03:04:05.007   579   579 E C01317/my.app/AppKit: Error name:TypeError
+01-02 03:04:05.008   579   579 I A00000/my.app/JSAPP: my.app is about to exit due to RuntimeError";
+
+    fn hear(log: &str) -> Heard {
+        let mut heard = Heard::default();
+        log.lines().for_each(|line| heard.add(line, "my.app"));
+        heard
+    }
+
+    #[test]
+    fn only_the_apps_own_error_is_gathered() {
+        let errors: Vec<_> = hear(LOG).errors.into_iter().map(|error| (error.pid, error.text)).collect();
+        assert_eq!(errors, [("579".to_owned(), "Error name:TypeError\n".to_owned())]);
+    }
+
+    #[test]
+    fn damaged_lines_never_panic_and_are_all_kept() {
+        for bytes in mutations(LOG.as_bytes(), 1000) {
+            let log = String::from_utf8_lossy(&bytes);
+            assert_eq!(hear(&log).lines.len(), log.lines().count());
+        }
+    }
+
+    #[test]
+    #[ignore = "needs the corpus"]
+    fn real_lines_parse() {
+        let log = corpus_text("hilog_phone.txt");
+        let lines: Vec<_> = log.lines().map(|line| parse(line).unwrap()).collect();
+        assert_eq!((lines[2].stamp, lines[2].pid), ("11-15 15:51:02.110", "1197"));
+        assert_eq!(lines[2].tag, "C01406/render_service/OHOS::RS");
+        assert_eq!(lines[3].message, "[SmartNotifyHandler]no detections to detect");
+    }
+}
