@@ -12,16 +12,13 @@ const NO_APP: &str = "no app to test: name an .apk, a .hap or an installed packa
 
 pub fn problems(resolved: &Resolved) -> Vec<String> {
     let settings = &resolved.settings;
-    let mut problems = Vec::new();
+    let mut problems = property_problems(resolved);
     if settings.app.is_none() && !settings.device.is_only_simulators() {
         problems.push(NO_APP.to_owned());
     }
     let mut report = |name: &str, problem: Option<String>| {
         problems.extend(problem.map(|problem| format!("{}: {name}: {problem}", resolved.origin(name))));
     };
-    for path in &settings.properties {
-        report("properties", property_problem(path));
-    }
     if let Some(AppSource::Files(files)) = &settings.app {
         for file in files {
             let problem = missing(file, "build the app, or correct the path");
@@ -38,6 +35,11 @@ pub fn problems(resolved: &Resolved) -> Vec<String> {
     report("output_dir", not_a_folder(&settings.output_dir));
     report("regressions", settings.regressions.as_deref().and_then(not_a_folder));
     problems
+}
+
+pub fn property_problems(resolved: &Resolved) -> Vec<String> {
+    let problems = resolved.settings.properties.iter().filter_map(|path| property_problem(path));
+    problems.map(|problem| format!("{}: properties: {problem}", resolved.origin("properties"))).collect()
 }
 
 fn property_problem(path: &Path) -> Option<String> {

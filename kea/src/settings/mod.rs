@@ -12,6 +12,8 @@ mod parse;
 mod resolve;
 mod show;
 mod sources;
+#[cfg(test)]
+mod tests;
 mod values;
 mod yaml;
 
@@ -20,7 +22,7 @@ pub use error::{SettingsError, nearest};
 pub use given::Origin;
 pub use keys::{KEYS, Key};
 pub use resolve::{Resolved, read, resolve};
-pub use sources::{PACKAGE_DIR_VARIABLE, Sources, WORKING_DIR_VARIABLE};
+pub use sources::{COMMAND_VARIABLE, PACKAGE_DIR_VARIABLE, Sources, WORKING_DIR_VARIABLE};
 pub use values::{
     AppSource, Avoid, DeviceChoice, EventKind, PolicyName, Reset, Settings, System, Weights, simulator_spec,
 };

@@ -112,9 +112,10 @@ fn simulator(given: Given, word: &str) -> Parsed<Option<String>> {
     let name = start.to_lowercase() + rest;
     let Some(spec) = simulator_spec(&name) else { return Ok(None) };
     let (app, options) = spec.split_at(spec.find('+').unwrap_or(spec.len()));
+    let is_recording = kea_sim::Spec::default().app(app).is_recording();
     Ok(Some(if spec.is_empty() {
         "sim".to_owned()
-    } else if app.contains(['/', '.']) {
+    } else if is_recording && (app.contains(['/', '.']) || given.base.join(app).is_dir()) {
         format!("sim:{}{options}", given.base.join(app).display())
     } else {
         format!("sim:{spec}")

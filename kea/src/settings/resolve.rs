@@ -250,6 +250,11 @@ impl Resolved {
         SettingsError::unless_empty(check::problems(self))
     }
 
+    /// The part of [`check`](Self::check) that must hold before the properties can be built.
+    pub fn check_properties(&self) -> Result<(), SettingsError> {
+        SettingsError::unless_empty(check::property_problems(self))
+    }
+
     /// Each key with its value and its origin, in the table's order.
     pub fn rows(&self) -> impl Iterator<Item = (&'static str, serde_json::Value, &Origin)> {
         KEYS.iter().map(|key| (key.name, (key.show)(&self.settings), self.origin(key.name)))

@@ -13,6 +13,8 @@ use super::keys::KEYS;
 pub const WORKING_DIR_VARIABLE: &str = "KEA_WORKING_DIR";
 /// Stands in for the package's folder when the package is kea's own, built for loose files.
 pub const PACKAGE_DIR_VARIABLE: &str = "KEA_PACKAGE_DIR";
+/// The `cargo kea` command that started a test binary, without its settings.
+pub const COMMAND_VARIABLE: &str = "KEA_COMMAND";
 
 #[derive(Clone, Debug, Default)]
 pub struct Sources {

@@ -1,0 +1,186 @@
+//! Flags, variables, and which source wins.
+
+use serde_json::json;
+
+use super::{Scene, assert_says};
+use crate::settings::{KEYS, Sources, normalize_args, read};
+
+#[test]
+fn flags_win_over_variables_and_those_over_the_file_unless_it_is_loaded() {
+    let scene = Scene::with_config("seed: 1\ncount: 1\ntimeout: 1")
+        .variable("KEA_SEED", "2")
+        .variable("KEA_COUNT", "2");
+    let shown = scene.read("--seed 3").to_json();
+    assert_eq!(shown["seed"], json!({"value": 3, "from": "flag --seed"}));
+    assert_eq!(shown["count"], json!({"value": 2, "from": "environment variable KEA_COUNT"}));
+    assert_eq!(scene.tidy(&shown["timeout"]), r#"{"from":"config.yml:3","value":1}"#);
+    assert_eq!(shown["policy"], json!({"value": "random", "from": "default"}));
+
+    let loaded = scene.read("--seed 3 -p guided -load_config").to_json();
+    assert_eq!(
+        ["seed", "count", "policy"].map(|key| loaded[key]["value"].to_string()),
+        ["1", "1", "\"guided\""]
+    );
+    assert_says(&Scene::new().refusal("-load_config"), &["found no config.yml"]);
+}
+
+#[test]
+fn python_keas_command_lines_are_understood() {
+    let switches = "-debug -keep_app -grant_perm -is_emulator -is_harmonyos -utg -disable_rotate";
+    let expected = json!({
+        "properties": ["here/a.rs", "here/b.rs"], "device": "0012", "app_path": "com.x.y", "output_dir": "here/out",
+        "policy": "guided", "timeout": 60, "restart_every": 7, "system": "harmonyos", "debug": true, "keep_app": true,
+        "grant_perm": true, "is_emulator": true, "utg": true, "disable_rotate": true,
+    });
+    for flags in [
+        "-f a.rs b.rs -d 0012 -a com.x.y -o out -p guided -t 60 -n 7",
+        "--property_files a.rs --file=b.rs --device_serial 0012 --apk com.x.y --output out --policy=guided \
+         --TIMEOUT 1m --number_of_events_that_restart_app 7",
+        "-fa.rs,b.rs -device 0012 -app-path com.x.y -oout -pguided -t=60 -restart_every=7",
+    ] {
+        for (key, value) in expected.as_object().unwrap() {
+            assert_eq!(Scene::new().value(&format!("{flags} {switches}"), key), *value, "{key} of {flags}");
+        }
+    }
+}
+
+#[test]
+fn a_pattern_is_not_taken_for_a_file_nor_a_typo_for_a_device() {
+    let normal = |line: &str| normalize_args(line.split(' ')).join(" ".as_ref()).into_string().unwrap();
+    assert_eq!(normal("x -f a.rs b.rs search"), "x -f a.rs --properties b.rs search");
+    assert_eq!(normal("x -a a.apk b.apk search"), "x -a a.apk --app-path b.apk search");
+    assert_eq!(normal("x -disable_rotat -demulator-5554"), "x --disable_rotat -demulator-5554");
+    assert_eq!(normal("x --test --exact -q -- -debug"), "x --test --exact -q -- -debug");
+}
+
+#[test]
+fn every_key_has_a_flag_and_a_variable_that_agree_with_the_file() {
+    let samples =
+        ["sim:notes", "harmonyos", "guided", "restart", "7", "id(\"a\")", "back=3", "http://a", "yes", "a.b"];
+    for key in KEYS {
+        let in_file = |text: &str| Scene::new().file("here/c.yml", format!("{}: {text}", key.name));
+        let loads = |text: &&str| read(&in_file(text).sources("--config c.yml")).is_ok();
+        let text = samples.into_iter().find(loads).unwrap();
+        let value = in_file(text).value("--config c.yml", key.name);
+        assert_ne!(value, Scene::new().value("", key.name), "{} ignores {text}", key.name);
+        assert_eq!(Scene::new().value(&format!("{}='{text}'", key.flag()), key.name), value);
+        assert_eq!(Scene::new().variable(&key.variable(), text).value("", key.name), value);
+    }
+}
+
+#[test]
+fn a_path_is_relative_to_where_it_was_written() {
+    let scene =
+        Scene::new().file("suite/c.yml", "app_path: ../a.apk\ndevice: sim:rec+slow").file("suite/rec/x", "");
+    let scene = scene.variable("KEA_AGENT", "u2.jar").variable("HOME", "/home/me");
+    let value = |key| scene.value("--config ../suite/c.yml --cache-dir ~/k", key);
+    assert_eq!([value("app_path"), value("device")], ["a.apk", "sim:suite/rec+slow"]);
+    assert_eq!([value("agent"), value("cache_dir")], ["here/u2.jar", "/home/me/k"]);
+    assert_eq!([value("output_dir"), value("regressions")], ["suite/output", "suite/kea-regressions"]);
+    assert_eq!(scene.value("", "output_dir"), "output");
+    assert_eq!(scene.file("here/notes/x", "").value("-d SIM:notes", "device"), "sim:notes");
+}
+
+#[test]
+fn the_file_is_the_named_one_or_the_nearest_within_the_workspace() {
+    let scene =
+        Scene::with_config("seed: 1").file("w/Cargo.toml", "[workspace]").file("w/p/own.yml", "seed: 4");
+    let seed = |scene: &Scene, flags, own: Option<&str>| {
+        let sources = Sources {
+            package_dir: scene.path("w/p"),
+            suite_config: own.map(Into::into),
+            ..scene.sources(flags)
+        };
+        read(&sources).unwrap().settings.seed
+    };
+    assert_eq!(seed(&scene, "", None), None);
+    let scene = scene.file("w/config.yaml", "seed: 2");
+    assert_eq!(seed(&scene, "", None), Some(2));
+    let scene = scene.file("w/p/config.yml", "seed: 3");
+    assert_eq!(seed(&scene, "", None), Some(3));
+    assert_eq!(seed(&scene, "", Some("own.yml")), Some(4));
+    assert_eq!(seed(&scene, "--config ../config.yml", Some("own.yml")), Some(1));
+    assert_eq!(seed(&scene, "--config off", Some("own.yml")), None);
+    assert_says(&scene.refusal("--config gone.yml"), &["here/gone.yml", "cannot read"]);
+}
+
+#[test]
+fn some_defaults_follow_other_settings() {
+    let scene = Scene::new().variable("ANDROID_SERIAL", "R58M");
+    assert_eq!(scene.value("-t 5", "count"), json!(null));
+    assert_eq!(scene.value("-t 5 --count 9", "count"), 9);
+    assert_eq!(scene.value("-t -1", "timeout"), json!(null));
+    assert_eq!([scene.value("", "device"), scene.value("-d b", "device")], ["R58M", "b"]);
+    assert_eq!(
+        [scene.value("-a a.hap", "system"), scene.value("-a a.hap", "device")],
+        [json!("harmonyos"), json!(null)]
+    );
+    assert_eq!([scene.value("-a a.apk", "reset"), scene.value("-a a.b", "reset")], ["clear", "restart"]);
+    assert_eq!(scene.value("-a com.a -o o", "map"), "here/o/map-com.a.json");
+    assert_ne!(scene.value("-a a/app.apk", "map"), scene.value("-a b/app.apk", "map"));
+    assert_ne!(scene.value("-d sim:notes", "map"), scene.value("-d sim:files", "map"));
+}
+
+#[test]
+fn a_trial_on_the_simulator_sets_the_files_app_aside() {
+    let scene = Scene::with_config("app_path: entry.hap");
+    let trial = scene.read("-d sim");
+    assert_eq!((trial.check(), &trial.settings.app), (Ok(()), &None));
+    assert_says(&trial.warnings[0], &["runs its own app"]);
+    assert_eq!(scene.value("-d sim", "system"), "harmonyos");
+    assert_says(&scene.refusal("-d sim -a gone.apk"), &["gone.apk does not exist"]);
+}
+
+#[test]
+fn a_run_is_refused_what_it_cannot_use() {
+    let scene = Scene::new().file("here/app.apk", "").file("here/notes.txt", "");
+    let cases: [(&str, &[&str]); 11] = [
+        ("", &["no app to test"]),
+        ("-d sim,R58M", &["no app to test"]),
+        ("-a ap.apk", &["flag --app-path", "did you mean `app.apk`"]),
+        ("-a app.apk -is_harmonyos", &["is for Android"]),
+        ("-a app.aab", &["build or unpack its APKs"]),
+        ("-a 'com.x; reboot'", &["is not an .apk"]),
+        ("-d sim -f p.py", &["docs/porting.md"]),
+        ("-d sim -f notes.txt", &["neither a .rs file"]),
+        ("-d sim -o notes.txt/out", &["notes.txt is a file"]),
+        ("-d all,b", &["`all` stands alone"]),
+        ("-d sim --wait-timeout -1", &["cannot be negative"]),
+    ];
+    for (flags, parts) in cases {
+        assert_says(&scene.refusal(flags), parts);
+    }
+    let scene = scene.variable("KEA_STRICT", "ture");
+    assert_says(&scene.refusal(""), &["KEA_STRICT", "nearest is `true`"]);
+    assert_says(
+        &Scene::new().variable("KEA_POLCY", "llm").read("").warnings[0],
+        &["did you mean KEA_POLICY"],
+    );
+}
+
+#[test]
+fn a_folder_of_split_apks_is_one_app() {
+    let scene = Scene::new()
+        .file("here/splits/base.apk", "")
+        .file("here/splits/en.apk", "")
+        .file("here/splits/x", "");
+    assert_eq!(scene.value("-a splits", "app_path"), json!(["here/splits/base.apk", "here/splits/en.apk"]));
+}
+
+#[test]
+fn the_printed_flags_and_variables_repeat_the_run() {
+    let scene = Scene::new().file("here/c.yml", "count: 5").variable("KEA_POLICY", "guided");
+    let flags =
+        "--config c.yml -d sim -d sim:files --texts \"it's, ok\" --texts '$x' -keep_app -is_harmonyos";
+    let first = scene.read(&format!("{flags} --seed 9"));
+    let values = |scene: &Scene, flags: &str| scene.read(flags).rows().map(|row| row.1).collect::<Vec<_>>();
+    let expected = values(&scene, &format!("{flags} --seed 7"));
+
+    let mut scene = Scene { variables: Vec::new(), ..scene };
+    assert_eq!(values(&scene, &first.repeat_flags(7)), expected);
+    for assignment in shlex::split(&first.repeat_variables(7)).unwrap() {
+        let (name, value) = assignment.split_once('=').unwrap();
+        scene = scene.variable(name, value);
+    }
+    assert_eq!(values(&scene, ""), expected);
+}
