@@ -1,3 +1,40 @@
 //! The `cargo kea` command.
 
-fn main() {}
+mod command_line;
+mod devices;
+mod doctor;
+mod init;
+mod inspect;
+mod outcome;
+mod probe;
+mod provenance;
+mod report;
+mod settings;
+mod sim;
+mod suite;
+
+use std::process::ExitCode;
+
+use command_line::{CommandLine, Task};
+use outcome::Outcome;
+
+fn main() -> ExitCode {
+    kea_sim::run_stand_in_if_asked();
+    CommandLine::parse().and_then(perform).unwrap_or_else(|failure| failure.report())
+}
+
+fn perform(CommandLine { task, run, sources }: CommandLine) -> Outcome {
+    match task {
+        None => suite::run(run, sources),
+        Some(Task::Replay(args)) => suite::replay(args, sources),
+        Some(Task::Init(args)) => init::run(args, &sources),
+        Some(Task::Doctor(args)) => doctor::run(args, &sources),
+        Some(Task::Devices(args)) => devices::run(args, &sources),
+        Some(Task::Settings(args)) => settings::run(args, &sources),
+        Some(Task::Inspect(args)) => inspect::run(args, &sources),
+        Some(Task::Report(args)) => report::run(args, &sources),
+        Some(Task::Probe(args)) => Ok(probe::run(args)),
+        Some(Task::Sim(args)) => sim::run(args, &sources),
+        Some(Task::Completions { shell }) => command_line::print_completions(shell),
+    }
+}

@@ -1,0 +1,149 @@
+//! `cargo kea doctor`
+
+use std::fmt::Display;
+use std::process::ExitCode;
+
+use kea::internal::device::{self, AgentStatus, Choice, Server};
+use kea::internal::settings::{self, Settings, Sources, System};
+
+use crate::outcome::{Outcome, print};
+use crate::suite;
+
+/// Check the tools, the settings, the devices and the agent, and say how to mend each
+///
+/// Exits with 1 if something would stop a run. Fetches Android's agent if kea does not have it yet.
+#[derive(clap::Args)]
+pub struct Args {}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Health {
+    Fine,
+    /// A run works, though perhaps not at its best.
+    Note,
+    Problem,
+}
+
+#[derive(Default)]
+struct Examination {
+    problems: usize,
+}
+
+pub fn run(_args: Args, sources: &Sources) -> Outcome {
+    let mut examination = Examination::default();
+    examination.rust()?;
+    let settings = examination.settings(sources)?;
+    for system in [System::Android, System::HarmonyOs] {
+        examination.program(system, &settings)?;
+    }
+    examination.devices(&settings)?;
+    if settings.system == System::Android && !settings.device.is_only_simulators() {
+        examination.agent(&settings)?;
+    }
+    print(match examination.problems {
+        0 => "\nNothing needs mending.".to_owned(),
+        1 => "\n1 problem would stop a run.".to_owned(),
+        several => format!("\n{several} problems would stop a run."),
+    })?;
+    Ok(if examination.problems == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+impl Examination {
+    fn say(&mut self, health: Health, subject: &str, finding: impl Display) -> Outcome<()> {
+        self.problems += usize::from(health == Health::Problem);
+        let mark = match health {
+            Health::Fine => "ok",
+            Health::Note => "note",
+            Health::Problem => "PROBLEM",
+        };
+        let finding = finding.to_string().trim_end().replace('\n', &format!("\n{:18}", ""));
+        print(format_args!("{mark:<8}{subject:<9} {finding}"))
+    }
+
+    fn rust(&mut self) -> Outcome<()> {
+        let needed = env!("CARGO_PKG_RUST_VERSION");
+        let numbers =
+            |version: &str| version.split('.').map_while(|part| part.parse().ok()).collect::<Vec<u32>>();
+        let output =
+            suite::cargo_command().arg("--version").output().ok().filter(|output| output.status.success());
+        let said = output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned());
+        match said.as_deref().and_then(|said| said.split_whitespace().nth(1)) {
+            Some(version) if numbers(version) >= numbers(needed) => self.say(Health::Fine, "cargo", version),
+            Some(version) => self.say(
+                Health::Problem,
+                "cargo",
+                format!("{version} is older than {needed}; run `rustup update`"),
+            ),
+            None => {
+                self.say(Health::Note, "cargo", "not found, so only `smoke` works; install Rust with rustup")
+            }
+        }
+    }
+
+    /// The user's settings. If the file is wrong, the rest is examined without it.
+    fn settings(&mut self, sources: &Sources) -> Outcome<Settings> {
+        let resolved = match settings::read(sources) {
+            Ok(resolved) => resolved,
+            Err(error) => {
+                let mut sources = sources.clone();
+                sources.flags.extend([("config", vec!["off".into()]), ("load_config", vec!["off".into()])]);
+                let without_file = settings::read(&sources)?;
+                self.say(Health::Problem, "settings", error)?;
+                return Ok(without_file.settings);
+            }
+        };
+        for warning in &resolved.warnings {
+            self.say(Health::Note, "settings", warning)?;
+        }
+        match (resolved.check(), &resolved.config) {
+            (Err(error), _) if resolved.settings.app.is_none() => self.say(Health::Note, "settings", error),
+            (Err(error), _) => self.say(Health::Problem, "settings", error),
+            (Ok(()), Some(file)) => self.say(Health::Fine, "settings", file.display()),
+            (Ok(()), None) => {
+                self.say(Health::Fine, "settings", "from flags and variables; there is no config.yml")
+            }
+        }?;
+        Ok(resolved.settings)
+    }
+
+    /// A server that is already running needs no program, so a missing one is a problem only through the devices.
+    fn program(&mut self, system: System, settings: &Settings) -> Outcome<()> {
+        let (tool, platform) =
+            if system == System::Android { ("adb", "Android") } else { ("hdc", "HarmonyOS") };
+        match Server::find(system).and_then(|server| server.program()) {
+            Ok(program) => self.say(Health::Fine, tool, program.display()),
+            Err(fault) if system == settings.system => self.say(Health::Note, tool, fault),
+            Err(fault) => self.say(Health::Note, tool, format!("only for {platform}: {fault}")),
+        }
+    }
+
+    fn devices(&mut self, settings: &Settings) -> Outcome<Vec<Choice>> {
+        if !settings.device.is_only_simulators() {
+            let listed = match device::list(settings.system) {
+                Ok(listed) => listed,
+                Err(fault) => return self.say(Health::Problem, "server", fault).map(|()| Vec::new()),
+            };
+            for device in listed {
+                match device.problem() {
+                    None => self.say(Health::Fine, "device", format!("{} {}", device.serial, device.model)),
+                    Some(problem) => self.say(Health::Note, "device", problem),
+                }?;
+            }
+        }
+        match device::choose(settings) {
+            Ok(choices) => {
+                let names: Vec<&str> = choices.iter().map(Choice::name).collect();
+                self.say(Health::Fine, "device", format!("a run would use {}", names.join(", ")))?;
+                Ok(choices)
+            }
+            Err(fault) => self.say(Health::Problem, "device", fault).map(|()| Vec::new()),
+        }
+    }
+
+    fn agent(&mut self, settings: &Settings) -> Outcome<()> {
+        match device::agent_status(settings, true) {
+            AgentStatus::Ready(jar) => self.say(Health::Fine, "agent", jar.display()),
+            AgentStatus::Off => self.say(Health::Note, "agent", "off, so kea uses the slower stock commands"),
+            AgentStatus::Missing(why) => self.say(Health::Note, "agent", why),
+        }
+    }
+}

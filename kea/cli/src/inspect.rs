@@ -1,0 +1,196 @@
+//! `cargo kea inspect`
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use kea::internal::device::{self, Driver, Fault, MAX_DUMP_BYTES};
+use kea::internal::screen::{Label, Widget, nearest};
+use kea::internal::settings::Sources;
+use kea::{Node, Screen, Selector};
+use serde_json::{Value, json};
+
+use crate::outcome::{Failure, Outcome, print, remark};
+use crate::settings;
+
+const DEEPEST_INDENT: usize = 40;
+const LAUNCH_WITHIN: Duration = Duration::from_secs(20);
+const POLL: Duration = Duration::from_millis(50);
+
+/// Show the screen, with a selector to paste for each widget
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cargo kea inspect
+  cargo kea inspect --select 'id(\"title\").text_contains(\"milk\")'
+  cargo kea inspect window_dump.xml --json")]
+pub struct Args {
+    /// A saved dump of either system, or `-` for standard input [default: the device's screen now]
+    file: Option<PathBuf>,
+    /// Show only what this selector matches
+    #[arg(long, value_name = "SELECTOR")]
+    select: Option<String>,
+    /// Print {"nodes": [...]}, flat and in document order
+    #[arg(long)]
+    json: bool,
+}
+
+/// A widget with its place in the document.
+struct Row {
+    node: Node,
+    index: usize,
+    parent: Option<usize>,
+    depth: usize,
+}
+
+pub fn run(args: Args, sources: &Sources) -> Outcome {
+    let selector = args.select.as_deref().map(parse_selector).transpose()?;
+    let screen = match &args.file {
+        Some(file) => saved_screen(file)?,
+        None => live_screen(sources)?,
+    };
+    let mut rows = rows_of(&screen);
+    if let Some(selector) = &selector {
+        let mut matches = screen.all(selector).into_iter().peekable();
+        rows.retain(|row| matches.next_if_eq(&row.node).is_some());
+    }
+    if args.json {
+        print(format_args!("{:#}", json!({"nodes": rows.iter().map(to_json).collect::<Value>()})))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    for row in &rows {
+        let indent = if selector.is_some() { 0 } else { row.depth.min(DEEPEST_INDENT) };
+        print(format_args!("{:indent$}{}", "", describe(&row.node)))?;
+    }
+    match (selector, rows.len()) {
+        (Some(selector), 0) => return Err(no_match(&selector, &screen)),
+        (Some(_), 1) => remark("1 widget matches."),
+        (Some(_), count) => remark(format_args!("{count} widgets match; `app.find` takes the first.")),
+        (None, _) => {}
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn parse_selector(text: &str) -> Outcome<Selector> {
+    text.parse().map_err(|error| {
+        let example = r#"write it as in Rust, in single quotes: --select 'text("Save")'"#;
+        Failure::bad_input(format!("`{text}` is not a selector: {error}; {example}"))
+    })
+}
+
+fn saved_screen(file: &Path) -> Outcome<Screen> {
+    let refuse = |cause: String| Failure::bad_input(format!("cannot inspect {}: {cause}", file.display()));
+    let source: Box<dyn Read> = if file == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(file).map_err(|error| refuse(error.to_string()))?)
+    };
+    let mut bytes = Vec::new();
+    source
+        .take(MAX_DUMP_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| refuse(error.to_string()))?;
+    device::parse_dump(&bytes).map_err(refuse)
+}
+
+fn live_screen(sources: &Sources) -> Outcome<Screen> {
+    let settings = settings::read(sources)?.settings;
+    let Ok([choice]) = <[_; 1]>::try_from(device::choose(&settings)?) else {
+        return Err(Failure::bad_input("inspect shows one device; choose it with `-d SERIAL`"));
+    };
+    // A new simulator shows only its home screen, which nobody wants to see.
+    let is_simulated = choice.is_simulated();
+    let mut driver = if is_simulated {
+        choice.open(&settings, &remark, &|| false)?
+    } else {
+        choice.open_without_app(&settings, &remark, &|| false)?
+    };
+    let screen = if is_simulated { first_screen(&mut *driver) } else { driver.dump() };
+    driver.close().into_iter().for_each(remark);
+    Ok(screen?)
+}
+
+fn first_screen(driver: &mut dyn Driver) -> Result<Screen, Fault> {
+    driver.launch()?;
+    let started = Instant::now();
+    loop {
+        let screen = driver.dump()?;
+        if screen.shows_app() || started.elapsed() > LAUNCH_WITHIN {
+            return Ok(screen);
+        }
+        thread::sleep(POLL);
+    }
+}
+
+fn rows_of(screen: &Screen) -> Vec<Row> {
+    let mut rows: Vec<Row> = Vec::new();
+    let mut ancestors: Vec<usize> = Vec::new();
+    for (index, node) in screen.nodes().enumerate() {
+        let parent = node.parent();
+        while ancestors.pop_if(|last| Some(&rows[*last].node) != parent.as_ref()).is_some() {}
+        rows.push(Row { node, index, parent: ancestors.last().copied(), depth: ancestors.len() });
+        ancestors.push(index);
+    }
+    rows
+}
+
+fn flags(node: &Node) -> [(&'static str, bool); 11] {
+    [
+        ("clickable", node.is_clickable()),
+        ("long_clickable", node.is_long_clickable()),
+        ("editable", node.is_editable()),
+        ("scrollable", node.is_scrollable()),
+        ("checkable", node.is_checkable()),
+        ("checked", node.is_checked()),
+        ("selected", node.is_selected()),
+        ("focused", node.is_focused()),
+        ("password", node.is_password()),
+        ("focusable", node.is_focusable()),
+        ("enabled", node.is_enabled()),
+    ]
+}
+
+/// The selector, and then a comment, so that a whole line can be pasted.
+fn describe(node: &Node) -> String {
+    let class = node.class().rsplit('.').next().unwrap_or_default();
+    let mut line = format!("{}  // {class}", node.selector());
+    for (name, value) in [("text", node.text()), ("desc", node.desc()), ("hint", node.hint())] {
+        if !value.is_empty() {
+            line += &format!(" {name}={value:?}");
+        }
+    }
+    for flag in flags(node) {
+        match flag {
+            ("enabled", false) => line += " disabled",
+            ("enabled" | "focusable", _) | (_, false) => {}
+            (name, true) => line += &format!(" {name}"),
+        }
+    }
+    format!("{line} {}", node.bounds())
+}
+
+fn to_json(Row { node, index, parent, depth }: &Row) -> Value {
+    let mut entry = json!({
+        "index": index, "parent": parent, "depth": depth, "selector": node.selector(),
+        "id": node.id(), "text": node.text(), "desc": node.desc(), "hint": node.hint(),
+        "class": node.class(), "package": node.package(), "bounds": node.bounds(),
+    });
+    flags(node).into_iter().for_each(|(name, is_set)| entry[name] = is_set.into());
+    entry
+}
+
+fn no_match(selector: &Selector, screen: &Screen) -> Failure {
+    let labels = screen.nodes().flat_map(|node| {
+        let (id, text, desc, hint) =
+            (node.id().into(), node.text().into(), node.desc().into(), node.hint().into());
+        Label::all_of(&Widget { id, text, desc, hint, ..Widget::default() }).collect::<Vec<_>>()
+    });
+    Failure::other(match nearest(selector, labels).join(", ") {
+        none if none.is_empty() => {
+            format!("nothing matches {selector}; leave out --select to see every widget")
+        }
+        near => format!("nothing matches {selector}; the nearest on this screen: {near}"),
+    })
+}

@@ -1,0 +1,95 @@
+//! Calls to Cargo.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
+
+use super::plan::Suite;
+use crate::outcome::{Failure, Outcome};
+
+#[derive(clap::Args, Default, PartialEq)]
+pub struct Options {
+    /// Only the target of this name, when the package has several
+    #[arg(long, alias = "example", value_name = "NAME", help_heading = "Building")]
+    pub test: Vec<String>,
+    /// The package's Cargo.toml [default: the nearest, or the one in kea-tests/]
+    #[arg(long, value_name = "FILE", help_heading = "Building")]
+    pub manifest_path: Option<PathBuf>,
+    /// Build with optimizations
+    #[arg(long, help_heading = "Building")]
+    release: bool,
+    /// The package's features to turn on
+    #[arg(long, value_name = "FEATURES", help_heading = "Building")]
+    features: Vec<String>,
+    /// Build without the network
+    #[arg(long, help_heading = "Building")]
+    offline: bool,
+    /// Leave Cargo.lock as it is
+    #[arg(long, help_heading = "Building")]
+    locked: bool,
+}
+
+impl Options {
+    /// The options that Cargo takes as they are.
+    pub fn for_cargo(&self) -> Vec<String> {
+        let switches = [("--release", self.release), ("--offline", self.offline), ("--locked", self.locked)];
+        let switches = switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_owned());
+        switches.chain(self.features.iter().map(|names| format!("--features={names}"))).collect()
+    }
+}
+
+pub fn command() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+fn output_of(command: &mut Command) -> Outcome<Output> {
+    command.stdin(Stdio::null()).output().map_err(|error| {
+        Failure::of_tests(format!("cannot run cargo: {error}. Properties need Rust; install it with rustup"))
+    })
+}
+
+pub fn metadata(manifest: &Path) -> Outcome<Value> {
+    let output = output_of(
+        command().args(["metadata", "--no-deps", "--format-version=1", "--manifest-path"]).arg(manifest),
+    )?;
+    serde_json::from_slice(&output.stdout).map_err(|_| {
+        let said = String::from_utf8_lossy(&output.stderr);
+        Failure::of_tests(format!("cargo cannot read {}:\n{}", manifest.display(), said.trim_end()))
+    })
+}
+
+/// Builds the suites, with Cargo's messages on stderr. Returns their programs, in the same order.
+pub fn build(suites: &[Suite], options: &Options, quiet: bool) -> Outcome<Vec<PathBuf>> {
+    let mut executables = Vec::new();
+    for of_package in suites.chunk_by(|a, b| a.target.package_dir == b.target.package_dir) {
+        let first = &of_package[0];
+        let mut command = command();
+        command.args(["test", "--no-run", "--message-format=json-render-diagnostics", "--manifest-path"]);
+        command.arg(first.target.package_dir.join("Cargo.toml"));
+        command.args(of_package.iter().map(|suite| format!("--{}={}", suite.target.kind, suite.target.name)));
+        command.args(options.for_cargo()).args(quiet.then_some("--quiet"));
+        if first.is_loose && env::var_os("CARGO_TARGET_DIR").is_none() {
+            // All sets of loose files share one build of kea.
+            command.arg("--target-dir").arg(first.target.package_dir.with_file_name("target"));
+        }
+        let output = output_of(command.stderr(Stdio::inherit()))?;
+        if !output.status.success() {
+            return Err(Failure::of_tests("the properties could not be built; Cargo's reason is above"));
+        }
+        let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+        let programs: Vec<Value> =
+            messages.flatten().filter(|message| message["profile"]["test"] == true).collect();
+        for Suite { target, .. } in of_package {
+            let is_it = |made: &&Value| {
+                made["target"]["name"] == target.name && made["target"]["kind"][0] == target.kind
+            };
+            let executable = programs.iter().find(is_it).and_then(|made| made["executable"].as_str());
+            let missing =
+                || Failure::of_tests(format!("Cargo built no program for the target `{}`", target.name));
+            executables.push(executable.ok_or_else(missing)?.into());
+        }
+    }
+    Ok(executables)
+}

@@ -1,0 +1,246 @@
+//! `cargo kea [PATTERN]...` and `cargo kea replay`: build the user's properties, and run them as `cargo test` would.
+
+mod cargo;
+mod loose;
+mod plan;
+mod project;
+mod source;
+
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Command, ExitCode, Stdio};
+
+pub use cargo::command as cargo_command;
+use kea::internal::settings::{self, COMMAND_VARIABLE, PACKAGE_DIR_VARIABLE, Sources, WORKING_DIR_VARIABLE};
+use kea::probe::quote;
+use plan::Suite;
+pub use project::{OWN_FOLDER, package_near, uses_kea};
+
+use crate::command_line::command_like;
+use crate::outcome::{BAD_INPUT, Failure, Outcome, TEST_FAILED, remark, shown_from};
+
+const MOST_NEAR_NAMES: usize = 5;
+
+#[derive(clap::Args, Default, PartialEq)]
+#[group(id = "run")]
+pub struct Args {
+    /// Check only the properties whose names hold one of these
+    #[arg(value_name = "PATTERN")]
+    patterns: Vec<String>,
+    /// Match whole names
+    #[arg(long)]
+    exact: bool,
+    /// Leave out the properties whose names hold this
+    #[arg(long, value_name = "PATTERN")]
+    skip: Vec<String>,
+    /// Check only the properties marked #[ignore]
+    #[arg(long)]
+    ignored: bool,
+    /// Check those too
+    #[arg(long)]
+    include_ignored: bool,
+    /// List the properties, and touch no device
+    #[arg(long)]
+    list: bool,
+    /// The format of the verdicts
+    #[arg(long, value_parser = ["pretty", "terse", "json"])]
+    format: Option<String>,
+    /// Whether to use colour [default: on a terminal, unless NO_COLOR is set]
+    #[arg(long, value_name = "WHEN", value_parser = ["auto", "always", "never"])]
+    color: Option<String>,
+    /// Print less
+    #[arg(short, long)]
+    quiet: bool,
+    /// Accepted for habit's sake: kea captures no output.
+    #[arg(long, alias = "no-capture", hide = true)]
+    nocapture: bool,
+    #[command(flatten)]
+    build: cargo::Options,
+    /// Passed to the test program as they are
+    #[arg(last = true, value_name = "ARGS")]
+    rest: Vec<String>,
+}
+
+/// Run saved failures, in place of exploring
+///
+/// Exits with 101 if one still fails.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cargo kea replay kea-regressions/*")]
+pub struct ReplayArgs {
+    /// A file that kea saved under `regressions`
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<String>,
+    #[command(flatten)]
+    build: cargo::Options,
+}
+
+/// A suite that has been built.
+struct Program<'a> {
+    suite: &'a Suite,
+    executable: PathBuf,
+}
+
+pub fn replay(args: ReplayArgs, mut sources: Sources) -> Outcome {
+    sources.flags.entry("replay").or_default().extend(args.files);
+    run(Args { build: args.build, ..Args::default() }, sources)
+}
+
+pub fn run(args: Args, mut sources: Sources) -> Outcome {
+    if let Some(manifest) = &args.build.manifest_path {
+        sources.package_dir = project::folder_of(&sources.working_dir.join(manifest))?;
+    }
+    let suites =
+        plan::suites(&sources, &args.build).map_err(|failure| or_mistyped_command(failure, &args))?;
+    // A build takes long enough that a bad setting should not wait for it.
+    for suite in &suites {
+        let resolved = settings::read(&suite.sources)?;
+        if !args.list && !args.rest.iter().any(|arg| arg.starts_with('-')) {
+            resolved.check()?;
+        }
+    }
+    let executables = cargo::build(&suites, &args.build, args.quiet)?;
+    let programs = suites.iter().zip(executables).map(|(suite, executable)| Program { suite, executable });
+    let programs = with_selected_tests(programs.collect(), &args)?;
+
+    let mut status = 0;
+    for (position, program) in programs.iter().enumerate() {
+        let mut command = program.command();
+        command.args(args.for_libtest()).args(&args.rest);
+        command.env(COMMAND_VARIABLE, args.command_line(program.suite, suites.len() > 1));
+        if !args.quiet {
+            remark(format_args!("{:>12} {}", "Running", program.suite.title));
+        }
+        // In place of this process, the last one gets every signal just once.
+        let is_last = position + 1 == programs.len() && status == 0;
+        let ended = if is_last { Err(command.exec()) } else { command.status() };
+        match ended.map_err(|error| program.did_not_start(error))?.code() {
+            Some(0) => {}
+            Some(code) if code == i32::from(BAD_INPUT) => return Ok(BAD_INPUT.into()),
+            _ => status = TEST_FAILED,
+        }
+    }
+    Ok(ExitCode::from(status))
+}
+
+fn or_mistyped_command(mut failure: Failure, args: &Args) -> Failure {
+    if let Some(command) = args.patterns.first().and_then(|word| command_like(word)) {
+        failure.message += &format!("\nDid you mean the command `{command}`?");
+    }
+    failure
+}
+
+/// Drops the programs that have nothing to check, and refuses a selection that leaves none.
+fn with_selected_tests<'a>(programs: Vec<Program<'a>>, args: &Args) -> Outcome<Vec<Program<'a>>> {
+    let mut listed = Vec::new();
+    for program in programs {
+        let resolved = settings::read(&program.suite.sources)?.settings;
+        if args.patterns.is_empty() && resolved.properties.is_empty() && resolved.replay.is_empty() {
+            listed.push((program, Vec::new()));
+            continue;
+        }
+        let names = program.test_names()?;
+        if resolved.properties.is_empty() || names.iter().any(|name| !name.starts_with("kea::")) {
+            listed.push((program, names));
+        }
+    }
+    if listed.is_empty() {
+        return Err(Failure::bad_input(
+            "the files that `properties` (-f) names hold no property; mark a function with #[kea::property] or \
+             #[kea::invariant], and in a package declare its file with `mod`",
+        ));
+    }
+    let names: Vec<&str> = listed.iter().flat_map(|(_, names)| names).map(String::as_str).collect();
+    if let Some(pattern) =
+        args.patterns.iter().find(|pattern| !names.iter().any(|name| args.matches(pattern, name)))
+    {
+        return Err(or_mistyped_command(nothing_matches(pattern, names), args));
+    }
+    listed.retain(|(_, names)| {
+        args.patterns.is_empty()
+            || names.iter().any(|name| args.patterns.iter().any(|pattern| args.matches(pattern, name)))
+    });
+    Ok(listed.into_iter().map(|(program, _)| program).collect())
+}
+
+fn nothing_matches(pattern: &str, mut names: Vec<&str>) -> Failure {
+    // A pattern is usually a part of a name, so the best word of each name counts as much as the whole.
+    let likeness = |name: &str| {
+        let parts = name.split("::").flat_map(|part| part.split('_').chain([part])).chain([name]);
+        settings::nearest(pattern, parts).first().map_or(0.0, |(_, likeness)| *likeness)
+    };
+    names.sort_unstable();
+    names.dedup();
+    names.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)));
+    names.truncate(MOST_NEAR_NAMES);
+    Failure::bad_input(format!(
+        "no property matches `{pattern}`; the nearest names are:\n  {}",
+        names.join("\n  ")
+    ))
+}
+
+impl Args {
+    fn matches(&self, pattern: &str, name: &str) -> bool {
+        if self.exact { name == pattern } else { name.contains(pattern) }
+    }
+
+    fn for_libtest(&self) -> Vec<String> {
+        let switches = [
+            ("--exact", self.exact),
+            ("--ignored", self.ignored),
+            ("--include-ignored", self.include_ignored),
+            ("--list", self.list),
+            ("--quiet", self.quiet),
+        ];
+        let mut args = self.patterns.clone();
+        args.extend(switches.iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_string()));
+        args.extend(self.skip.iter().map(|pattern| format!("--skip={pattern}")));
+        args.extend(self.format.iter().map(|format| format!("--format={format}")));
+        args.extend(self.color.iter().map(|when| format!("--color={when}")));
+        args
+    }
+
+    /// The command that runs this suite again, but for its settings.
+    fn command_line(&self, suite: &Suite, is_one_of_several: bool) -> String {
+        let mut words = self.for_libtest();
+        words.extend(self.build.for_cargo());
+        if let Some(manifest) = &self.build.manifest_path {
+            words.push(format!("--manifest-path={}", manifest.display()));
+        }
+        if !suite.is_loose && (is_one_of_several || !self.build.test.is_empty()) {
+            words.push(format!("--test={}", suite.target.name));
+        }
+        let for_shell = |word: &String| word.split('=').map(quote).collect::<Vec<_>>().join("=");
+        words.iter().map(for_shell).fold("cargo kea".to_owned(), |line, word| line + " " + &word)
+    }
+}
+
+impl Program<'_> {
+    fn command(&self) -> Command {
+        let sources = &self.suite.sources;
+        let mut command = Command::new(&self.executable);
+        command
+            .args(sources.flag_args())
+            .current_dir(&sources.package_dir)
+            .env("CARGO_MANIFEST_DIR", &sources.package_dir)
+            .env(PACKAGE_DIR_VARIABLE, &sources.package_dir)
+            .env(WORKING_DIR_VARIABLE, &sources.working_dir);
+        command
+    }
+
+    fn test_names(&self) -> Outcome<Vec<String>> {
+        let mut command = self.command();
+        let output = command.args(["--list", "--format=terse"]).stdin(Stdio::null()).output();
+        let output = output.map_err(|error| self.did_not_start(error))?;
+        if !output.status.success() {
+            let said = String::from_utf8_lossy(&output.stderr);
+            return Err(Failure::bad_input(said.trim().trim_start_matches("error: ")));
+        }
+        let listing = String::from_utf8_lossy(&output.stdout);
+        Ok(listing.lines().filter_map(|line| line.strip_suffix(": test")).map(str::to_owned).collect())
+    }
+
+    fn did_not_start(&self, error: std::io::Error) -> Failure {
+        let program = shown_from(&self.suite.sources.working_dir, &self.executable);
+        Failure::of_tests(format!("cannot start {program}: {error}"))
+    }
+}
