@@ -8,7 +8,7 @@ use kea_sim::{Simulator, Spec};
 use super::journal::Journal;
 use super::lease::{self, Lease};
 use super::{Driver, Fault, Listed, Server, State, android, harmony, list_at};
-use crate::settings::{AppSource, DeviceChoice, Settings, System};
+use crate::settings::{AppSource, DeviceChoice, Settings, System, simulator_spec};
 
 /// A device that a run may open. A simulated one lives as long as this value, its clones and their drivers.
 #[derive(Clone, Debug)]
@@ -59,7 +59,7 @@ fn choose_with(
     };
     let mut choices: Vec<Choice> = Vec::new();
     for name in names {
-        if let Some(spec) = name.strip_prefix("sim:").or((name == "sim").then_some("")) {
+        if let Some(spec) = simulator_spec(name) {
             let twins = choices.iter().filter(|choice| choice.is_simulated()).count();
             let mut choice = simulate(spec, settings, twins as u64)?;
             choice.name = if twins == 0 { name.clone() } else { format!("{name}#{}", twins + 1) };

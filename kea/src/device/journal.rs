@@ -55,12 +55,6 @@ impl Journal {
         self.save()
     }
 
-    /// Replaces the value of a change.
-    pub fn amend(&mut self, change: String, value: String) -> Result<(), Fault> {
-        self.changes.insert(change, value);
-        self.save()
-    }
-
     /// Call this once a change is undone.
     pub fn forget(&mut self, change: &str) -> Result<(), Fault> {
         self.changes.remove(change).map_or(Ok(()), |_| self.save())

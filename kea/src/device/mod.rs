@@ -7,6 +7,7 @@ mod harmony;
 mod journal;
 mod lease;
 mod listing;
+mod missing;
 mod saved;
 mod server;
 
@@ -17,5 +18,6 @@ pub use driver::{
     Capability, Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, ShellOutput,
 };
 pub use listing::{Listed, State, list, list_at};
+use missing::unknown_app;
 pub use saved::{MAX_DUMP_BYTES, parse_dump};
 pub use server::Server;

@@ -1,32 +1,34 @@
-//! The Android driver.
+//! The Android driver: u2.jar where it runs, else the stock commands.
 
-use std::path::PathBuf;
+mod adb;
+mod agent;
+mod apk;
+mod changes;
+#[cfg(test)]
+mod corpus;
+mod crashes;
+mod dump;
+mod hierarchy;
+mod http;
+mod input;
+mod install;
+mod jar;
+mod logcat;
+mod manifest;
+#[cfg(test)]
+mod mutation;
+mod outputs;
+mod package;
+mod phone;
+mod recover;
+mod signature;
+mod start;
+mod text;
+mod windows;
+mod wire;
+mod xml;
 
-use super::{Driver, Fault, Listed, Opening, Server};
-use crate::screen::Screen;
-use crate::settings::Settings;
-
-/// Whether this host has u2.jar to give to a device that lacks it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum AgentStatus {
-    Off,
-    Ready(PathBuf),
-    /// The cause and the cure.
-    Missing(String),
-}
-
-pub fn agent_status(_settings: &Settings, _fetch: bool) -> AgentStatus {
-    AgentStatus::Missing("not built yet".into())
-}
-
-pub(super) fn list(_: &Server) -> Result<Vec<Listed>, Fault> {
-    Err(Fault::Fatal("not built yet".into()))
-}
-
-pub(super) fn open(_: Opening) -> Result<Box<dyn Driver>, Fault> {
-    Err(Fault::Fatal("not built yet".into()))
-}
-
-pub(super) fn parse_dump(_: &str) -> Result<Screen, String> {
-    Err("not built yet".into())
-}
+pub(super) use adb::list;
+pub(super) use hierarchy::parse_dump;
+pub use jar::{AgentStatus, agent_status};
+pub(super) use start::open;

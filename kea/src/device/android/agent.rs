@@ -1,0 +1,177 @@
+//! u2.jar on the device: its process, and its calls.
+
+use std::io;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use super::adb::{Adb, Follower};
+use super::http::Connection;
+use super::jar::ON_DEVICE;
+use crate::device::Fault;
+
+const MAIN_CLASS: &str = "com.wetest.uia2.Main";
+const START_WITHIN: Duration = Duration::from_secs(30);
+const STOP_WITHIN: Duration = Duration::from_secs(3);
+const PING_WITHIN: Duration = Duration::from_secs(3);
+const ASK_EVERY: Duration = Duration::from_millis(100);
+/// A frozen app keeps each question about one of its windows waiting for 5 s.
+const CALL_WITHIN: Duration = Duration::from_secs(25);
+const INSTANT_CALL_WITHIN: Duration = Duration::from_secs(5);
+const MOST_OUTPUT_PIECES: usize = 64;
+
+pub struct Agent {
+    connection: Connection,
+    /// `None` if somebody else started it.
+    process: Option<Follower>,
+    call_within: Duration,
+}
+
+pub enum NoStart {
+    /// A device has room for one automation client.
+    Occupied,
+    /// It does not run on this device. Holds what it printed.
+    Broken(String),
+    Fault(Fault),
+}
+
+pub enum CallError {
+    /// No node matched the selector, so nothing was done.
+    NotFound,
+    Fault(Fault),
+}
+
+impl From<CallError> for Fault {
+    fn from(error: CallError) -> Self {
+        match error {
+            CallError::NotFound => Self::Lost("the agent did not find the widget".to_owned()),
+            CallError::Fault(fault) => fault,
+        }
+    }
+}
+
+impl Agent {
+    pub fn new(instant: bool) -> Self {
+        let call_within = if instant { INSTANT_CALL_WITHIN } else { CALL_WITHIN };
+        Self { connection: Connection::default(), process: None, call_within }
+    }
+
+    /// Whether something listens. That does not show that its calls work.
+    pub fn answers(&mut self, adb: &Adb) -> bool {
+        self.get(adb, "/ping").is_ok_and(|reply| reply.trim_ascii() == b"pong")
+    }
+
+    fn get(&mut self, adb: &Adb, path: &str) -> io::Result<Vec<u8>> {
+        adb.run(PING_WITHIN, self.connection.request(adb.route(), path, None))
+    }
+
+    /// The agent lives as long as its shell's stream, so it dies even if kea is killed.
+    pub fn start(&mut self, adb: &Adb, give_up: &dyn Fn() -> bool) -> Result<(), NoStart> {
+        let (sender, output) = mpsc::sync_channel(MOST_OUTPUT_PIECES);
+        let command = format!("CLASSPATH={ON_DEVICE} app_process / {MAIN_CLASS} -p 9008");
+        // Its output must be drained for as long as it runs, or it would block.
+        let process = adb.follow(&command, move |bytes| drop(sender.try_send(bytes.to_vec())));
+        let process = process.map_err(NoStart::Fault)?;
+        let (began, mut printed) = (Instant::now(), Vec::new());
+        while began.elapsed() < START_WITHIN && !give_up() {
+            match output.recv_timeout(ASK_EVERY) {
+                Ok(bytes) => printed.extend(bytes),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+            if self.answers(adb) {
+                self.process = Some(process);
+                return Ok(());
+            }
+        }
+        let printed = String::from_utf8_lossy(&printed);
+        if printed.contains("already registered") {
+            return Err(NoStart::Occupied);
+        }
+        // The stream also ends when the device goes.
+        adb.shell("true").map_err(NoStart::Fault)?;
+        let cause = printed.lines().find(|line| line.contains("Exception") || line.contains("Error"));
+        Err(NoStart::Broken(
+            cause.or(printed.lines().last()).unwrap_or("it printed nothing").trim().to_owned(),
+        ))
+    }
+
+    /// Ends it, whoever started it. Returns whether it is gone.
+    pub fn stop(&mut self, adb: &Adb) -> bool {
+        self.connection.close();
+        // It closes the connection as it stops, often before it has replied.
+        let _ = self.get(adb, "/stop");
+        self.process = None;
+        if self.goes(adb) {
+            return true;
+        }
+        let _ = adb.shell(&format!("pkill -9 -f {MAIN_CLASS}"));
+        self.goes(adb)
+    }
+
+    fn goes(&mut self, adb: &Adb) -> bool {
+        let began = Instant::now();
+        while began.elapsed() < STOP_WITHIN {
+            self.connection.close();
+            if self.get(adb, "/ping").is_err_and(|error| error.kind() != io::ErrorKind::TimedOut) {
+                return true;
+            }
+            thread::sleep(ASK_EVERY);
+        }
+        false
+    }
+
+    pub fn call(&mut self, adb: &Adb, method: &str, params: Value) -> Result<Value, CallError> {
+        self.call_lasting(adb, method, params, Duration::ZERO)
+    }
+
+    /// For a gesture that itself takes time.
+    pub fn call_lasting(
+        &mut self,
+        adb: &Adb,
+        method: &str,
+        params: Value,
+        lasting: Duration,
+    ) -> Result<Value, CallError> {
+        let reply = self
+            .post(adb, method, params, lasting)
+            .map_err(|error| CallError::Fault(lost(adb, method, &error)))?;
+        result_of(adb, method, &reply)
+    }
+
+    /// The reply as it came. The id never changes, so equal results give equal bytes.
+    pub fn post(&mut self, adb: &Adb, method: &str, params: Value, lasting: Duration) -> io::Result<Vec<u8>> {
+        let body = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string();
+        let request = self.connection.request(adb.route(), "/jsonrpc/0", Some(&body));
+        adb.run(self.call_within.saturating_add(lasting.saturating_mul(4)), request)
+    }
+}
+
+pub fn lost(adb: &Adb, method: &str, error: &io::Error) -> Fault {
+    match error.kind() {
+        io::ErrorKind::NotConnected => {
+            adb.lost(method, format_args!("the agent cannot be reached ({error})"))
+        }
+        _ => adb.lost(method, format_args!("the agent did not answer ({error})")),
+    }
+}
+
+pub fn result_of(adb: &Adb, method: &str, reply: &[u8]) -> Result<Value, CallError> {
+    let failed = |cause: &str| CallError::Fault(adb.lost(method, cause));
+    let Ok(Value::Object(mut reply)) = serde_json::from_slice(reply) else {
+        return Err(failed("the agent's answer is cut off or is not JSON"));
+    };
+    let Some(error) = reply.get("error").filter(|error| !error.is_null()) else {
+        return Ok(reply.remove("result").unwrap_or_default());
+    };
+    let [class, trace] = ["message", "data"].map(|field| error[field].as_str().unwrap_or_default());
+    if class.ends_with("UiObjectNotFoundException") {
+        Err(CallError::NotFound)
+    } else if trace.contains("INJECT_EVENTS") {
+        Err(CallError::Fault(super::input::injection_refused(adb)))
+    } else {
+        Err(failed(trace.lines().next().filter(|line| line.contains(class)).unwrap_or(class)))
+    }
+}

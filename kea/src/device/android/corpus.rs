@@ -1,0 +1,1 @@
+//! The parsers against the output of real devices.

@@ -1,0 +1,116 @@
+//! Reading the screen.
+
+use std::io::ErrorKind;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+
+use super::agent::{self, Agent};
+use super::hierarchy::{self, BadDump};
+use super::phone::Phone;
+use crate::device::{Fault, MAX_DUMP_BYTES};
+use crate::screen::{MAX_DEPTH, Screen};
+
+pub const STOCK_FILE: &str = "/data/local/tmp/kea-dump.xml";
+/// Between two activities, and while an app starts, there is no window to dump.
+const RETRY_FOR: Duration = Duration::from_secs(8);
+const LONGEST_PAUSE: Duration = Duration::from_millis(200);
+const INSTANT_TRIES: u32 = 12;
+const FEWEST_TRIES: u32 = 3;
+
+/// A dump that another try may better.
+struct Again(String);
+
+type Attempt = Result<Result<Screen, Again>, Fault>;
+
+impl Phone {
+    pub fn read_screen(&mut self) -> Result<Screen, Fault> {
+        let (began, mut tries) = (Instant::now(), 0);
+        loop {
+            let Again(cause) = match if self.agent.is_some() { self.agent_dump() } else { self.stock_dump() }?
+            {
+                Ok(screen) => return Ok(screen),
+                Err(again) => again,
+            };
+            tries += 1;
+            let is_over = if self.instant { tries >= INSTANT_TRIES } else { began.elapsed() >= RETRY_FOR };
+            if is_over && tries >= FEWEST_TRIES {
+                return Err(Fault::Lost(format!(
+                    "cannot read the screen of device {}: {cause}",
+                    self.adb.serial()
+                )));
+            }
+            if !self.instant {
+                thread::sleep(LONGEST_PAUSE.min(Duration::from_millis(10) * tries));
+            }
+        }
+    }
+
+    fn agent_dump(&mut self) -> Attempt {
+        const METHOD: &str = "dumpWindowHierarchy";
+        // The agent silently drops what is deeper. This lets one level too many through, to be refused aloud.
+        let post =
+            |agent: &mut Agent| agent.post(&self.adb, METHOD, json!([false, MAX_DEPTH]), Duration::ZERO);
+        let reply = match self.agent.as_mut().map_or(Err(ErrorKind::NotConnected.into()), post) {
+            Ok(reply) => reply,
+            Err(error) if matches!(error.kind(), ErrorKind::NotConnected | ErrorKind::TimedOut) => {
+                return Err(agent::lost(&self.adb, METHOD, &error));
+            }
+            Err(error) => return Ok(Err(Again(error.to_string()))),
+        };
+        if let Some(screen) = self.same_as_last(&reply) {
+            return Ok(Ok(screen));
+        }
+        match agent::result_of(&self.adb, METHOD, &reply).map_err(Fault::from) {
+            Ok(xml) => self.parse(xml.as_str().unwrap_or_default(), reply),
+            // Its link to the system is gone for good.
+            Err(Fault::Lost(cause)) if cause.contains("not connected") || cause.contains("os.Dead") => {
+                Err(Fault::Lost(cause))
+            }
+            Err(fault) => Ok(Err(Again(fault.to_string()))),
+        }
+    }
+
+    fn stock_dump(&mut self) -> Attempt {
+        let ran = self.adb.shell(&format!("uiautomator dump {STOCK_FILE}"))?;
+        let said = ran.output.trim();
+        if said.contains("could not get idle state") {
+            return Ok(Err(Again(
+                "it never stands still, and `uiautomator dump` waits until it does; use u2.jar, which does not".into(),
+            )));
+        } else if ran.status == 137 || said.contains("Killed") || said.contains("already registered") {
+            return Err(super::recover::occupied(&self.adb));
+        } else if !said.contains("dumped to") {
+            return Ok(Err(Again(format!("`uiautomator dump` said: {said}"))));
+        }
+        let xml = self.adb.shell(&format!("cat {STOCK_FILE}"))?.output;
+        // It claims success even if it wrote nothing, and an old file would pass for the screen.
+        self.adb.shell(&format!("rm -f {STOCK_FILE}"))?;
+        match self.same_as_last(xml.as_bytes()) {
+            Some(screen) => Ok(Ok(screen)),
+            None => self.parse(&xml, xml.clone().into_bytes()),
+        }
+    }
+
+    fn same_as_last(&self, bytes: &[u8]) -> Option<Screen> {
+        self.last_dump.as_ref().filter(|(last, _)| last == bytes).map(|(_, screen)| screen.clone())
+    }
+
+    fn parse(&mut self, xml: &str, bytes: Vec<u8>) -> Attempt {
+        let parsed = if xml.len() > MAX_DUMP_BYTES {
+            Err(BadDump::TooLarge)
+        } else {
+            hierarchy::parse(xml, &self.known)
+        };
+        match parsed {
+            Ok(screen) => {
+                self.last_dump = Some((bytes, screen.clone()));
+                Ok(Ok(screen))
+            }
+            Err(BadDump::TooLarge) => Err(self.adb.lost("dump", BadDump::TooLarge)),
+            Err(_) if xml.is_empty() => Ok(Err(Again(BadDump::Empty.to_string()))),
+            Err(bad) => Ok(Err(Again(bad.to_string()))),
+        }
+    }
+}

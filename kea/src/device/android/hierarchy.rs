@@ -1,0 +1,260 @@
+//! From the XML of u2.jar, `uiautomator dump` or Appium to a [`Screen`].
+
+use std::borrow::Cow;
+use std::fmt;
+
+use super::windows::{self, Known};
+use super::xml::{Attribute, Scanner, Tag, unescape};
+use crate::screen::{Bounds, Flag, Layout, Orientation, Screen, ScreenBuilder, TooLarge, Widget};
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum BadDump {
+    NotAHierarchy,
+    CutOff,
+    /// No window at all, or only bars, as in the moment between two activities.
+    Empty,
+    TooLarge,
+}
+
+impl fmt::Display for BadDump {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotAHierarchy => f.write_str("the dump has no <hierarchy> element"),
+            Self::CutOff => f.write_str("the dump is cut off or damaged"),
+            Self::Empty => f.write_str("the dump shows no window"),
+            Self::TooLarge => TooLarge.fmt(f),
+        }
+    }
+}
+
+/// Reads a saved dump.
+pub fn parse_dump(xml: &str) -> Result<Screen, String> {
+    parse(xml, &Known::default()).map_err(|bad| format!("{bad}; dump the screen again, and save all of it"))
+}
+
+pub fn parse(xml: &str, known: &Known) -> Result<Screen, BadDump> {
+    let mut document = Document::default();
+    document.read(&mut Scanner::new(xml))?;
+    let Document { builder, rotation, on_main_display, from_agent, .. } = document;
+    let turned = rotation % 2 == 1;
+    let (display, windows) = {
+        let roots = builder.roots().zip(&on_main_display).enumerate();
+        let shown = roots.filter(|(_, (_, main))| **main || !on_main_display.contains(&true));
+        let roots: Vec<_> = shown.map(|(position, (widgets, _))| (position, widgets.collect())).collect();
+        windows::arrange(&roots, known, turned)
+    };
+    if windows.iter().all(|(_, kind, _)| kind.is_overlay()) {
+        return Err(BadDump::Empty);
+    }
+    Ok(builder.finish(Layout {
+        windows,
+        display,
+        orientation: if turned { Orientation::Landscape } else { Orientation::Portrait },
+        as_dumped: if from_agent { as_agent_dumps } else { as_stock_dumps },
+        activity: None,
+    }))
+}
+
+#[derive(Default)]
+struct Document {
+    builder: ScreenBuilder,
+    rotation: u32,
+    /// For each root.
+    on_main_display: Vec<bool>,
+    from_agent: bool,
+}
+
+impl Document {
+    /// `uiautomator dump --windows` wraps a hierarchy for each window in other elements, so this reads them all.
+    fn read(&mut self, scanner: &mut Scanner) -> Result<(), BadDump> {
+        let mut outcome = Err(BadDump::NotAHierarchy);
+        while let Some(tag) = scanner.tag() {
+            if tag == Tag::Start("hierarchy") {
+                self.read_hierarchy(scanner)?;
+                outcome = Ok(());
+            }
+        }
+        outcome
+    }
+
+    fn read_hierarchy(&mut self, scanner: &mut Scanner) -> Result<(), BadDump> {
+        loop {
+            match scanner.attribute().ok_or(BadDump::CutOff)? {
+                Attribute::Pair(b"rotation", value) => self.rotation = value.parse().unwrap_or_default(),
+                Attribute::Pair(..) => {}
+                Attribute::Opened => break,
+                Attribute::Closed => return Ok(()),
+            }
+        }
+        let mut depth = 0;
+        loop {
+            match scanner.tag().ok_or(BadDump::CutOff)? {
+                Tag::Start(_) => depth += usize::from(self.read_node(scanner, depth == 0)?),
+                Tag::End if depth == 0 => return Ok(()),
+                Tag::End => {
+                    self.builder.close();
+                    depth -= 1;
+                }
+            }
+        }
+    }
+
+    /// Returns whether children follow.
+    fn read_node(&mut self, scanner: &mut Scanner, is_root: bool) -> Result<bool, BadDump> {
+        let mut widget = Widget::default();
+        let (mut on_main_display, mut shows_hint) = (true, None);
+        let has_children = loop {
+            let (name, value) = match scanner.attribute() {
+                Some(Attribute::Pair(name, value)) => (name, value),
+                Some(Attribute::Opened) => break true,
+                Some(Attribute::Closed) => break false,
+                None => return Err(BadDump::CutOff),
+            };
+            let is_true = matches!(value.as_bytes(), b"true");
+            match name {
+                _ if value.is_empty() => {}
+                b"text" => widget.text = unescape(value),
+                b"resource-id" => widget.id = unescape(value),
+                b"class" => widget.class = unescape(value),
+                b"package" => widget.package = unescape(value),
+                b"content-desc" => widget.desc = unescape(value),
+                b"hint" => widget.hint = unescape(value),
+                b"bounds" => widget.bounds = Bounds::parse(value).unwrap_or_default(),
+                b"display-id" => on_main_display = matches!(value.as_bytes(), b"0"),
+                b"visible-to-user" => self.from_agent = true,
+                b"showing-hint" => shows_hint = Some(is_true),
+                _ if is_true => flag_named(name).into_iter().for_each(|flag| widget.flags.set(flag, true)),
+                _ => {}
+            }
+        };
+        add_meaning(&mut widget, shows_hint);
+        if is_root {
+            self.on_main_display.push(on_main_display);
+        }
+        self.builder.open(widget).map_err(|TooLarge| BadDump::TooLarge)?;
+        if !has_children {
+            self.builder.close();
+        }
+        Ok(has_children)
+    }
+}
+
+fn flag_named(name: &[u8]) -> Option<Flag> {
+    Some(match name {
+        b"checkable" => Flag::Checkable,
+        b"checked" => Flag::Checked,
+        b"clickable" => Flag::Clickable,
+        b"long-clickable" => Flag::LongClickable,
+        b"scrollable" => Flag::Scrollable,
+        b"enabled" => Flag::Enabled,
+        b"focusable" => Flag::Focusable,
+        b"focused" => Flag::Focused,
+        b"selected" => Flag::Selected,
+        b"password" => Flag::Password,
+        _ => return None,
+    })
+}
+
+/// What the dump has no attribute for.
+fn add_meaning(widget: &mut Widget, shows_hint: Option<bool>) {
+    let class = widget.class.as_str();
+    let is_field =
+        ["EditText", "AutoCompleteTextView", "SearchAutoComplete"].iter().any(|end| class.ends_with(end));
+    widget.flags.set(Flag::Editable, is_field);
+    widget.flags.set(Flag::Progress, class.ends_with("ProgressBar"));
+    if !is_field || widget.text.is_empty() {
+        return;
+    }
+    // The agent alters the text's emoji, but not the hint's.
+    if shows_hint.unwrap_or_else(|| widget.text == widget.hint || widget.text == as_agent_dumps(&widget.hint))
+    {
+        let shown = std::mem::take(&mut widget.text);
+        if widget.hint.is_empty() {
+            widget.hint = shown;
+        }
+    }
+}
+
+fn is_barred_from_xml(character: char) -> bool {
+    matches!(
+        character as u32,
+        0x1..=0x8 | 0xB | 0xC | 0xE..=0x1F | 0x7F..=0x84 | 0x86..=0x9F | 0xFDD0..=0xFDDF
+    )
+}
+
+/// u2.jar writes a dot for each UTF-16 unit that it doubts, so an emoji becomes two.
+pub fn as_agent_dumps(text: &str) -> Cow<'_, str> {
+    dotted(text, |character| is_barred_from_xml(character) || character == '\0' || character >= '\u{FFFE}')
+}
+
+fn as_stock_dumps(text: &str) -> Cow<'_, str> {
+    dotted(text, is_barred_from_xml)
+}
+
+fn dotted(text: &str, is_altered: fn(char) -> bool) -> Cow<'_, str> {
+    if !text.contains(is_altered) {
+        return Cow::Borrowed(text);
+    }
+    let shown = |c: char| if is_altered(c) { ".".repeat(c.len_utf16()) } else { c.to_string() };
+    Cow::Owned(text.chars().map(shown).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::mutation::mutants;
+    use super::*;
+    use crate::screen::MAX_DEPTH;
+    use crate::screen::start::id;
+
+    const DUMP: &str = r#"<?xml version='1.0' ?><!-- <hierarchy> --><hierarchy rotation="1">
+      <node class="a.Frame" package="p" visible-to-user="true" bounds="[0,0][800,400]" display-id="0">
+        <node resource-id="p:id/empty" class="a.EditText" text="Say .." hint="Say &#128512;" bounds="[0,0][9,9]"/>
+        <node resource-id="p:id/full" class="a.EditText" text='a>"&lt;&#10;&amp;b&c..' hint="Say" focused="true" />
+        <node resource-id="p:id/label" class="a.TextView" text="Say" hint="Say" checked="false"></node>
+      </node>
+      <node resource-id="p:id/cast" package="p" bounds="[0,0][10,10]" display-id="2"/>
+    </hierarchy>"#;
+
+    fn parsed(xml: &str) -> Result<Screen, BadDump> {
+        parse(xml, &Known::default())
+    }
+
+    #[test]
+    fn hints_escapes_and_emoji_are_read() {
+        let screen = parsed(DUMP).unwrap();
+        let node = |name| screen.find(id(name)).unwrap();
+        assert_eq!((node("empty").text(), node("empty").hint()), ("", "Say 😀"));
+        assert_eq!(node("full").text(), "a>\"<\n&b&c..");
+        assert!(
+            node("full").has_text("a>\"<\n&b&c😀") && node("full").is_focused() && node("full").is_editable()
+        );
+        assert_eq!((node("label").text(), node("label").is_checked()), ("Say", false));
+        assert_eq!(screen.orientation(), Orientation::Landscape);
+        assert!(!screen.has(id("cast")), "taps reach only the main display");
+    }
+
+    #[test]
+    fn no_part_of_a_dump_passes_for_a_screen() {
+        for length in 0..DUMP.len() {
+            assert!(parsed(&DUMP[..length]).is_err(), "{length}");
+        }
+        assert_eq!(parsed(r#"<hierarchy rotation="3" />"#).err(), Some(BadDump::Empty));
+    }
+
+    #[test]
+    fn depth_is_kept_up_to_the_limit() {
+        let nested = |depth| {
+            let open = r#"<node package="p" bounds="[0,0][9,9]">"#.repeat(depth);
+            parsed(&format!("<hierarchy>{open}{}</hierarchy>", "</node>".repeat(depth)))
+        };
+        assert_eq!(nested(MAX_DEPTH).unwrap().nodes().count(), MAX_DEPTH);
+        assert_eq!(nested(MAX_DEPTH + 1).err(), Some(BadDump::TooLarge));
+    }
+
+    #[test]
+    fn damaged_dumps_never_panic() {
+        let read =
+            mutants(DUMP.as_bytes(), 3000).filter(|bytes| parsed(&String::from_utf8_lossy(bytes)).is_ok());
+        assert!((100..2900).contains(&read.count()));
+    }
+}

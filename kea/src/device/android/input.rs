@@ -1,0 +1,116 @@
+//! Touches, keys and turns.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::adb::Adb;
+use super::phone::Phone;
+use crate::device::{Fault, Input};
+use crate::screen::{Key, Orientation, Point};
+
+/// Android asks for no least time, and the agent's own default is 100 ms.
+const TAP_HOLD_MS: u64 = 10;
+const MS_PER_STEP: u128 = 5;
+const DRAG_STEPS: u32 = 40;
+const DRAG_MS: u32 = 600;
+
+impl Phone {
+    pub fn send_input(&mut self, input: &Input) -> Result<(), Fault> {
+        match input {
+            Input::Tap(at) => self.tap(*at),
+            Input::LongPress(Point { x, y }) => {
+                let hold = self.long_press.as_millis();
+                let stock = format!("input swipe {x} {y} {x} {y} {hold}");
+                self.either("click", json!([x, y, hold]), self.long_press, &stock)
+            }
+            Input::Swipe { from, to, lasting } => {
+                let steps = (lasting.as_millis() / MS_PER_STEP).max(2);
+                let stock =
+                    format!("input swipe {} {} {} {} {}", from.x, from.y, to.x, to.y, lasting.as_millis());
+                self.either("swipe", json!([from.x, from.y, to.x, to.y, steps]), *lasting, &stock)
+            }
+            Input::Drag { .. } if self.agent.is_none() && self.api < 26 => {
+                Err(Fault::Unsupported("before Android 8, dragging needs u2.jar".to_owned()))
+            }
+            Input::Drag { from, to } => {
+                let stock = format!("input draganddrop {} {} {} {} {DRAG_MS}", from.x, from.y, to.x, to.y);
+                self.either("drag", json!([from.x, from.y, to.x, to.y, DRAG_STEPS]), self.long_press, &stock)
+            }
+            Input::SetText { field, at, text } => self.set_text(field, *at, text),
+            Input::TypeText { field, text } => self.type_text(field.as_ref(), text),
+            Input::Key(key) => self.press(*key),
+            Input::Rotate(orientation) => self.rotate(*orientation),
+            Input::OpenNotifications => {
+                let stock = if self.api < 26 {
+                    "service call statusbar 1"
+                } else {
+                    "cmd statusbar expand-notifications"
+                };
+                self.either("openNotification", json!([]), Duration::ZERO, stock)
+            }
+        }
+    }
+
+    pub fn tap(&mut self, Point { x, y }: Point) -> Result<(), Fault> {
+        self.either("click", json!([x, y, TAP_HOLD_MS]), Duration::ZERO, &format!("input tap {x} {y}"))
+    }
+
+    /// By code, because the agent's named keys wait up to a second for the screen to change.
+    pub fn press(&mut self, key: Key) -> Result<(), Fault> {
+        let code = match key {
+            Key::Home => 3,
+            Key::Back => 4,
+            Key::VolumeUp => 24,
+            Key::VolumeDown => 25,
+            Key::Tab => 61,
+            // A one-line field takes Enter for its action. KEYCODE_SEARCH would open the system's search.
+            Key::Enter | Key::Search => 66,
+            Key::Delete => 67,
+            Key::Menu => 82,
+            Key::Recents => 187,
+        };
+        self.either("pressKeyCode", json!([code]), Duration::ZERO, &format!("input keyevent {code}"))
+    }
+
+    fn rotate(&mut self, orientation: Orientation) -> Result<(), Fault> {
+        let (name, turns) = match orientation {
+            Orientation::Portrait => ("natural", 0),
+            Orientation::Landscape => ("left", 1),
+        };
+        if self.agent.is_some() {
+            return self.call("setOrientation", json!([name])).map(drop);
+        }
+        // Turning the sensor off first would go to an old angle on the way.
+        self.stock(&format!("settings put system user_rotation {turns}"))?;
+        self.stock("settings put system accelerometer_rotation 0")
+    }
+
+    /// The agent's `false` is no failure: it also says so when the window that took the input has gone.
+    fn either(&mut self, method: &str, params: Value, lasting: Duration, stock: &str) -> Result<(), Fault> {
+        match &mut self.agent {
+            Some(agent) => Ok(agent.call_lasting(&self.adb, method, params, lasting).map(drop)?),
+            None => self.stock(stock),
+        }
+    }
+
+    pub fn stock(&self, command: &str) -> Result<(), Fault> {
+        let ran = self.adb.shell(command)?;
+        if ran.output.contains("SecurityException") {
+            Err(injection_refused(&self.adb))
+        } else if ran.status != 0 || ran.output.contains("Exception") || ran.output.starts_with("Error") {
+            Err(self.adb.lost(command, ran.output.lines().take(3).collect::<Vec<_>>().join(" ").trim()))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Up to Android 12 any device says the same, once, of a touch whose window changed under it. So this is `Lost`.
+pub fn injection_refused(adb: &Adb) -> Fault {
+    Fault::Lost(format!(
+        "device {} does not let kea send input; turn on \"USB debugging (Security settings)\" or \"Disable \
+         permission monitoring\" in its developer options",
+        adb.serial()
+    ))
+}

@@ -1,0 +1,184 @@
+//! The driver itself.
+
+use std::time::Duration;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::{Value, json};
+
+use super::adb::Adb;
+use super::agent::Agent;
+use super::logcat::Watcher;
+use super::package::Package;
+use super::windows::Known;
+use super::{changes, outputs};
+use crate::device::journal::Journal;
+use crate::device::lease::Lease;
+use crate::device::{Crash, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Server, ShellOutput};
+use crate::probe::quote;
+use crate::screen::{Node, Screen};
+
+const JPEG_QUALITY: u32 = 70;
+const PNG_START: &[u8] = b"\x89PNG\r\n\x1a\n";
+
+pub struct Phone {
+    pub adb: Adb,
+    pub server: Server,
+    pub info: DeviceInfo,
+    pub api: u32,
+    pub instant: bool,
+    pub known: Known,
+    pub long_press: Duration,
+    /// `None` runs on the stock commands.
+    pub agent: Option<Agent>,
+    /// Whether something has failed since the agent was started.
+    pub doubts_agent: bool,
+    pub package: Option<Package>,
+    pub watcher: Option<Watcher>,
+    /// The bytes of the last dump, and their screen.
+    pub last_dump: Option<(Vec<u8>, Screen)>,
+    /// What the user had copied before kea pasted. It may be secret, so it stays out of the journal.
+    pub clipboard: Option<String>,
+    pub journal: Journal,
+    pub lease: Option<Lease>,
+    pub closed: bool,
+}
+
+impl Phone {
+    pub fn call(&mut self, method: &str, params: Value) -> Result<Value, Fault> {
+        let agent =
+            self.agent.as_mut().ok_or_else(|| Fault::Unsupported(format!("{method} needs u2.jar")))?;
+        Ok(agent.call(&self.adb, method, params)?)
+    }
+
+    /// Notes a failure, so that recovery starts the agent afresh.
+    fn noting<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+        work(self).inspect_err(|fault| self.doubts_agent |= matches!(fault, Fault::Lost(_)))
+    }
+
+    fn with_package(
+        &mut self,
+        work: impl FnOnce(&mut Package, &Adb) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let package =
+            self.package.as_mut().ok_or_else(|| Fault::Unsupported("no app is named".to_owned()))?;
+        work(package, &self.adb)
+    }
+
+    /// `None` where the agent cannot take one.
+    fn agent_screenshot(&mut self) -> Result<Option<Image>, Fault> {
+        if self.agent.is_none() {
+            return Ok(None);
+        }
+        let lines = self.call("takeScreenshot", json!([1, JPEG_QUALITY]))?;
+        let bytes =
+            lines.as_str().and_then(|text| BASE64_STANDARD.decode(text.lines().collect::<String>()).ok());
+        let image = |bytes: Vec<u8>| Image {
+            extension: if bytes.starts_with(PNG_START) { "png" } else { "jpg" },
+            bytes,
+        };
+        Ok(bytes.filter(|bytes| !bytes.is_empty()).map(image))
+    }
+}
+
+impl Driver for Phone {
+    fn info(&self) -> &DeviceInfo {
+        &self.info
+    }
+
+    fn dump(&mut self) -> Result<Screen, Fault> {
+        self.noting(Self::read_screen)
+    }
+
+    fn send(&mut self, input: &Input) -> Result<(), Fault> {
+        self.noting(|phone| phone.send_input(input))
+    }
+
+    fn launch(&mut self) -> Result<(), Fault> {
+        self.with_package(|package, adb| package.launch(adb))
+    }
+
+    fn stop(&mut self) -> Result<(), Fault> {
+        self.with_package(|package, adb| package.stop(adb))
+    }
+
+    fn clear(&mut self) -> Result<(), Fault> {
+        self.with_package(|package, adb| package.clear(adb))
+    }
+
+    fn activity(&mut self) -> Result<Option<String>, Fault> {
+        let front = outputs::front_activity(&self.adb.shell("dumpsys activity activities")?.output);
+        let target = |alias: &String| self.package.as_ref()?.manifest.aliases.get(alias).cloned();
+        Ok(front.map(|class| target(&class).unwrap_or(class)))
+    }
+
+    fn screenshot(&mut self) -> Result<Image, Fault> {
+        if let Some(image) = self.noting(Self::agent_screenshot)? {
+            return Ok(image);
+        }
+        // With several displays, a warning comes first.
+        let mut bytes = self.adb.exec("screencap -p")?;
+        match bytes.windows(PNG_START.len()).position(|window| window == PNG_START) {
+            Some(start) => Ok(Image { bytes: bytes.split_off(start), extension: "png" }),
+            None => Err(Fault::Unsupported(
+                "the device gave no screenshot; the window may forbid them".to_owned(),
+            )),
+        }
+    }
+
+    fn take_toast(&mut self) -> Result<Option<String>, Fault> {
+        if self.agent.is_none() {
+            return Err(Fault::Unsupported(super::start::NO_TOASTS.to_owned()));
+        }
+        self.noting(|phone| match phone.call("getLastToast", json!([]))? {
+            Value::String(toast) => phone.call("clearLastToast", json!([])).map(|_| Some(toast)),
+            _ => Ok(None),
+        })
+    }
+
+    fn exact_text(&mut self, node: &Node) -> Result<String, Fault> {
+        self.noting(|phone| phone.true_text(node))
+    }
+
+    fn shell(&mut self, command: &str, within: Duration) -> Result<ShellOutput, Fault> {
+        self.adb.script(command, within)
+    }
+
+    fn interactive_command(&mut self, command: &str) -> Result<String, Fault> {
+        let program = quote(&self.server.program()?.to_string_lossy());
+        let (socket, serial) = (quote(&format!("tcp:{}", self.server.address)), quote(self.adb.serial()));
+        Ok(format!("env ADB_SERVER_SOCKET={socket} {program} -s {serial} shell {}", quote(command)))
+    }
+
+    fn take_crashes(&mut self, search: CrashSearch) -> Result<Vec<Crash>, Fault> {
+        self.watcher.as_mut().map_or(Ok(Vec::new()), |watcher| watcher.take_crashes(&self.adb, search))
+    }
+
+    fn take_log(&mut self) -> Vec<String> {
+        self.watcher.as_mut().map(Watcher::take_lines).unwrap_or_default()
+    }
+
+    fn recover(&mut self, within: Duration, give_up: &dyn Fn() -> bool) -> Result<(), Fault> {
+        self.keep_trying(within, give_up, |phone| phone.noting(|phone| phone.mend(give_up)))
+    }
+
+    fn close(&mut self) -> Vec<String> {
+        if std::mem::replace(&mut self.closed, true) {
+            return Vec::new();
+        }
+        self.watcher = None;
+        if let Some(text) = self.clipboard.take().filter(|_| !self.doubts_agent) {
+            let _ = self.call("setClipboard", json!(["", text]));
+        }
+        let mut agent = self.agent.take().unwrap_or_else(|| Agent::new(self.instant));
+        let left = changes::undo(&self.adb, &mut self.journal, &mut agent);
+        self.lease = None;
+        left
+    }
+}
+
+impl Drop for Phone {
+    fn drop(&mut self) {
+        self.close();
+    }
+}

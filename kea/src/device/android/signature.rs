@@ -1,0 +1,76 @@
+//! What a crash report comes down to.
+
+use crate::device::CrashKind;
+
+const FRAMES: usize = 3;
+const PLATFORM_CODE: [&str; 7] =
+    ["java.", "android.", "androidx.", "com.android.", "kotlin", "jdk.", "dalvik."];
+
+/// One line for people, and a signature that repeats of the fault share, also in a later build.
+pub fn describe(kind: CrashKind, lines: &[String]) -> (String, String) {
+    let lines: Vec<&str> = lines.iter().map(|line| line.trim()).collect();
+    match kind {
+        CrashKind::Exception => exception(&lines),
+        CrashKind::Native => native(&lines),
+        CrashKind::Freeze => freeze(&lines),
+    }
+}
+
+fn exception(lines: &[&str]) -> (String, String) {
+    let thrown = lines.iter().position(|line| line.starts_with("Process: ")).map_or(1, |at| at + 1);
+    let Some(summary) = lines.get(thrown) else {
+        return ("an uncaught exception".to_owned(), "exception".to_owned());
+    };
+    let cause = lines.iter().rposition(|line| line.starts_with("Caused by: ")).unwrap_or(thrown);
+    let class = before(lines[cause].trim_start_matches("Caused by: "), &[':']);
+    let methods = || lines[cause..].iter().filter_map(|line| Some(before(line.strip_prefix("at ")?, &['('])));
+    let first_own = methods().find(|method| !PLATFORM_CODE.iter().any(|prefix| method.starts_with(prefix)));
+    // Memory and stack run out at any frame.
+    let is_anywhere = class.ends_with("OutOfMemoryError") || class.ends_with("StackOverflowError");
+    let frames = methods().take(FRAMES).chain(first_own).filter(|_| !is_anywhere);
+    ((*summary).to_owned(), [class].into_iter().chain(frames).collect::<Vec<_>>().join(" "))
+}
+
+fn native(lines: &[&str]) -> (String, String) {
+    let signal = lines.iter().find_map(|line| {
+        let line = line.trim_start_matches("Fatal ");
+        line.starts_with("signal ").then(|| before(line, &[',']))
+    });
+    let signal = signal.unwrap_or("a fatal signal");
+    // Every abort passes through the same frames of these libraries.
+    let frames: Vec<String> = lines
+        .iter()
+        .filter_map(|line| native_frame(line))
+        .filter(|frame| {
+            !["libc.so", "libart.so", "libbase.so", "liblog.so"].iter().any(|l| frame.starts_with(l))
+        })
+        .take(FRAMES)
+        .collect();
+    let place = frames.first().map(|frame| format!(" in {frame}")).unwrap_or_default();
+    let message = lines.iter().find_map(|line| line.strip_prefix("Abort message")).unwrap_or_default();
+    (format!("{signal}{place}{message}"), format!("{signal} {}", frames.join(" ")))
+}
+
+/// The library and function of `#00 pc 1a2b  /data/app/libx.so (f(int)+20) (BuildId: 1)`.
+fn native_frame(line: &str) -> Option<String> {
+    let (_, place) = line.strip_prefix('#')?.split_once(" pc ")?.1.split_once(' ')?;
+    let mut parts = place.trim().split(" (");
+    let library = before(parts.next()?.rsplit('/').next()?, &[':']);
+    let function = parts.find(|part| !part.starts_with("offset ") && !part.starts_with("BuildId"));
+    Some(
+        format!("{library} {}", before(function.unwrap_or_default(), &['+', '(', ')'])).trim_end().to_owned(),
+    )
+}
+
+fn freeze(lines: &[&str]) -> (String, String) {
+    let reason =
+        lines.iter().find_map(|line| line.strip_prefix("Reason: ")).unwrap_or("the app is not responding");
+    let activity =
+        lines.first().and_then(|line| line.split_once(" (")).map_or("", |(_, rest)| before(rest, &[')']));
+    let kind = before(reason, &['(', '{', ',']).replace(|c: char| c.is_ascii_digit(), "");
+    (format!("ANR: {reason}"), format!("ANR {activity} {}", kind.trim()))
+}
+
+fn before<'a>(text: &'a str, ends: &[char]) -> &'a str {
+    text.split(ends).next().unwrap_or(text)
+}

@@ -1,0 +1,276 @@
+//! Opening a device. Whatever fails on the way, dropping the [`Phone`] undoes what was done.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::adb::Adb;
+use super::agent::{Agent, NoStart};
+use super::changes::{self, Change, path_of};
+use super::crashes::Owner;
+use super::jar::{self, AgentStatus, agent_status};
+use super::logcat::{self, Watcher};
+use super::manifest::Manifest;
+use super::package::Package;
+use super::phone::Phone;
+use super::windows::Known;
+use super::{apk, dump, install, outputs, recover, text};
+use crate::device::{Capability, DeviceInfo, Driver, Fault, Opening, ShellOutput};
+use crate::settings::{AppSource, Settings};
+
+pub const NO_TOASTS: &str = "Android's stock commands cannot see toasts, which need u2.jar";
+
+const OLDEST_API: u32 = 23;
+/// For the lock screen to slide away, and for a client that is leaving to let go.
+const OBSTACLE_WITHIN: Duration = Duration::from_secs(10);
+const SHORTEST_LONG_PRESS_MS: u64 = 600;
+const ANIMATIONS: [&str; 3] =
+    ["global window_animation_scale", "global transition_animation_scale", "global animator_duration_scale"];
+/// Noted even if kea never rotates: `uiautomator dump` writes them back from the display's angle as it ends.
+const ROTATION: [&str; 2] = ["system accelerometer_rotation", "system user_rotation"];
+
+pub fn open(opening: Opening) -> Result<Box<dyn Driver>, Fault> {
+    let Opening { server, serial, app, settings, instant, journal, lease, say, give_up } = opening;
+    let wanted = match &app {
+        Some(AppSource::Files(files)) => Some(Wanted::Files(files, apk::read_app(files)?)),
+        Some(AppSource::Installed(name)) => Some(Wanted::Installed(name)),
+        None => None,
+    };
+    let phone = Phone {
+        adb: Adb::connect(&server, &serial)?,
+        server,
+        info: DeviceInfo { serial, ..DeviceInfo::default() },
+        api: 0,
+        instant,
+        known: Known::default(),
+        long_press: Duration::ZERO,
+        agent: None,
+        doubts_agent: false,
+        package: None,
+        watcher: None,
+        last_dump: None,
+        clipboard: None,
+        journal,
+        lease,
+        closed: false,
+    };
+    let mut start = Start { phone, settings, say, give_up };
+    start.run(wanted)?;
+    Ok(Box::new(start.phone))
+}
+
+enum Wanted<'a> {
+    Files(&'a [PathBuf], Manifest),
+    Installed(&'a str),
+}
+
+struct Start<'a> {
+    phone: Phone,
+    settings: &'a Settings,
+    say: &'a dyn Fn(String),
+    give_up: &'a dyn Fn() -> bool,
+}
+
+impl Start<'_> {
+    fn run(&mut self, wanted: Option<Wanted>) -> Result<(), Fault> {
+        self.identify()?;
+        self.undo_earlier_run(wanted.as_ref())?;
+        let [size, keyboard, long_press, home, windows, jar_sum] = self.ask([
+            "wm size",
+            "settings get secure default_input_method",
+            "settings get secure long_press_timeout",
+            "cmd package resolve-activity --brief -a android.intent.action.MAIN -c android.intent.category.HOME",
+            "dumpsys window",
+            &format!("toybox md5sum {}", jar::ON_DEVICE),
+        ])?;
+        self.phone.known = Known {
+            app: None,
+            keyboard: keyboard.split_once('/').map(|(package, _)| package.to_owned()),
+            home: outputs::resolved(&home).map(|(package, _)| package.to_owned()),
+            size: outputs::display_size(&size),
+        };
+        let threshold: u64 = long_press.parse::<u16>().map_or(500, u64::from);
+        self.phone.long_press = Duration::from_millis(SHORTEST_LONG_PRESS_MS.max(threshold * 3 / 2));
+        if let Some(wanted) = wanted {
+            self.take_app(wanted)?;
+            self.turn_animations_off()?;
+        }
+        self.choose_mode(&jar_sum)?;
+        let patience = self.patience();
+        self.phone.keep_trying(patience, self.give_up, |phone| phone.unlock(&windows))
+    }
+
+    fn patience(&self) -> Duration {
+        OBSTACLE_WITHIN.min(self.settings.device_timeout)
+    }
+
+    fn ask<const N: usize>(&self, commands: [&str; N]) -> Result<[String; N], Fault> {
+        let outputs = self.phone.adb.shell_all(&commands)?;
+        Ok(std::array::from_fn(|index| outputs[index].output.trim().to_owned()))
+    }
+
+    fn identify(&mut self) -> Result<(), Fault> {
+        let serial = self.phone.info.serial.clone();
+        if let Err(fault) = self.phone.check_booted() {
+            (self.say)(format!("waiting for device {serial}: {fault}"));
+            self.phone
+                .keep_trying(self.settings.device_timeout, self.give_up, |phone| phone.check_booted())?;
+            self.phone.adb = Adb::connect(&self.phone.server, &serial)?;
+        }
+        let [api, release, model, hardware] = self.ask([
+            "getprop ro.build.version.sdk",
+            "getprop ro.build.version.release",
+            "getprop ro.product.model",
+            "getprop ro.hardware",
+        ])?;
+        self.phone.api = api.parse().ok().filter(|api| *api >= OLDEST_API).ok_or_else(|| {
+            Fault::Fatal(format!(
+                "device {serial} has API level `{api}`; use one with Android 6 (API 23) or later"
+            ))
+        })?;
+        let Phone { info, adb, .. } = &mut self.phone;
+        let is_virtual = ["ranchu", "goldfish", "cutf", "vbox"].iter().any(|name| hardware.starts_with(name));
+        info.is_emulator = self.settings.is_emulator.unwrap_or(is_virtual || serial.starts_with("emulator-"));
+        if info.is_emulator {
+            adb.allow_longer();
+        }
+        (info.model, info.system) = (model, format!("Android {release} (API {api})"));
+        Ok(())
+    }
+
+    fn undo_earlier_run(&mut self, wanted: Option<&Wanted>) -> Result<(), Fault> {
+        let Phone { adb, journal, instant, .. } = &mut self.phone;
+        if let Some(Wanted::Installed(name)) = wanted {
+            // The user now counts on it being there.
+            journal.forget(&Change::App(name).to_string())?;
+        }
+        if !journal.changes().is_empty() {
+            (self.say)(format!("putting back what an earlier run left changed on device {}", adb.serial()));
+            changes::undo(adb, journal, &mut Agent::new(*instant)).into_iter().for_each(self.say);
+        }
+        Ok(())
+    }
+
+    fn take_app(&mut self, wanted: Wanted) -> Result<(), Fault> {
+        let (name, manifest, is_new) = match wanted {
+            Wanted::Installed(name) => (name.to_owned(), None, false),
+            Wanted::Files(files, manifest) => {
+                let is_new = self.install(files, &manifest.package)?;
+                (manifest.package.clone(), Some(manifest), is_new)
+            }
+        };
+        let Phone { adb, api, journal, info, known, instant, watcher, .. } = &mut self.phone;
+        let mut package = Package::find(adb, *api, &name, manifest)?;
+        if self.settings.grant_perm {
+            package.grant_permissions(adb, (!is_new && !self.settings.keep_env).then_some(journal))?;
+        }
+        let owner = Owner { package: name.clone(), processes: package.manifest.processes.clone() };
+        *watcher = Some(Watcher::start(adb, owner, &logcat::read_whole(adb, logcat::TAIL)?, *instant)?);
+        info.activities.clone_from(&package.manifest.activities);
+        (info.app, known.app) = (name.clone(), Some(name));
+        self.phone.package = Some(package);
+        Ok(())
+    }
+
+    /// Returns whether the app is new to the device.
+    fn install(&mut self, files: &[PathBuf], name: &str) -> Result<bool, Fault> {
+        let Phone { adb, journal, .. } = &mut self.phone;
+        let is_new = path_of(adb, name)?.is_none();
+        (self.say)(format!("installing {name} on device {}", adb.serial()));
+        install::install(adb, journal, files, name, is_new && self.settings.grant_perm)?;
+        // The one change that is noted afterwards: only its path shows later that the copy is still kea's.
+        if let Some(path) = path_of(adb, name)?.filter(|_| is_new && !self.settings.keep_app) {
+            journal.record([Change::App(name).entry(&path)])?;
+        }
+        Ok(is_new)
+    }
+
+    fn turn_animations_off(&mut self) -> Result<(), Fault> {
+        let Phone { adb, journal, info, .. } = &mut self.phone;
+        let names = ANIMATIONS.iter().chain(&ROTATION);
+        let read =
+            adb.shell_all(&names.clone().map(|name| format!("settings get {name}")).collect::<Vec<_>>())?;
+        let is_value = |text: &str| text == "null" || text.parse::<f64>().is_ok();
+        let is_off = |name, text: &str| ANIMATIONS.contains(name) && text.parse() == Ok(0.0);
+        let values = names.zip(read.iter().map(|ran| ran.output.trim()));
+        let found: Vec<_> = values.filter(|(name, text)| is_value(text) && !is_off(name, text)).collect();
+        if !self.settings.keep_env {
+            journal.record(found.iter().map(|(name, before)| Change::Setting(name).entry(before)))?;
+        }
+        let scales: Vec<_> =
+            found.iter().map(|(name, _)| *name).filter(|name| ANIMATIONS.contains(name)).collect();
+        let put =
+            adb.shell_all(&scales.iter().map(|name| format!("settings put {name} 0")).collect::<Vec<_>>())?;
+        let is_refusal = |ran: &ShellOutput| ran.status != 0 || ran.output.contains("Exception");
+        if put.iter().any(is_refusal) {
+            info.advice.push(
+                "the device did not let kea turn animations off; set the three animation scales to off in its \
+                 developer options, for a quicker run"
+                    .to_owned(),
+            );
+        }
+        let mut refused = scales.iter().zip(&put).filter(|(_, ran)| is_refusal(ran));
+        refused.try_for_each(|(name, _)| journal.forget(&Change::Setting(name).to_string()))
+    }
+
+    fn choose_mode(&mut self, jar_sum: &str) -> Result<(), Fault> {
+        let obstacle = match self.settings.use_agent {
+            true => self.start_agent(jar_sum)?,
+            false => Some("`agent` is off; remove that setting to use u2.jar".to_owned()),
+        };
+        let Phone { info, journal, api, .. } = &mut self.phone;
+        let Some(obstacle) = obstacle else {
+            (info.mode, info.hints_look_like_text) = ("u2.jar".to_owned(), *api < 26);
+            return Ok(());
+        };
+        info.mode = "stock commands".to_owned();
+        (info.dump_waits_for_idle, info.hints_look_like_text) = (true, true);
+        info.lacks = vec![
+            (Capability::Toasts, format!("{NO_TOASTS}: {obstacle}")),
+            (Capability::UnicodeText, format!("{}: {obstacle}", text::NO_UNICODE)),
+        ];
+        if self.settings.use_agent {
+            info.advice
+                .push(format!("running on Android's stock commands, which are much slower. {obstacle}"));
+        }
+        journal.record([Change::File(dump::STOCK_FILE).entry("")])
+    }
+
+    /// Returns why there is no agent, with the cure.
+    fn start_agent(&mut self, jar_sum: &str) -> Result<Option<String>, Fault> {
+        let mut agent = Agent::new(self.phone.instant);
+        if agent.answers(&self.phone.adb) {
+            // Somebody else's, which is left running. Its last toast is from before this run.
+            self.phone.doubts_agent = agent.call(&self.phone.adb, "clearLastToast", json!([])).is_err();
+            self.phone.agent = Some(agent);
+            return Ok(None);
+        }
+        if !jar::KNOWN_MD5.iter().any(|known| jar_sum.starts_with(known)) {
+            let mut status = agent_status(self.settings, false);
+            if self.settings.agent.is_none() && matches!(status, AgentStatus::Missing(_)) {
+                (self.say)("fetching u2.jar with pip".to_owned());
+                status = agent_status(self.settings, true);
+            }
+            match status {
+                AgentStatus::Ready(path) => self.phone.adb.push(&path, jar::ON_DEVICE)?,
+                AgentStatus::Missing(why) if self.settings.agent.is_some() => return Err(Fault::Fatal(why)),
+                AgentStatus::Missing(why) => return Ok(Some(why)),
+                AgentStatus::Off => return Ok(Some("`agent` is off".to_owned())),
+            }
+        }
+        self.phone.journal.record([Change::Agent.entry("")])?;
+        let (patience, give_up) = (self.patience(), self.give_up);
+        let broken =
+            self.phone.keep_trying(patience, give_up, |phone| match agent.start(&phone.adb, give_up) {
+                Ok(()) => Ok(None),
+                Err(NoStart::Broken(cause)) => {
+                    Ok(Some(format!("u2.jar did not start on this device: {cause}")))
+                }
+                Err(NoStart::Occupied) => Err(recover::occupied(&phone.adb)),
+                Err(NoStart::Fault(fault)) => Err(fault),
+            })?;
+        self.phone.agent = broken.is_none().then_some(agent);
+        Ok(broken)
+    }
+}
