@@ -31,6 +31,7 @@ mod stand_in;
 mod timing;
 mod widget;
 
+pub use android::Apk;
 pub use app::{App, Direction, Event, Manifest, Page};
 pub use device::Stats;
 pub use effects::{Crash, Effects};

@@ -44,7 +44,7 @@ impl Pipe {
         self.0.1.notify_all();
     }
 
-    pub(super) fn sink(&self) -> Sink {
+    pub fn sink(&self) -> Sink {
         let pipe = self.clone();
         Arc::new(move |bytes| pipe.write(bytes))
     }
@@ -63,7 +63,7 @@ impl Pipe {
         }
     }
 
-    pub(super) fn drain(&self) -> Vec<u8> {
+    pub fn drain(&self) -> Vec<u8> {
         lock(&self.0.0).0.drain(..).collect()
     }
 }
