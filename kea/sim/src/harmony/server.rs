@@ -215,7 +215,8 @@ impl System {
         let report = canonical(path)
             .strip_prefix(fault_log::FOLDER)
             .and_then(|name| self.logs.reports().into_iter().find(|report| report.file_name == name));
-        match report.map(|report| report.text.into()).or_else(|| self.device.phone().files.read(path)) {
+        let file = report.map(|report| report.text.into()).or_else(|| self.device.phone().files.read(path));
+        match file {
             Some(contents) => {
                 wire::write_frame(&mut stream, &Parcel { name: path, contents: &contents }.pack())
             }

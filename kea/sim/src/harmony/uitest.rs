@@ -92,7 +92,8 @@ impl System {
     fn dump(&self, options: Options) -> Result<Vec<u8>, Reply> {
         self.device.spend(cost::DUMP / 2);
         let frame = self.device.frame_for_dump();
-        let (booted, context) = (self.device.phone().is_booted(), self.context());
+        let booted = self.device.phone().is_booted();
+        let context = self.context();
         self.device.spend(cost::DUMP / 2);
         if !booted || frame.windows.is_empty() {
             return Err(dump_failure(NO_WINDOWS));
