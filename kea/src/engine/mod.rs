@@ -1,3 +1,24 @@
-//! Exploring and replaying.
+//! Exploring and replaying, through one executor. The engine knows no app and no platform; it emits events.
 
+mod avoid;
+mod diagnosis;
 pub mod event;
+mod executor;
+mod explorer;
+mod film;
+mod homing;
+mod judge;
+mod ledger;
+mod offer;
+mod outcome;
+mod place;
+mod policy;
+mod replay;
+mod supervisor;
+mod survey;
+mod triage;
+mod typist;
+mod worker;
+
+pub use ledger::Run;
+pub use supervisor::supervise;

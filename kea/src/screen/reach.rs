@@ -1,6 +1,6 @@
 //! Where a finger can touch a widget.
 
-use super::{Bounds, Flag, Node, Point};
+use super::{Bounds, Direction, Flag, Node, Point, Window, WindowKind};
 
 /// Anything thinner is a sliver at the edge of a list, which a touch may miss.
 const THINNEST_TOUCH_PX: i32 = 4;
@@ -23,6 +23,27 @@ impl Node {
         let enough = |exposed: i32, whole: i32| exposed >= THINNEST_TOUCH_PX.min(whole).max(1);
         (enough(area.width(), self.bounds().width()) && enough(area.height(), self.bounds().height()))
             .then_some(area)
+    }
+
+    pub(crate) fn is_under_keyboard(&self) -> bool {
+        let covers = |window: &Window| {
+            window.kind == WindowKind::Keyboard && window.bounds.contains(self.bounds().center())
+        };
+        self.exposed().is_none() && self.screen().windows().iter().any(covers)
+    }
+
+    /// The swipes that move it towards its end and towards its start, judged by how its items lie.
+    pub(crate) fn scroll_directions(&self) -> [Direction; 2] {
+        let mut items = self.children();
+        // One item that fills it is a wrapper; a smaller one is the only row.
+        while let [only] = items.as_slice()
+            && only.bounds().area() * 10 >= self.bounds().area() * 9
+        {
+            items = only.children();
+        }
+        let side_by_side = |pair: &[Node]| pair[1].bounds().left >= pair[0].bounds().right;
+        let is_horizontal = items.len() > 1 && items.windows(2).all(side_by_side);
+        if is_horizontal { [Direction::Left, Direction::Right] } else { [Direction::Up, Direction::Down] }
     }
 
     /// Where to tap it: its centre, unless a floating button or one of its own buttons would take that touch.

@@ -23,6 +23,7 @@ pub(super) struct Tree {
     pub index: OnceLock<Index>,
 }
 
+#[derive(Clone)]
 pub(super) struct Entry {
     pub widget: Widget,
     pub parent: Option<usize>,
@@ -112,6 +113,14 @@ impl Screen {
 
     pub(super) fn new(tree: Tree) -> Self {
         Self(Arc::new(tree))
+    }
+
+    /// A copy in which `change` has been applied to every widget.
+    pub(crate) fn with_widgets(&self, change: impl FnMut(&mut Widget)) -> Self {
+        let mut entries = self.0.entries.clone();
+        entries.iter_mut().map(|entry| &mut entry.widget).for_each(change);
+        let (windows, activity) = (self.0.windows.clone(), self.0.activity.clone());
+        Self::new(Tree { entries, windows, activity, index: OnceLock::new(), ..*self.0 })
     }
 
     pub(super) fn entries(&self) -> &[Entry] {

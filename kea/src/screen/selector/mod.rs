@@ -220,6 +220,10 @@ impl Selector {
         self
     }
 
+    pub(crate) fn counts_positions(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part, Part::Nth(_) | Part::Last))
+    }
+
     /// The ids, texts and descriptions that it asks for, inner selectors included.
     pub(crate) fn literals(&self) -> Vec<&str> {
         let literals = self.parts.iter().flat_map(|part| match part {

@@ -1,0 +1,202 @@
+//! Turning an action on a selector into inputs at points.
+
+use std::time::Duration;
+
+use super::session::describe_missing;
+use super::{Deed, Halt, Pace, Session};
+use crate::device::{Fault, Input};
+use crate::screen::start::{editable, focused};
+use crate::screen::{
+    Action, Bounds, Direction, Key, Node, Orientation, Point, Screen, Selector, Widget, WindowKind,
+};
+use crate::trace::secrets::secret;
+
+const SWIPE: Duration = Duration::from_millis(250);
+const FLING: Duration = Duration::from_millis(40);
+/// Slow enough that the list stops about where the finger does, and no row flies past unseen.
+const SEARCHING_SWIPE: Duration = Duration::from_millis(500);
+const MOST_SEARCHING_SWIPES: usize = 60;
+const LAUNCH_WAIT: Duration = Duration::from_secs(10);
+const EMULATOR_LAUNCH_WAIT: Duration = Duration::from_secs(30);
+
+impl Session {
+    /// Does `action`, waiting up to `within` for its target. It does not wait for the result.
+    pub fn act(&mut self, action: &Action, within: Duration) -> Result<(), Halt> {
+        let target = action.target().map(|selector| self.find_exposed(selector, within)).transpose()?;
+        let screen = self.settle(Pace::Still)?;
+        self.act_on(action, target, screen, within)
+    }
+
+    /// Does what the explorer chose on `screen`, with no further look.
+    pub fn act_at_once(&mut self, action: &Action, screen: &Screen) -> Result<(), Halt> {
+        let exposed = |selector: &Selector| {
+            let node = screen.find(selector).filter(|node| node.exposed().is_some());
+            node.ok_or_else(|| Halt::Missing(describe_missing(selector, screen)))
+        };
+        self.act_on(action, action.target().map(exposed).transpose()?, screen.clone(), Duration::ZERO)
+    }
+
+    fn act_on(
+        &mut self,
+        action: &Action,
+        target: Option<Node>,
+        screen: Screen,
+        within: Duration,
+    ) -> Result<(), Halt> {
+        let field = || target.clone().or_else(|| screen.find(focused(true).editable(true)));
+        if let Some(text) = action.text().filter(|_| field().is_some_and(|field| field.is_password())) {
+            secret(text);
+        }
+        let before = self.shoot(screen.clone());
+        self.record(Deed::Acted { action: action.clone(), target: target.clone(), before });
+        let display = screen.bounds();
+        let area = target.as_ref().and_then(Node::exposed).unwrap_or_else(|| free_area(&screen));
+        let at = target.as_ref().and_then(Node::tap_point).unwrap_or(area.center());
+        match action {
+            Action::Click { .. } => self.send(Input::Tap(at)),
+            Action::LongClick { .. } => self.send(Input::LongPress(at)),
+            Action::SetText { target: selector, text } => match target {
+                Some(node) => self.set_text(selector, node, at, text),
+                None => Err(Halt::Missing(describe_missing(selector, &screen))),
+            },
+            Action::TypeText { text } => self.send(Input::TypeText { field: field(), text: text.clone() }),
+            Action::Swipe { direction, .. } | Action::SwipeScreen { direction } => {
+                self.swipe(area, *direction, SWIPE)
+            }
+            Action::Fling { direction, .. } => self.swipe(area, *direction, FLING),
+            Action::ScrollTo { target: list, wanted } => self.scroll_to(list, wanted),
+            Action::DragTo { onto, .. } => {
+                let to = self.find_exposed(onto, within)?.exposed().unwrap_or(area).center();
+                self.send(Input::Drag { from: at, to })
+            }
+            Action::Drag { from, to } => {
+                let [from, to] =
+                    [from, to].map(|point| Action::fractions(*point)).map(|(x, y)| display.at(x, y));
+                self.send(Input::Drag { from, to })
+            }
+            Action::Press { key } => self.send(Input::Key(*key)),
+            Action::Rotate { to } => {
+                self.send(Input::Rotate(*to))?;
+                self.is_turned = *to != Orientation::Portrait;
+                Ok(())
+            }
+            Action::OpenNotifications => self.send(Input::OpenNotifications),
+            Action::Background => {
+                self.send(Input::Key(Key::Home))?;
+                self.wait_for(self.timing.wait_timeout, |screen| (!screen.shows_app()).then_some(()))?;
+                self.launch()
+            }
+            Action::Resume => self.launch(),
+            Action::Restart => {
+                self.driver.stop()?;
+                self.launch()
+            }
+        }
+    }
+
+    /// Starts the app or brings it back, and waits for it or for its permission prompt.
+    pub fn launch(&mut self) -> Result<(), Halt> {
+        self.may_go_on()?;
+        self.driver.launch()?;
+        self.inputs_sent += 1;
+        self.disturb();
+        let within = match (self.settler.is_immediate(), self.driver.info().is_emulator) {
+            (true, _) => self.timing.wait_timeout,
+            (false, true) => EMULATOR_LAUNCH_WAIT,
+            (false, false) => LAUNCH_WAIT,
+        };
+        let is_up = |kind| matches!(kind, WindowKind::App | WindowKind::Permission | WindowKind::Alert);
+        self.wait_for(within, |screen| screen.front().filter(|window| is_up(window.kind)).map(drop)).map(drop)
+    }
+
+    /// Turns the display back, if a step has turned it.
+    pub fn turn_upright(&mut self) -> Result<(), Fault> {
+        if self.is_turned {
+            self.driver.send(&Input::Rotate(Orientation::Portrait))?;
+            self.is_turned = false;
+        }
+        Ok(())
+    }
+
+    fn set_text(&mut self, selector: &Selector, node: Node, at: Point, text: &str) -> Result<(), Halt> {
+        // A selector often names the labelled frame around a field.
+        let field = if node.is_editable() { node } else { node.find(editable(true)).unwrap_or(node) };
+        let at = field.tap_point().unwrap_or(at);
+        let is_hidden = field.is_password();
+        if is_hidden {
+            secret(text);
+        }
+        self.send(Input::SetText { field, at, text: text.to_owned() })?;
+        if self.settler.is_immediate() && !text.is_empty() {
+            return Ok(());
+        }
+        // The focus may move first, and pass for the whole reaction.
+        let shows_text = |screen: &Screen| screen.has(editable(true).text(text));
+        if is_hidden || text.is_empty() || !shows_text(&self.settle(Pace::Quick)?) {
+            self.settler.expect_more();
+        }
+        if text.is_empty() && self.driver.info().hints_look_like_text {
+            let cleared = self.settle(Pace::Quiet)?.find(selector);
+            if let Some(field) = cleared.filter(|field| field.is_editable() && !field.text().is_empty()) {
+                self.hints.learn(&field);
+                self.look()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn swipe(&mut self, area: Bounds, direction: Direction, lasting: Duration) -> Result<(), Halt> {
+        // Clear of the edges, where the system's own gestures begin.
+        let (near, far) = (0.2, 0.8);
+        let (from, to) = match direction {
+            Direction::Up => (area.at(0.5, far), area.at(0.5, near)),
+            Direction::Down => (area.at(0.5, near), area.at(0.5, far)),
+            Direction::Left => (area.at(far, 0.5), area.at(near, 0.5)),
+            Direction::Right => (area.at(near, 0.5), area.at(far, 0.5)),
+        };
+        self.send(Input::Swipe { from, to, lasting })
+    }
+
+    /// Looks towards the end of the list, then towards its start.
+    fn scroll_to(&mut self, list: &Selector, wanted: &Selector) -> Result<(), Halt> {
+        let mut screen = self.settle(Pace::Quiet)?;
+        let directions = screen.find(list).map(|list| list.scroll_directions());
+        for direction in directions.into_iter().flatten() {
+            for _ in 0..MOST_SEARCHING_SWIPES {
+                let Some(node) = screen.find(list) else { break };
+                if is_in_sight(wanted, &screen) {
+                    return Ok(());
+                }
+                // A selector may name the frame around the part that scrolls.
+                let Some(area) =
+                    std::iter::once(node.clone()).chain(node.descendants()).find(Node::is_scrollable)
+                else {
+                    break;
+                };
+                self.swipe(area.exposed().unwrap_or(area.bounds()), direction, SEARCHING_SWIPE)?;
+                screen = self.settle(Pace::Still)?;
+                if screen.find(list).is_none_or(|after| contents(&after) == contents(&node)) {
+                    break;
+                }
+            }
+        }
+        if is_in_sight(wanted, &screen) {
+            return Ok(());
+        }
+        Err(Halt::Missing(format!("after scrolling {list}, {}", describe_missing(wanted, &screen))))
+    }
+}
+
+fn is_in_sight(wanted: &Selector, screen: &Screen) -> bool {
+    screen.find(wanted).is_some_and(|node| node.exposed().is_some())
+}
+
+fn contents(list: &Node) -> Vec<Widget> {
+    list.descendants().map(|node| node.widget().clone()).collect()
+}
+
+/// The display without the keyboard, on which a swipe would type.
+fn free_area(screen: &Screen) -> Bounds {
+    let keyboards = screen.windows().iter().filter(|window| window.kind == WindowKind::Keyboard);
+    keyboards.fold(screen.bounds(), |area, keyboard| area.without(keyboard.bounds))
+}

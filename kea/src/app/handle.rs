@@ -1,0 +1,187 @@
+use std::fmt::{Debug, Display};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::{Deed, Expectation, Halt, Locator, Session};
+use crate::device::{Capability, ShellOutput};
+use crate::draw::{Choice, Domain, Generator};
+use crate::probe::Probe;
+use crate::screen::{Action, Direction, Key, Node, Orientation, Screen, Selector};
+
+const SHELL_DEADLINE: Duration = Duration::from_secs(60);
+const LONGEST_PICK_LABEL: usize = 200;
+
+/// The app under test, as properties and initializers hold it.
+///
+/// No method returns an error. A lost device, a missing target or a crash stops the check by unwinding, and kea
+/// does not count that against the property.
+#[derive(Clone)]
+pub struct App(Arc<Mutex<Session>>);
+
+impl App {
+    /// The screen, once it has settled.
+    pub fn screen(&self) -> Screen {
+        self.with(Session::read)
+    }
+
+    /// A locator for the first widget that matches. Nothing is looked up until it is used.
+    pub fn find(&self, selector: impl Into<Selector>) -> Locator {
+        Locator::new(self.clone(), selector.into())
+    }
+
+    /// Starts a claim about the widgets that match, which is retried until `wait_timeout`.
+    pub fn expect(&self, selector: impl Into<Selector>) -> Expectation {
+        Expectation::new(self.clone(), selector.into())
+    }
+
+    /// Presses a key.
+    pub fn press(&self, key: Key) {
+        self.act(Action::Press { key });
+    }
+
+    /// Turns the display. A reset turns it back.
+    pub fn rotate(&self, to: Orientation) {
+        self.act(Action::Rotate { to });
+    }
+
+    /// Types into the focused field, at its cursor.
+    pub fn type_text(&self, text: impl AsRef<str>) {
+        self.act(Action::TypeText { text: text.as_ref().to_owned() });
+    }
+
+    /// Swipes across the screen.
+    pub fn swipe(&self, direction: Direction) {
+        self.act(Action::SwipeScreen { direction });
+    }
+
+    /// Drags between two points, given as fractions of the screen's width and height.
+    pub fn drag(&self, from: (f64, f64), to: (f64, f64)) {
+        self.act(Action::drag(from, to));
+    }
+
+    /// Pulls the notification shade down. Selectors then see what is in it.
+    pub fn open_notifications(&self) {
+        self.act(Action::OpenNotifications);
+    }
+
+    /// Goes to the home screen and back to the app.
+    pub fn background(&self) {
+        self.act(Action::Background);
+    }
+
+    /// Brings the app to the front, after [`Key::Home`] for example.
+    pub fn resume(&self) {
+        self.act(Action::Resume);
+    }
+
+    /// Stops the app and starts it again, with its data.
+    pub fn restart(&self) {
+        self.act(Action::Restart);
+    }
+
+    /// The latest toast since this check began or last asked. Waits up to `wait_timeout` for one.
+    pub fn toast(&self) -> Option<String> {
+        self.with(|session| {
+            let began = Instant::now();
+            session.settle(super::Pace::Still)?;
+            loop {
+                let toast = session.driver.take_toast()?;
+                if toast.is_some() || began.elapsed() >= session.timing.wait_timeout {
+                    return Ok(toast);
+                }
+                session.look()?;
+            }
+        })
+    }
+
+    /// A value from a range or another [`Generator`]. It is recorded, so a failure replays and shrinks.
+    ///
+    /// An empty range discards the check.
+    pub fn draw<G: Generator>(&self, generator: G) -> G::Value {
+        G::value(self.choose(generator.domain()))
+    }
+
+    /// One of `items`: widgets, locators, a model's entries. It is recorded like a draw.
+    ///
+    /// No items discards the check.
+    pub fn pick<T: Debug>(&self, items: impl IntoIterator<Item = T>) -> T {
+        let mut items: Vec<T> = items.into_iter().collect();
+        let labels = items.iter().map(|item| format!("{item:?}").chars().take(LONGEST_PICK_LABEL).collect());
+        match self.choose(Domain::Pick(labels.collect())) {
+            Choice::Pick { pick, .. } => items.swap_remove(pick),
+            _ => Halt::Discarded.unwind(),
+        }
+    }
+
+    /// Discards this check unless `condition` holds. A discarded check is not a pass.
+    pub fn assume(&self, condition: bool) {
+        self.with(|_| if condition { Ok(()) } else { Err(Halt::Discarded) });
+    }
+
+    /// Adds a line to this step in the report.
+    pub fn note(&self, text: impl Display) {
+        let text = text.to_string();
+        self.with(|session| {
+            session.record(Deed::Noted(text));
+            Ok(())
+        });
+    }
+
+    /// Runs a command in the device's shell, for up to a minute. Quote values with [`quote`](crate::probe::quote).
+    pub fn shell(&self, command: impl AsRef<str>) -> ShellOutput {
+        let command = command.as_ref();
+        self.with(|session| {
+            let result = session.driver.shell(command, SHELL_DEADLINE)?;
+            session.record(Deed::Ran(format!("shell: {command} (status {})", result.status)));
+            session.disturb();
+            Ok(result)
+        })
+    }
+
+    /// Starts a command in the device's shell, to converse with. Dropping the probe ends it.
+    pub fn spawn(&self, command: impl AsRef<str>) -> Probe {
+        let command = command.as_ref();
+        self.with(|session| {
+            session.record(Deed::Ran(format!("spawn: {command}")));
+            session.disturb();
+            Ok(session.driver.spawn(command)?)
+        })
+    }
+
+    pub(crate) fn new(session: Session) -> Self {
+        Self(Arc::new(Mutex::new(session)))
+    }
+
+    pub(crate) fn lock(&self) -> MutexGuard<'_, Session> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Points the report at the widget that fails this check.
+    pub(crate) fn blame(&self, node: Node) {
+        self.lock().record(Deed::Faulted(node));
+    }
+
+    /// Runs `operation` for user code, which a halt unwinds through.
+    pub(super) fn with<T>(&self, operation: impl FnOnce(&mut Session) -> Result<T, Halt>) -> T {
+        let result = {
+            let mut session = self.lock();
+            session.may_go_on().and_then(|()| operation(&mut session))
+        };
+        result.unwrap_or_else(|halt| halt.unwind())
+    }
+
+    pub(super) fn act(&self, action: Action) {
+        self.with(|session| session.act(&action, session.timing.wait_timeout));
+    }
+
+    fn choose(&self, mut domain: Domain) -> Choice {
+        self.with(|session| {
+            if let Domain::Awkward { ascii_only } = &mut domain {
+                *ascii_only = !session.driver.info().can(Capability::UnicodeText);
+            }
+            let choice = session.source.draw(domain).ok_or(Halt::Discarded)?;
+            session.record(Deed::Drew(choice.to_string()));
+            Ok(choice)
+        })
+    }
+}

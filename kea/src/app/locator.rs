@@ -1,0 +1,152 @@
+use std::fmt;
+
+use super::{App, Halt};
+use crate::screen::{Action, Direction, Node, Selector};
+
+/// A selector bound to the app. It finds its widget afresh at each use, so it stays valid across actions.
+///
+/// It means the first match in document order. Actions wait up to `wait_timeout` until that is there, still and
+/// uncovered; if it never is, the check stops without a verdict.
+#[derive(Clone)]
+#[must_use]
+pub struct Locator {
+    app: App,
+    selector: Selector,
+}
+
+macro_rules! relations {
+    ($($name:ident),*) => {$(
+        #[doc = concat!("See [`Selector::", stringify!($name), "`].")]
+        pub fn $name(&self, other: impl Into<Selector>) -> Locator {
+            self.app.find(self.selector.clone().$name(other))
+        }
+    )*};
+}
+
+impl Locator {
+    pub(super) fn new(app: App, selector: Selector) -> Self {
+        Self { app, selector }
+    }
+
+    /// Taps it.
+    pub fn click(&self) {
+        self.app.act(Action::Click { target: self.into() });
+    }
+
+    /// Presses and holds it.
+    pub fn long_click(&self) {
+        self.app.act(Action::LongClick { target: self.into() });
+    }
+
+    /// Replaces its text. An empty text clears it.
+    pub fn set_text(&self, text: impl AsRef<str>) {
+        self.app.act(Action::SetText { target: self.into(), text: text.as_ref().to_owned() });
+    }
+
+    /// Swipes across it.
+    pub fn swipe(&self, direction: Direction) {
+        self.app.act(Action::Swipe { target: self.into(), direction });
+    }
+
+    /// Swipes fast across it.
+    pub fn fling(&self, direction: Direction) {
+        self.app.act(Action::Fling { target: self.into(), direction });
+    }
+
+    /// Scrolls this list, to its end and then to its start, until `wanted` shows. Returns whether it does.
+    pub fn scroll_to(&self, wanted: impl Into<Selector>) -> bool {
+        let action = Action::ScrollTo { target: self.into(), wanted: wanted.into() };
+        self.app.with(|session| {
+            let within = session.timing.wait_timeout;
+            session.find_exposed(&self.selector, within)?;
+            match session.act(&action, within) {
+                Err(Halt::Missing(_)) => Ok(false),
+                other => other.map(|()| true),
+            }
+        })
+    }
+
+    /// Holds it, and drags it onto another widget.
+    pub fn drag_to(&self, onto: impl Into<Selector>) {
+        self.app.act(Action::DragTo { target: self.into(), onto: onto.into() });
+    }
+
+    /// Waits for it and gives its text, with any emoji intact. An empty field's text is empty, not its hint.
+    pub fn text(&self) -> String {
+        let node = self.node();
+        self.app.with(|session| Ok(session.driver.exact_text(&node)?))
+    }
+
+    /// Waits for it and gives the widget as it is now, for its flags, description and bounds.
+    pub fn node(&self) -> Node {
+        self.app.with(|session| {
+            session.find(&self.selector, session.timing.wait_timeout)?;
+            session.read()?;
+            session.find(&self.selector, session.timing.wait_timeout)
+        })
+    }
+
+    /// Whether it is on the settled screen. It does not wait for the widget; [`App::expect`] does.
+    pub fn exists(&self) -> bool {
+        self.app.screen().has(&self.selector)
+    }
+
+    /// How many widgets match on the settled screen.
+    pub fn count(&self) -> usize {
+        self.app.screen().count(&self.selector)
+    }
+
+    /// A locator for each match on the settled screen, by its position.
+    pub fn all(&self) -> Vec<Locator> {
+        (0..self.count()).map(|index| self.nth(index)).collect()
+    }
+
+    relations!(child, sibling, containing, left, right, up, down);
+
+    /// See [`Selector::parent`].
+    pub fn parent(&self) -> Locator {
+        self.app.find(self.selector.clone().parent())
+    }
+
+    /// See [`Selector::nth`].
+    pub fn nth(&self, index: usize) -> Locator {
+        self.app.find(self.selector.clone().nth(index))
+    }
+
+    /// See [`Selector::last`].
+    pub fn last(&self) -> Locator {
+        self.app.find(self.selector.clone().last())
+    }
+}
+
+impl From<&Locator> for Selector {
+    fn from(locator: &Locator) -> Self {
+        locator.selector.clone()
+    }
+}
+
+impl From<Locator> for Selector {
+    fn from(locator: Locator) -> Self {
+        locator.selector
+    }
+}
+
+/// The selector that [`Node::selector`] gives.
+impl From<&Node> for Selector {
+    fn from(node: &Node) -> Self {
+        node.selector()
+    }
+}
+
+/// The selector that [`Node::selector`] gives.
+impl From<Node> for Selector {
+    fn from(node: Node) -> Self {
+        node.selector()
+    }
+}
+
+impl fmt::Debug for Locator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.selector.fmt(f)
+    }
+}

@@ -1,0 +1,229 @@
+//! Deciding when the screen has finished reacting. A dump just after an input may show the old screen.
+
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+
+use super::look::{Look, Restless};
+use super::reactions::{Patience, Reactions};
+use crate::screen::Screen;
+
+/// This many changes with no input between them are an animation.
+const CHANGES_THAT_NEVER_END: u32 = 4;
+/// How much longer than its usual wait exploring lets a screen keep moving.
+const QUICK_MOTION_LIMIT: Duration = Duration::from_secs(1);
+/// A reaction slower than the quick wait is seen only if the wait is sometimes longer.
+const IGNORED_INPUTS_PER_LONG_WAIT: u32 = 16;
+const MOST_LAYOUTS: usize = 16_384;
+
+/// How sure one must be that the screen has settled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// For exploring: it has reacted, or is unlikely to.
+    Quick,
+    /// For an action inside a check: it has reacted and is still, or is very unlikely to react.
+    Still,
+    /// For judging: no input is outstanding, nothing has changed for a while, and nothing is loading.
+    Quiet,
+}
+
+struct LastInput {
+    at: Instant,
+    /// Launches and shell commands take their own time, which says nothing about taps.
+    is_measured: bool,
+    dumps: u32,
+    changes: u32,
+    /// An earlier input was outstanding, so a change may be the reaction to that one.
+    follows_outstanding: bool,
+}
+
+/// Follows inputs and dumps, and says when to stop dumping. It touches no device and reads no clock.
+pub struct Settler {
+    reactions: Reactions,
+    restless: Restless,
+    wait_timeout: Duration,
+    dump_waits_for_idle: bool,
+    /// Whether each layout, when it appeared, has always stayed for the next dump.
+    stays: FxHashMap<u64, bool>,
+    screen: Option<Screen>,
+    look: Look,
+    /// The moment that the latest dump shows.
+    seen_at: Instant,
+    dump_ended_at: Instant,
+    changed_at: Instant,
+    agreeing_dumps: u32,
+    input: LastInput,
+    ignored_inputs: u32,
+    is_careful: bool,
+    least_patience: Option<Patience>,
+}
+
+impl Settler {
+    pub fn new(
+        reactions: Reactions,
+        wait_timeout: Duration,
+        dump_waits_for_idle: bool,
+        now: Instant,
+    ) -> Self {
+        Self {
+            reactions,
+            restless: Restless::default(),
+            wait_timeout,
+            dump_waits_for_idle,
+            stays: FxHashMap::default(),
+            screen: None,
+            look: Look::default(),
+            seen_at: now,
+            dump_ended_at: now,
+            changed_at: now,
+            agreeing_dumps: 0,
+            input: LastInput {
+                at: now,
+                is_measured: false,
+                dumps: 0,
+                changes: 0,
+                follows_outstanding: false,
+            },
+            ignored_inputs: 0,
+            is_careful: false,
+            least_patience: None,
+        }
+    }
+
+    pub fn screen(&self) -> Option<&Screen> {
+        self.screen.as_ref()
+    }
+
+    pub fn is_immediate(&self) -> bool {
+        self.reactions.is_immediate()
+    }
+
+    pub fn is_older_than(&self, age: Duration, now: Instant) -> bool {
+        now.saturating_duration_since(self.dump_ended_at) > age
+    }
+
+    pub fn set_careful(&mut self, is_careful: bool) {
+        self.is_careful = is_careful;
+    }
+
+    /// Whether the screen has changed since the last input.
+    pub fn has_reacted(&self) -> bool {
+        self.input.changes > 0
+    }
+
+    /// The shortest waits that were trusted since the previous call.
+    pub fn take_least_patience(&mut self) -> Option<Patience> {
+        self.least_patience.take()
+    }
+
+    pub fn has_outlasted(&self, patience: Patience) -> bool {
+        self.reactions.has_outlasted(patience)
+    }
+
+    pub fn sent(&mut self, at: Instant, is_measured: bool) {
+        if self.input.is_measured && !self.has_reacted() {
+            self.ignored_inputs = self.ignored_inputs.wrapping_add(1);
+            self.reactions.saw_no_reaction();
+        }
+        let follows_outstanding = is_measured && !self.is_reaction_over(self.reactions.patient().reaction);
+        self.input = LastInput { at, is_measured, dumps: 0, changes: 0, follows_outstanding };
+    }
+
+    /// A change seen so far may not be all that the last input causes.
+    pub fn expect_more(&mut self) {
+        self.input.follows_outstanding = true;
+    }
+
+    pub fn saw(&mut self, screen: Screen, began: Instant, ended: Instant) {
+        let previous = self.screen.replace(screen.clone());
+        let is_same_dump = previous.as_ref().is_some_and(|previous| previous.is_same_dump(&screen));
+        let previously_seen_at = self.seen_at;
+        self.seen_at = if self.dump_waits_for_idle { ended } else { began };
+        self.dump_ended_at = ended;
+        self.input.dumps += 1;
+        if self.is_immediate() {
+            self.input.changes += u32::from(!is_same_dump);
+            return;
+        }
+        let look = if is_same_dump { self.look } else { self.restless.look_of(&screen) };
+        if self.has_reacted() && self.agreeing_dumps == 0 {
+            self.remember_stay(look == self.look);
+        }
+        if look == self.look {
+            self.agreeing_dumps += 1;
+            return;
+        }
+        match self.input.changes {
+            // A dump that waits for idle hides how soon the reaction came.
+            0 if self.input.is_measured && self.dump_waits_for_idle && self.input.dumps == 1 => {
+                self.reactions.saw_reaction(Duration::ZERO);
+            }
+            0 if self.input.is_measured => self.reactions.saw_reaction(self.seen_at - self.input.at),
+            // Only a gap that was watched is known: the change may have come right after the previous dump.
+            1 if !self.input.follows_outstanding
+                && !previous.iter().any(|old| self.restless.is_loading(old)) =>
+            {
+                self.reactions
+                    .saw_later_change(previously_seen_at.saturating_duration_since(self.changed_at));
+            }
+            _ => {}
+        }
+        self.input.changes += 1;
+        if let Some(previous) = previous.filter(|_| self.input.changes >= CHANGES_THAT_NEVER_END) {
+            self.restless.learn_motion(&previous, &screen);
+        }
+        (self.look, self.changed_at, self.agreeing_dumps) = (self.restless.look_of(&screen), began, 0);
+    }
+
+    /// Whether the latest dump can be believed at this pace.
+    pub fn is_settled(&mut self, pace: Pace) -> bool {
+        if self.input.dumps == 0 || self.is_immediate() {
+            return self.input.dumps > 0;
+        }
+        let waited = self.seen_at.saturating_duration_since(self.input.at);
+        let is_still = self.agreeing_dumps > 0 || self.dump_waits_for_idle;
+        if pace == Pace::Quick {
+            let is_time_to_learn = self.ignored_inputs % IGNORED_INPUTS_PER_LONG_WAIT == 1;
+            let wait =
+                if is_time_to_learn { self.reactions.patient().reaction } else { self.reactions.quick() };
+            return match self.has_reacted() {
+                true => {
+                    is_still
+                        || self.stays.get(&self.look.layout) == Some(&true)
+                        || waited >= wait + QUICK_MOTION_LIMIT
+                }
+                false => waited >= wait,
+            };
+        }
+        let patience = if self.is_careful { self.reactions.careful() } else { self.reactions.patient() };
+        let is_overdue = waited >= patience.reaction + self.wait_timeout;
+        let mut is_settled = is_still && self.is_reaction_over(patience.reaction);
+        if let Some(screen) = self.screen.as_ref().filter(|_| pace == Pace::Quiet || self.is_careful) {
+            let is_calm = self.seen_at.saturating_duration_since(self.changed_at) >= patience.calm;
+            is_settled &= is_calm && !self.restless.is_loading(screen);
+            if is_overdue {
+                self.restless.learn_endless_spinners(screen);
+            }
+        }
+        let least = self.least_patience.get_or_insert(patience);
+        *least =
+            Patience { reaction: least.reaction.min(patience.reaction), calm: least.calm.min(patience.calm) };
+        is_settled || is_overdue
+    }
+
+    fn is_reaction_over(&self, wait: Duration) -> bool {
+        self.has_reacted() && !self.input.follows_outstanding
+            || self.seen_at.saturating_duration_since(self.input.at) >= wait
+    }
+
+    fn remember_stay(&mut self, stayed: bool) {
+        if self.stays.len() >= MOST_LAYOUTS {
+            self.stays.clear();
+        }
+        *self.stays.entry(self.look.layout).or_insert(true) &= stayed;
+    }
+}
+
+#[cfg(test)]
+#[path = "settle_tests.rs"]
+mod tests;

@@ -1,0 +1,364 @@
+//! The loop that explores one device: look, choose, take a step, deal with what failed.
+
+use rand::{Rng as _, SeedableRng};
+use rustc_hash::FxHashSet;
+
+use super::event::{CheckOutcome, CheckResult, Event, Level, StepTaken};
+use super::executor::Manner;
+use super::film;
+use super::homing::{self, Homing};
+use super::outcome::{Abort, Failure, Nature, Outcome, Performed, Taken};
+use super::place::{Place, widget_name};
+use super::policy::{self, Move, Policy, Situation};
+use super::triage::Sighting;
+use super::typist::Typist;
+use super::worker::Worker;
+use crate::app::{Deed, Pace};
+use crate::device::Capability;
+use crate::draw::Rng;
+use crate::screen::{Action, Key, Screen};
+use crate::trace::Step;
+use crate::trace::secrets::mask;
+
+/// Choices in a row that came to no event. The screen may flicker, but a run must not spin.
+const MOST_IDLE_TURNS: u32 = 50;
+
+pub struct Explorer<'a> {
+    worker: &'a mut Worker,
+    policy: Box<dyn Policy>,
+    rng: Rng,
+    typist: Typist,
+    /// The steps since the last reset.
+    trail: Vec<Taken>,
+    needs_reset: bool,
+    /// Steps in a row that ended outside the app.
+    steps_outside: u32,
+    /// Where the last step ended.
+    place: Option<Place>,
+    /// The activity of that place, asked for only when `avoid` needs it.
+    activity: Option<(Option<Place>, Option<String>)>,
+    /// `(place, widget)` of each way into an avoided activity.
+    forbidden_doors: FxHashSet<(Place, String)>,
+    last_touched: Option<(Place, String)>,
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(worker: &'a mut Worker) -> Result<Self, Abort> {
+        let mut rng = Rng::seed_from_u64(worker.run.seed);
+        rng.set_stream(worker.device as u64);
+        Ok(Self {
+            policy: policy::choose(worker)?,
+            rng,
+            typist: Typist::new(&worker.run.settings.texts, worker.info.can(Capability::UnicodeText)),
+            trail: Vec::new(),
+            needs_reset: true,
+            steps_outside: 0,
+            place: None,
+            activity: None,
+            forbidden_doors: FxHashSet::default(),
+            last_touched: None,
+            worker,
+        })
+    }
+
+    /// Explores until the run's events or time are spent.
+    pub fn explore(mut self) -> Result<(), Abort> {
+        self.worker.clock.start();
+        let result = self.take_turns().and_then(|()| self.sweep_for_crashes());
+        self.worker.clock.pause();
+        self.note_time();
+        result.and(self.policy.finish(self.worker))
+    }
+
+    fn take_turns(&mut self) -> Result<(), Abort> {
+        let (mut faults, mut idle_turns) = (0, 0);
+        while self.begin_event() {
+            let turn = self.turn(idle_turns > MOST_IDLE_TURNS);
+            if matches!(turn, Ok(true)) {
+                (faults, idle_turns) = (0, 0);
+                continue;
+            }
+            self.worker.run.ledger().events_begun -= 1;
+            idle_turns += 1;
+            match turn {
+                Err(Abort::Lost(why)) => {
+                    self.worker.recover(&why, &mut faults)?;
+                    // A crash that was logged before the fault still has its steps.
+                    match self.sweep_for_crashes() {
+                        Ok(()) | Err(Abort::Lost(_)) => self.needs_reset = true,
+                        Err(other) => return Err(other),
+                    }
+                    self.worker.executor.forget_models();
+                }
+                other => drop(other?),
+            }
+        }
+        Ok(())
+    }
+
+    fn begin_event(&self) -> bool {
+        let settings = &self.worker.run.settings;
+        let mut ledger = self.worker.run.ledger();
+        let has_room = settings.count.is_none_or(|count| ledger.events_begun < count)
+            && settings.timeout.is_none_or(|timeout| self.worker.clock.elapsed() < timeout);
+        ledger.events_begun += u64::from(has_room);
+        has_room
+    }
+
+    /// Returns whether it came to an event.
+    fn turn(&mut self, must_act: bool) -> Result<bool, Abort> {
+        let limit = self.worker.run.settings.restart_every.or(self.policy.usual_restart_every());
+        if self.needs_reset || limit.is_some_and(|limit| self.trail.len() as u64 >= limit) {
+            self.reset()?;
+            if self.needs_reset {
+                return Ok(false);
+            }
+        }
+        let screen = self.worker.executor.app.lock().settle(Pace::Quick)?;
+        let (chosen, enabled) = match must_act {
+            true => (Move::Input(Action::Press { key: Key::Back }), Vec::new()),
+            false => self.choose(&screen)?,
+        };
+        let (step, manner) = match chosen {
+            Move::Reset => {
+                self.needs_reset = true;
+                return Ok(false);
+            }
+            Move::Input(action) => (Step::Act(action), Manner::Exploring),
+            Move::Follow(step) => (step, Manner::Following(self.worker.wait_timeout())),
+            Move::Check(test) => {
+                let property = self.worker.run.suite.tests[test].name.clone();
+                (Step::Check { property, draws: Vec::new() }, Manner::Exploring)
+            }
+        };
+        let performed = self.worker.executor.perform(&step, manner, self.rng.random())?;
+        self.policy.observe(&performed, self.worker)?;
+        let was_idle = performed.inputs == 0
+            && performed.failures.is_empty()
+            && matches!(
+                (&step, &performed.outcome),
+                (_, Outcome::NotEnabled(_)) | (Step::Act(_), Outcome::Missing(_))
+            );
+        if was_idle {
+            return Ok(false);
+        }
+        let logged = self.log(&performed, enabled);
+        // A fault while the step is logged must not lose what the step found.
+        self.trail.push(performed.taken);
+        self.deal_with(performed.failures, performed.after.screen)?;
+        logged.map(|()| true)
+    }
+
+    /// The next move, and the properties that are enabled.
+    fn choose(&mut self, screen: &Screen) -> Result<(Move, Vec<usize>), Abort> {
+        let is_inside = screen.shows_app();
+        if !is_inside && !self.policy.goes_on_outside(screen) {
+            return Ok((Move::Input(self.way_home(screen)?), Vec::new()));
+        }
+        let activity = self.activity_for_avoiding(screen)?;
+        let avoided = self.worker.avoided(screen, activity.as_deref());
+        if avoided.is_everything && !self.policy.goes_on_outside(screen) {
+            self.forbidden_doors.extend(self.last_touched.take());
+            return Ok((Move::Input(Action::Press { key: Key::Back }), Vec::new()));
+        }
+        let (mut offers, mut standings) = (Vec::new(), Vec::new());
+        if is_inside {
+            (offers, standings) = (self.worker.offers(screen, &avoided), self.worker.standings(screen));
+        }
+        if let Some(place) = self.place.filter(|_| !self.forbidden_doors.is_empty()) {
+            let is_door = |node| self.forbidden_doors.contains(&(place, widget_name(node)));
+            let doors: Vec<bool> =
+                offers.iter().map(|offer| offer.node.as_ref().is_some_and(is_door)).collect();
+            offers = offers
+                .into_iter()
+                .zip(doors)
+                .filter_map(|(offer, is_door)| (!is_door).then_some(offer))
+                .collect();
+        }
+        let enabled =
+            standings.iter().filter(|standing| standing.is_enabled()).map(|standing| standing.test).collect();
+        let mut situation = Situation {
+            screen,
+            offers: &offers,
+            standings: &standings,
+            typist: &mut self.typist,
+            rng: &mut self.rng,
+        };
+        Ok((self.policy.next(&mut situation), enabled))
+    }
+
+    fn way_home(&mut self, screen: &Screen) -> Result<Action, Abort> {
+        let last = self.trail.last().map(|taken| &taken.step);
+        let left_by_key = matches!(last, Some(Step::Act(Action::Press { key: Key::Back | Key::Home })));
+        match homing::next(screen, self.steps_outside.saturating_sub(1), left_by_key) {
+            Homing::Take(action) => Ok(action),
+            Homing::RecoverThen(action) => self.worker.recover_driver().map(|()| action),
+            Homing::GiveUp => {
+                let front = screen.nodes().next().map(|root| root.package().to_owned()).unwrap_or_default();
+                let (app, serial) = (&self.worker.info.app, &self.worker.info.serial);
+                Err(Abort::Fatal(format!(
+                    "{app} does not come to the front on {serial}, which shows {front}. Unlock the device, close what \
+                     covers the app, and see that the app starts by hand"
+                )))
+            }
+        }
+    }
+
+    /// Asking costs a shell command, so the answer is kept until the place changes.
+    fn activity_for_avoiding(&mut self, screen: &Screen) -> Result<Option<String>, Abort> {
+        if self.worker.run.settings.avoid.iter().all(|rule| rule.activity.is_none()) {
+            return Ok(None);
+        }
+        let place = Place::of(screen);
+        if self.activity.as_ref().is_none_or(|(asked_at, _)| *asked_at != place) {
+            self.activity = Some((place, self.worker.activity(screen)?));
+        }
+        Ok(self.activity.as_ref().and_then(|(_, activity)| activity.clone()))
+    }
+
+    fn reset(&mut self) -> Result<(), Abort> {
+        self.sweep_for_crashes()?;
+        self.trail.clear();
+        self.needs_reset = true;
+        let failures = self.worker.executor.reset()?;
+        self.needs_reset = false;
+        self.policy.on_reset();
+        if self.worker.executor.clears {
+            self.typist.forget();
+        }
+        let seconds = self.worker.clock.elapsed().as_secs_f64();
+        self.worker.run.emit(Event::Reset { device: self.worker.device, seconds })?;
+        let screen = self.worker.executor.app.lock().settle(Pace::Quick)?;
+        self.steps_outside = u32::from(!screen.shows_app());
+        self.place = self.worker.locate(&screen)?;
+        let is_crash = |failure: &Failure| failure.nature == Nature::Crash;
+        let crash_at_start =
+            failures.iter().find(|failure| is_crash(failure) && !screen.shows_app()).cloned();
+        self.deal_with(failures, screen)?;
+        crash_at_start.map_or(Ok(()), |crash| {
+            Err(Abort::Fatal(format!(
+                "the app crashes as it starts, so it cannot be explored: {}",
+                crash.message
+            )))
+        })
+    }
+
+    /// Looks for crashes that the steps since the last reset caused and that have not arrived yet.
+    fn sweep_for_crashes(&mut self) -> Result<(), Abort> {
+        let screen = self.worker.executor.app.lock().settler.screen().cloned();
+        match screen.filter(|_| !self.trail.is_empty()) {
+            Some(screen) => self.deal_with(self.worker.executor.take_crashes(true)?, screen),
+            None => Ok(()),
+        }
+    }
+
+    fn deal_with(&mut self, failures: Vec<Failure>, screen: Screen) -> Result<(), Abort> {
+        let mut new = Vec::new();
+        for failure in failures {
+            let is_wanted = failure.nature == Nature::Crash
+                || self.worker.run.suite.tests[failure.origin.test].is_selected;
+            if is_wanted && !self.worker.merge_repeat(&failure)? {
+                new.push(failure);
+            }
+        }
+        if new.is_empty() {
+            return Ok(());
+        }
+        self.worker.clock.pause();
+        let (shot, patience) = {
+            let mut session = self.worker.executor.app.lock();
+            session.is_filming = true;
+            let shot = session.shoot(screen);
+            session.is_filming = false;
+            (shot, session.settler.take_least_patience())
+        };
+        let (event, seconds) =
+            (self.worker.run.ledger().events_done, self.worker.clock.elapsed().as_secs_f64());
+        let trail = std::mem::take(&mut self.trail);
+        self.needs_reset = true;
+        // Each is triaged even if the run is ending, so that none goes unreported.
+        let triaged = new.into_iter().map(|failure| {
+            self.worker.triage(Sighting {
+                failure,
+                trail: trail.clone(),
+                shot: shot.clone(),
+                event,
+                seconds,
+                patience,
+            })
+        });
+        let results: Vec<_> = triaged.collect();
+        self.worker.clock.start();
+        results.into_iter().collect()
+    }
+
+    fn log(&mut self, performed: &Performed, enabled: Vec<usize>) -> Result<(), Abort> {
+        let from = self.place;
+        let located = self.worker.locate(&performed.after.screen);
+        self.place = located.clone().unwrap_or_default();
+        let is_inside = performed.after.screen.shows_app();
+        self.steps_outside = if is_inside { 0 } else { self.steps_outside + 1 };
+        let mut touched = Vec::new();
+        for deed in &performed.deeds {
+            let Deed::Acted { action, target, before } = deed else { continue };
+            action.text().inspect(|text| self.typist.remember(text));
+            let place =
+                if before.screen.is_same_dump(&performed.before) { from } else { Place::of(&before.screen) };
+            self.last_touched = place.zip(target.as_ref().map(widget_name));
+            touched
+                .extend(self.last_touched.as_ref().map(|(place, widget)| (place.to_string(), mask(widget))));
+        }
+        let check = match &performed.taken.step {
+            Step::Check { property, .. } => {
+                self.worker.run.suite.find(property).map(|test| self.tally(test, &performed.outcome))
+            }
+            Step::Act(_) => None,
+        };
+        self.note_time();
+        let mut ledger = self.worker.run.ledger();
+        ledger.events_done += 1;
+        let step = StepTaken {
+            device: self.worker.device,
+            number: ledger.events_done,
+            seconds: self.worker.clock.elapsed().as_secs_f64(),
+            text: performed.taken.step.to_string(),
+            from: from.map(|place| place.to_string()),
+            to: self.place.map(|place| place.to_string()),
+            enabled,
+            details: if check.is_some() { film::details(&performed.deeds) } else { Vec::new() },
+            check,
+            touched,
+            inputs: performed.inputs,
+            invariants_checked: is_inside,
+        };
+        self.worker
+            .run
+            .notice(Level::Debug, format!("{}: {} ({:?})", step.number, step.text, performed.outcome))?;
+        self.worker.run.emit(Event::Step(step))?;
+        drop(ledger);
+        self.worker.flush_log().and(located.map(drop))
+    }
+
+    fn tally(&self, test: usize, outcome: &Outcome) -> CheckResult {
+        let mut ledger = self.worker.run.ledger();
+        let tally = &mut ledger.tallies[test];
+        tally.tries += 1;
+        tally.passes += u64::from(*outcome == Outcome::Done);
+        tally.violations += u64::from(*outcome == Outcome::Violated);
+        tally.discards += u64::from(*outcome == Outcome::Discarded);
+        let outcome = match outcome {
+            Outcome::Done => CheckOutcome::Passed,
+            Outcome::Violated => CheckOutcome::Violated,
+            Outcome::Discarded => CheckOutcome::Discarded,
+            Outcome::Missing(why) => CheckOutcome::Blocked(mask(why)),
+            Outcome::Unsupported(why) => CheckOutcome::Unsupported(why.clone()),
+            Outcome::NotEnabled(_) | Outcome::Crashed => CheckOutcome::Interrupted,
+        };
+        CheckResult { test, outcome }
+    }
+
+    fn note_time(&self) {
+        let mut ledger = self.worker.run.ledger();
+        ledger.explore_seconds = ledger.explore_seconds.max(self.worker.clock.elapsed().as_secs_f64());
+    }
+}

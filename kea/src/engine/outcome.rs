@@ -1,0 +1,123 @@
+//! What a step comes to.
+
+use std::io;
+
+use super::event::Location;
+use crate::app::{Deed, Halt, Shot};
+use crate::device::Fault;
+use crate::draw::Domain;
+use crate::screen::Screen;
+use crate::trace::Step;
+
+/// Two failures are the same failure exactly when these are equal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Origin {
+    pub test: usize,
+    /// The place in the user's code, or the crash's signature.
+    pub signature: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub origin: Origin,
+    pub message: String,
+    pub location: Option<Location>,
+    /// A crash's stack.
+    pub stack: Option<String>,
+    pub nature: Nature,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nature {
+    Assertion,
+    /// An invariant failed on a screen in the middle of a check, which may not have settled.
+    Glimpsed,
+    /// The device's log says so, whatever the timing.
+    Crash,
+    /// The property ran past `check_timeout`. Replaying it would take as long.
+    Overdue,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Done,
+    Violated,
+    Discarded,
+    /// A target was not there.
+    Missing(String),
+    Unsupported(String),
+    /// The precondition does not hold, or a model is not trusted, so nothing was done.
+    NotEnabled(String),
+    /// The app crashed under it.
+    Crashed,
+}
+
+impl Outcome {
+    /// Why the step could not be taken, if it could not.
+    pub fn obstacle(&self) -> Option<&str> {
+        match self {
+            Self::Missing(why) | Self::Unsupported(why) | Self::NotEnabled(why) => Some(why),
+            Self::Discarded => Some("the check was discarded"),
+            Self::Done | Self::Violated | Self::Crashed => None,
+        }
+    }
+}
+
+pub struct Performed {
+    pub taken: Taken,
+    pub outcome: Outcome,
+    /// The check's own, and those of invariants and crashes.
+    pub failures: Vec<Failure>,
+    pub deeds: Vec<Deed>,
+    pub before: Screen,
+    pub after: Shot,
+    pub inputs: u32,
+}
+
+/// A step as it ran.
+#[derive(Clone, Debug)]
+pub struct Taken {
+    /// With the values that it drew.
+    pub step: Step,
+    /// Where each of those came from.
+    pub domains: Vec<Domain>,
+    /// Equal for equal screens: the one that it started on, and the one that it ended on.
+    pub before: u64,
+    pub after: u64,
+}
+
+/// Why the engine cannot go on with what it was doing.
+#[derive(Clone, Debug)]
+pub enum Abort {
+    /// The device failed, and may come back.
+    Lost(String),
+    /// The cause and the cure.
+    Fatal(String),
+    Interrupted,
+}
+
+impl From<Fault> for Abort {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Lost(why) => Self::Lost(why),
+            Fault::Unsupported(why) | Fault::Fatal(why) => Self::Fatal(why),
+        }
+    }
+}
+
+/// For the engine's own calls, which only a fault or the end of the run stops.
+impl From<Halt> for Abort {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Fault(fault) => fault.into(),
+            Halt::Interrupted => Self::Interrupted,
+            other => Self::Fatal(format!("kea's own step stopped with {other:?}; please report this")),
+        }
+    }
+}
+
+impl From<io::Error> for Abort {
+    fn from(error: io::Error) -> Self {
+        Self::Fatal(error.to_string())
+    }
+}

@@ -1,0 +1,95 @@
+//! Policies choose what to do next. They see screens and offers, never the device.
+
+mod guided;
+mod random;
+
+use super::offer::Offer;
+use super::outcome::{Abort, Performed};
+use super::typist::Typist;
+use super::worker::Worker;
+use crate::draw::Rng;
+use crate::screen::{Action, Screen};
+use crate::settings::PolicyName;
+use crate::trace::Step;
+
+pub trait Policy {
+    fn next(&mut self, situation: &mut Situation) -> Move;
+
+    /// Sees every step, also those that the explorer takes by itself to return to the app.
+    fn observe(&mut self, _performed: &Performed, _worker: &Worker) -> Result<(), Abort> {
+        Ok(())
+    }
+
+    /// The app has started afresh, whoever asked for that.
+    fn on_reset(&mut self) {}
+
+    /// Events between resets, unless `restart_every` says.
+    fn usual_restart_every(&self) -> Option<u64> {
+        None
+    }
+
+    /// Whether its next move is meant for this screen, which is outside the app or avoided.
+    fn goes_on_outside(&self, _screen: &Screen) -> bool {
+        false
+    }
+
+    fn finish(&mut self, _worker: &Worker) -> Result<(), Abort> {
+        Ok(())
+    }
+}
+
+pub enum Move {
+    /// An input that this screen offers.
+    Input(Action),
+    /// A written step, which waits for its target.
+    Follow(Step),
+    Check(usize),
+    Reset,
+}
+
+pub struct Situation<'a> {
+    pub screen: &'a Screen,
+    pub offers: &'a [Offer],
+    pub standings: &'a [Standing],
+    pub typist: &'a mut Typist,
+    pub rng: &'a mut Rng,
+}
+
+/// How one property stands on the current screen.
+#[derive(Clone, Copy, Debug)]
+pub struct Standing {
+    pub test: usize,
+    pub clauses: usize,
+    /// How many clauses hold before the first that does not.
+    pub holding: usize,
+    /// False if only a reset lets it be checked again.
+    pub is_trusted: bool,
+    pub weight: f64,
+    /// On all devices so far.
+    pub tries: u64,
+    pub violations: u64,
+}
+
+impl Standing {
+    pub fn is_enabled(&self) -> bool {
+        self.is_trusted && self.holding == self.clauses
+    }
+}
+
+impl Situation<'_> {
+    pub fn take(&mut self, offer: &Offer) -> Move {
+        Move::Input(offer.action(self.screen, self.typist, self.rng))
+    }
+}
+
+/// What the policies of a run's devices learn together.
+#[derive(Default)]
+pub struct Knowledge {}
+
+pub fn choose(worker: &Worker) -> Result<Box<dyn Policy>, Abort> {
+    let random = random::Random::new(worker.run.settings.weights.check);
+    match worker.run.settings.policy {
+        PolicyName::Guided => Ok(Box::new(guided::Guided::new(worker, random)?)),
+        PolicyName::Random | PolicyName::Adaptive | PolicyName::Llm => Ok(Box::new(random)),
+    }
+}

@@ -1,0 +1,68 @@
+//! What the explorer types.
+
+use std::collections::VecDeque;
+
+use rand::Rng as _;
+use rand::seq::IndexedRandom;
+
+use crate::draw::{AWKWARD, Choice, Domain, Rng};
+use crate::screen::Node;
+use crate::trace::secrets;
+
+const MOST_REMEMBERED: usize = 16;
+/// Few, so that a second password field often gets the same. A saved failure refers to them by number.
+const PASSWORDS: [&str; 2] = ["Tui-Kaka-2718", "Weka-Ruru-3141"];
+
+pub struct Typist {
+    /// From the `texts` setting.
+    given: Vec<String>,
+    awkward: Vec<&'static str>,
+    earlier: VecDeque<String>,
+}
+
+impl Typist {
+    pub fn new(texts: &[String], can_type_unicode: bool) -> Self {
+        for (number, password) in (1..).zip(PASSWORDS) {
+            secrets::name(&format!("password {number}"), password);
+        }
+        let is_typable = |text: &str| can_type_unicode || text.is_ascii();
+        Self {
+            given: texts.iter().filter(|text| is_typable(text)).cloned().collect(),
+            awkward: AWKWARD.into_iter().filter(|text| is_typable(text)).collect(),
+            earlier: VecDeque::new(),
+        }
+    }
+
+    pub fn text_for(&mut self, field: &Node, rng: &mut Rng) -> String {
+        if field.is_password() {
+            return PASSWORDS[usize::from(rng.random_bool(0.2))].to_owned();
+        }
+        let chosen = match rng.random_range(0..10) {
+            0..3 => self.given.choose(rng).cloned(),
+            3..5 => self.earlier.make_contiguous().choose(rng).cloned(),
+            5..7 => self.awkward.choose(rng).map(|text| (*text).to_owned()),
+            7 => Some(rng.random_range(1..1000).to_string()),
+            _ => None,
+        };
+        chosen.unwrap_or_else(|| match (Domain::Words { most: 2 }).generate(rng) {
+            Choice::Text(words) => words,
+            other => other.to_string(),
+        })
+    }
+
+    /// Typing a text again is how a search finds it and how two names collide.
+    pub fn remember(&mut self, typed: &str) {
+        if !typed.is_empty()
+            && !secrets::is_secret(typed)
+            && !self.earlier.iter().any(|earlier| earlier == typed)
+        {
+            self.earlier.truncate(MOST_REMEMBERED - 1);
+            self.earlier.push_front(typed.to_owned());
+        }
+    }
+
+    /// The app's data is gone, and with it what was typed.
+    pub fn forget(&mut self) {
+        self.earlier.clear();
+    }
+}

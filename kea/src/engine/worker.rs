@@ -1,0 +1,100 @@
+//! One device's part in a run: what exploring, replaying and triage all need.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use super::event::Level;
+use super::executor::Executor;
+use super::ledger::Run;
+use super::outcome::Abort;
+use crate::device::DeviceInfo;
+use crate::trace::secrets::mask;
+
+/// A device that fails this often with nothing done in between is not coming back.
+const MOST_FAULTS_IN_A_ROW: u32 = 6;
+
+pub struct Worker {
+    pub run: Arc<Run>,
+    /// Its position among the run's devices.
+    pub device: usize,
+    pub info: DeviceInfo,
+    pub executor: Executor,
+    pub clock: Clock,
+}
+
+/// Time spent exploring. It stands still while failures are replayed and shrunk.
+#[derive(Default)]
+pub struct Clock {
+    earlier: Duration,
+    running_since: Option<Instant>,
+}
+
+impl Clock {
+    pub fn start(&mut self) {
+        self.running_since.get_or_insert_with(Instant::now);
+    }
+
+    pub fn pause(&mut self) {
+        (self.earlier, self.running_since) = (self.elapsed(), None);
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.earlier + self.running_since.map(|since| since.elapsed()).unwrap_or_default()
+    }
+}
+
+impl Worker {
+    /// Runs `work` until a device fault no longer cuts it short. It must begin with a reset, since nobody knows
+    /// what a fault left behind.
+    pub fn despite_faults<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Result<T, Abort>,
+    ) -> Result<T, Abort> {
+        let mut faults = 0;
+        loop {
+            match work(self) {
+                Err(Abort::Lost(why)) => self.recover(&why, &mut faults)?,
+                done => return done,
+            }
+        }
+    }
+
+    /// Waits for the device to work again. `faults` counts those in a row.
+    pub fn recover(&mut self, why: &str, faults: &mut u32) -> Result<(), Abort> {
+        let serial = self.info.serial.clone();
+        *faults += 1;
+        if *faults > MOST_FAULTS_IN_A_ROW {
+            return Err(Abort::Fatal(format!(
+                "{serial} keeps failing: {why}. Check its cable and restart it"
+            )));
+        }
+        self.run.notice(Level::Warning, format!("{serial}: {why}; recovering"))?;
+        match self.recover_driver() {
+            Err(Abort::Lost(still)) => Err(Abort::Fatal(format!("{serial} did not come back: {still}"))),
+            other => other,
+        }
+    }
+
+    pub fn recover_driver(&mut self) -> Result<(), Abort> {
+        let mut session = self.executor.app.lock();
+        let give_up = || self.run.stop.load(Ordering::Relaxed);
+        let recovered = session.driver.recover(self.run.settings.device_timeout, &give_up);
+        session.may_go_on()?;
+        session.disturb();
+        Ok(recovered?)
+    }
+
+    /// Hands the device's latest log lines to the report.
+    pub fn flush_log(&self) -> Result<(), Abort> {
+        let lines: Vec<String> = self.executor.app.lock().take_log().iter().map(|line| mask(line)).collect();
+        if !lines.is_empty() {
+            self.run.sink.device_log(self.device, &lines)?;
+        }
+        Ok(())
+    }
+
+    pub fn wait_timeout(&self) -> Duration {
+        self.executor.app.lock().timing.wait_timeout
+    }
+}

@@ -1,0 +1,58 @@
+//! One run, from resolved settings to a summary.
+
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use super::process::Signals;
+use crate::device;
+use crate::engine::event::{Event, RunEnd, RunStart, Sink};
+use crate::engine::{Run, supervise};
+use crate::property::Suite;
+use crate::report::{Recorder, Summary};
+use crate::settings::Settings;
+
+pub struct Request<'a> {
+    pub suite: Suite,
+    pub settings: Settings,
+    /// The command that repeats the run, given its seed.
+    pub command: &'a dyn Fn(u64) -> String,
+}
+
+/// Explores, shows progress on standard error, and writes the reports.
+///
+/// An error here means that no run could begin or be recorded. What goes wrong in a run is in its summary.
+pub fn run(Request { mut suite, mut settings, command }: Request) -> Result<Summary, String> {
+    suite.build_main_paths()?;
+    // Short enough to retype, and exact in any JSON reader.
+    let seed = *settings.seed.get_or_insert_with(|| rand::random::<u32>().into());
+    let recorder = Arc::new(Recorder::create(&settings.output_dir).map_err(|error| error.to_string())?);
+    let signals = Signals::catch();
+    let start = RunStart {
+        seed,
+        policy: format!("{:?}", settings.policy).to_lowercase(),
+        command: command(seed),
+        unix_seconds: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
+        event_limit: settings.count,
+        seconds_limit: settings.timeout.map(|timeout| timeout.as_secs_f64()),
+        // nextest shows a test that is ignored at run time as passed.
+        strict: settings.strict || std::env::var_os("NEXTEST").is_some(),
+        utg: settings.utg,
+        tests: Vec::new(),
+    };
+    let devices = device::choose(&settings);
+    let run = Arc::new(Run::new(settings, suite, seed, recorder.clone(), signals.stop_flag()));
+    recorder
+        .emit(Event::Started(RunStart { tests: run.test_infos(), ..start }))
+        .map_err(|error| error.to_string())?;
+    let end = match devices {
+        Ok(devices) => supervise(&run, devices),
+        Err(fault) => RunEnd { explore_seconds: 0.0, error: Some(fault.to_string()) },
+    };
+    let ended = recorder.emit(Event::Finished(end)).map_err(|error| error.to_string());
+    ended.and_then(|()| recorder.finish().map_err(|error| error.to_string())).or_else(|unwritten| {
+        // The findings are still shown; a run that could not be recorded fails.
+        let end = RunEnd { explore_seconds: 0.0, error: Some(unwritten.clone()) };
+        recorder.emit(Event::Finished(end)).ok();
+        Some(recorder.summary()).filter(|summary| summary.error().is_some()).ok_or(unwritten)
+    })
+}

@@ -1,0 +1,69 @@
+//! libtest-mimic and inventory; wires the rest together.
+
+mod arguments;
+mod launch;
+mod process;
+mod trials;
+
+use std::process::ExitCode;
+
+pub use launch::{Request, run};
+
+use crate::property::builtins;
+pub use crate::property::{Registration, Suite};
+use crate::settings::{self, Resolved, Settings, Sources};
+use arguments::CommandLine;
+
+const BAD_SETTINGS: u8 = 2;
+
+/// The whole of a test program: what `kea::main!()` calls.
+pub fn main(package_dir: &str, suite_config: Option<&str>) -> ExitCode {
+    kea_sim::run_stand_in_if_asked();
+    let command_line = CommandLine::parse();
+    let sources = Sources::new(&command_line.matches, package_dir, suite_config);
+    test(&command_line, &sources).unwrap_or_else(|problem| {
+        eprintln!("error: {problem}");
+        ExitCode::from(BAD_SETTINGS)
+    })
+}
+
+fn test(command_line: &CommandLine, sources: &Sources) -> Result<ExitCode, String> {
+    let resolved = settings::read(sources).map_err(|error| error.to_string())?;
+    let mut suite = suite(&Registration::all(), &resolved.settings)?;
+    let listing = command_line.select(&mut suite, &resolved.settings.properties);
+    if command_line.libtest.list || suite.tests.iter().all(|test| !test.is_selected) {
+        return Ok(trials::show(command_line, &listing, None));
+    }
+    resolved.check().map_err(|error| error.to_string())?;
+    resolved.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    let command = |seed| repeating_command(&resolved, command_line, seed);
+    let summary = {
+        // libtest-mimic captures nothing, and a `println!` in a property would corrupt the JSON.
+        let _diverted = command_line.prints_json().then(process::divert_stdout);
+        run(Request { suite, settings: resolved.settings.clone(), command: &command })?
+    };
+    let exit = trials::show(command_line, &listing, Some(&summary));
+    eprintln!("{}", summary.closing_text());
+    Ok(exit)
+}
+
+/// These registrations with the built-in tests that the settings ask for, all selected.
+pub fn suite(registrations: &[&'static Registration], settings: &Settings) -> Result<Suite, String> {
+    Ok(Suite::new(registrations, &builtins(&settings.builtins, !settings.disable_rotate)?))
+}
+
+fn repeating_command(resolved: &Resolved, command_line: &CommandLine, seed: u64) -> String {
+    let selection = command_line.selection_words();
+    // Only `cargo kea` says where the user stood.
+    if std::env::var_os(settings::WORKING_DIR_VARIABLE).is_some() {
+        return format!("cargo kea {}{selection}", resolved.repeat_flags(seed));
+    }
+    let program = std::env::current_exe().ok().and_then(|path| Some(path.file_name()?.to_str()?.to_owned()));
+    let target = program.as_deref().and_then(|name| name.rsplit_once('-')).map(|(target, _)| target);
+    // Cargo names the program after the target, with `_` for `-`; the pattern matches either.
+    let target = target
+        .map(|name| format!(" --test {}", crate::probe::quote(&name.replace('_', "?"))))
+        .unwrap_or_default();
+    let selection = if selection.is_empty() { selection } else { format!(" --{selection}") };
+    format!("{} cargo test{target}{selection}", resolved.repeat_variables(seed))
+}

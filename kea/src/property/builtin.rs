@@ -1,0 +1,102 @@
+//! Properties that hold for most apps, opted into by name.
+
+use super::{Code, Precondition, Property};
+use crate::app::{App, Halt};
+use crate::screen::{Node, Orientation, Screen, Selector};
+
+const OPTIONAL_BUILTINS: [(&str, &Property); 2] =
+    [("state_survives_background", &SURVIVES_BACKGROUND), ("state_survives_rotation", &SURVIVES_ROTATION)];
+
+/// The optional built-in properties that `names` asks for. `all` leaves rotation out if that is disabled.
+pub fn builtins(
+    names: &[String],
+    may_rotate: bool,
+) -> Result<Vec<(&'static str, &'static Property)>, String> {
+    let known = OPTIONAL_BUILTINS.map(|(name, _)| name);
+    if let Some(unknown) = names.iter().find(|name| *name != "all" && !known.contains(&name.as_str())) {
+        return Err(format!(
+            "`builtins` names `{unknown}`, but there are only {} and `all`",
+            known.join(", ")
+        ));
+    }
+    let is_wanted = |name: &str| {
+        names
+            .iter()
+            .any(|wanted| wanted == name || wanted == "all" && (may_rotate || !name.ends_with("rotation")))
+    };
+    Ok(OPTIONAL_BUILTINS.into_iter().filter(|(name, _)| is_wanted(name)).collect())
+}
+
+const SURVIVES_ROTATION: Property = about_state(|app, _| {
+    survives(app, "rotation", || {
+        let home = app.screen().orientation();
+        app.rotate(if home == Orientation::Portrait {
+            Orientation::Landscape
+        } else {
+            Orientation::Portrait
+        });
+        app.rotate(home);
+    })
+});
+
+const SURVIVES_BACKGROUND: Property =
+    about_state(|app, _| survives(app, "a trip to the background", || app.background()));
+
+const fn about_state(run: fn(&App, &super::Models) -> Result<(), String>) -> Property {
+    Property {
+        when: Precondition {
+            clauses: &["the screen has a filled text field, a switch or a check box"],
+            holding: |screen, _| usize::from(screen.nodes().any(|node| holds_state(&node))),
+        },
+        body: Code { run, models: Vec::new },
+        // They apply nearly everywhere, and must not crowd the user's own out.
+        weight: 0.3,
+        max_checks: None,
+    }
+}
+
+/// Apps may clear a password on purpose.
+fn holds_state(node: &Node) -> bool {
+    let is_filled = node.is_editable() && !node.is_password() && !node.text().is_empty();
+    (is_filled || node.is_checkable()) && !node.window().kind.is_overlay()
+}
+
+fn state_of(node: &Node) -> String {
+    match (node.is_editable(), node.is_checked()) {
+        (true, _) => format!("{:?}", node.text()),
+        (false, true) => "checked".to_owned(),
+        (false, false) => "unchecked".to_owned(),
+    }
+}
+
+fn states(screen: &Screen) -> Vec<(Selector, Node)> {
+    let named = screen.nodes().filter(holds_state).map(|node| (node.selector(), node));
+    // After a list has scrolled, a position names another row.
+    let is_comparable = |node: &Node| !node.ancestors().any(|outer| outer.is_scrollable());
+    named.filter(|(selector, node)| !selector.counts_positions() || is_comparable(node)).collect()
+}
+
+/// A widget that is no longer there decides nothing: menus close, and lists scroll.
+fn survives(app: &App, what: &str, disturb: impl FnOnce()) -> Result<(), String> {
+    let before = states(&app.screen());
+    disturb();
+    let after = app.screen();
+    let still_there: Vec<_> =
+        before.iter().filter_map(|(name, old)| Some((name, old, after.find(name)?))).collect();
+    app.assume(after.shows_app() && !still_there.is_empty());
+    match still_there.into_iter().find(|(_, old, new)| state_of(old) != state_of(new)) {
+        None => Ok(()),
+        Some((name, old, new)) => {
+            app.blame(new.clone());
+            Halt::Violated {
+                signature: format!("{} {}", old.widget().short_class(), old.widget().bare_id()),
+                message: format!(
+                    "{name} was {} before {what}, and is {} after it",
+                    state_of(old),
+                    state_of(&new)
+                ),
+            }
+            .unwind()
+        }
+    }
+}

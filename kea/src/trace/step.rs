@@ -1,0 +1,69 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::secrets;
+use crate::draw::Choice;
+use crate::screen::Action;
+
+/// An action on a selector, or a check with the values that it drew.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum Step {
+    Check {
+        property: String,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        draws: Vec<Choice>,
+    },
+    #[serde(untagged)]
+    Act(Action),
+}
+
+impl Step {
+    /// The same step with every text that it types, draws or looks for passed through `change`.
+    pub fn map_texts(&self, change: &dyn Fn(&str) -> String) -> Self {
+        match self {
+            Self::Act(action) => Self::Act(action.map_texts(change)),
+            Self::Check { property, draws } => {
+                let draws = draws.iter().map(|choice| match choice {
+                    Choice::Text(text) => Choice::Text(change(text)),
+                    Choice::Pick { pick, label } => Choice::Pick { pick: *pick, label: change(label) },
+                    other => other.clone(),
+                });
+                Self::Check { property: property.clone(), draws: draws.collect() }
+            }
+        }
+    }
+
+    /// The form that may be shown or stored.
+    pub fn masked(&self) -> Self {
+        self.map_texts(&secrets::mask)
+    }
+
+    /// A main path that takes these steps, as Rust to paste.
+    pub fn to_main_path(name: &str, steps: &[Step]) -> String {
+        let calls = steps.iter().map(|step| match step.masked() {
+            Self::Act(action) => format!("\n        .{}", action.to_rust()),
+            Self::Check { property, .. } => format!("\n        .check({property:?})"),
+        });
+        let name = name.rsplit("::").next().unwrap_or(name);
+        format!(
+            "#[kea::main_path]\nfn to_{name}() -> Steps {{\n    Steps::new(){}\n}}",
+            calls.collect::<String>()
+        )
+    }
+}
+
+/// An instruction that a person can follow, with secrets masked.
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.masked() {
+            Self::Act(action) => action.fmt(f),
+            Self::Check { property, draws } if draws.is_empty() => write!(f, "Check {property}"),
+            Self::Check { property, draws } => {
+                let draws: Vec<String> = draws.iter().map(Choice::to_string).collect();
+                write!(f, "Check {property} with {}", draws.join(", "))
+            }
+        }
+    }
+}
