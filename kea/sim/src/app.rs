@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::phone::View;
+use crate::recording::Graph;
 use crate::{Effects, Widget};
 
 /// An app for the simulated phone: plain state that shows a page and handles events.
@@ -104,6 +105,7 @@ pub struct Manifest {
     pub(crate) launcher: String,
     pub(crate) permissions: Vec<String>,
     pub(crate) colour: u32,
+    pub(crate) recording: Option<Arc<Graph>>,
 }
 
 impl Manifest {
@@ -115,6 +117,7 @@ impl Manifest {
             launcher: ".MainActivity".into(),
             permissions: Vec::new(),
             colour: 0x3F51B5,
+            recording: None,
         }
     }
 
@@ -155,8 +158,8 @@ pub struct Page {
     pub(crate) portrait_only: bool,
     pub(crate) under_keyboard: bool,
     pub(crate) never_idle: bool,
-    /// A tree that was laid out by a real phone, in place of `content`.
-    pub(crate) recorded: Option<Arc<View>>,
+    /// A tree that was laid out by a real phone, in place of `content`, and its window's package.
+    pub(crate) recorded: Option<(String, View)>,
 }
 
 impl Page {

@@ -11,7 +11,6 @@
 //! ```
 
 #![warn(missing_docs)]
-#![allow(dead_code, unused_imports)]
 
 mod android;
 mod app;
@@ -23,6 +22,7 @@ mod fault;
 mod harmony;
 mod net;
 mod phone;
+mod recording;
 mod rng;
 mod shell;
 mod simulator;
@@ -38,6 +38,7 @@ pub use effects::{Crash, Effects};
 pub use fault::Fault;
 pub use harmony::write_hap;
 pub use phone::{Input, Key, Received};
+pub use recording::RecordedScreen;
 pub use simulator::{Builder, Handset, Simulator};
 pub use spec::{Link, Spec, SpecError};
 pub use stand_in::run_stand_in_if_asked;

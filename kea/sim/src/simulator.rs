@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use crate::device::Device;
 use crate::net::Listener;
-use crate::{Fault, Link, Profile, Received, Spec, Stats, android, harmony, stand_in};
+use crate::{Fault, Link, Profile, Received, RecordedScreen, Spec, Stats, android, harmony, stand_in};
 
 /// An adb or hdc server on a loopback port, with simulated phones behind it. It stops when dropped.
 ///
@@ -222,6 +222,12 @@ impl Handset {
     /// The last 10,000 inputs that the phone has acted on, oldest first.
     pub fn input_log(&self) -> Vec<Received> {
         self.device.phone().input_log.iter().cloned().collect()
+    }
+
+    /// The screens that a recording's graph makes reachable, and which have been shown. Other apps
+    /// have none.
+    pub fn recorded_screens(&self) -> Vec<RecordedScreen> {
+        self.device.app.manifest().recording.map(|graph| graph.reachable()).unwrap_or_default()
     }
 
     /// Makes something go wrong now.

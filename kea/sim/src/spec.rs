@@ -6,6 +6,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::app::Installable;
+use crate::recording::Recording;
 use crate::{App, Fault, Profile, apps};
 
 const API_LEVELS: RangeInclusive<u32> = 23..=36;
@@ -217,6 +218,7 @@ impl Spec {
         };
         match apps::find(name, self.fixed, &self.app_options) {
             Some(app) => app.map_err(unknown_option),
+            None if Path::new(name).exists() => Recording::load(Path::new(name)).map(Installable::new),
             None => Err(self.unknown_app()),
         }
     }

@@ -44,6 +44,8 @@ pub(crate) struct Flags {
     pub selected: bool,
     pub swipeable: bool,
     pub draggable: bool,
+    /// It takes touches although dumps do not say so, as a view with a touch listener does.
+    pub listens: bool,
     pub multiline: bool,
     pub autofocus: bool,
     /// It lies over the page, as a floating button does.

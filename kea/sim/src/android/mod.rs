@@ -112,6 +112,7 @@ fn identity(name: &str) -> u32 {
 
 /// `package/.Activity`, with the class shortened where it can be.
 fn component(package: &str, activity: &str) -> String {
+    let (package, activity) = activity.split_once('/').unwrap_or((package, activity));
     let short = activity.strip_prefix(package).filter(|rest| rest.starts_with('.'));
     format!("{package}/{}", short.unwrap_or(activity))
 }

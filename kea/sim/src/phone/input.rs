@@ -82,7 +82,7 @@ pub struct Received {
 }
 
 fn takes_touch(view: &View) -> bool {
-    view.flags.clickable || view.flags.long_clickable || view.role == Role::Slider
+    view.flags.clickable || view.flags.long_clickable || view.flags.listens || view.role == Role::Slider
 }
 
 /// The window that gets a touch: the top one under it, or else the modal one that it is outside of.
@@ -151,9 +151,9 @@ impl Phone {
             self.send_to_front(Event::Click { id, key });
         } else if view.role == Role::Slider {
             self.slide(view, at.0);
-        } else if hold_ms >= self.long_press_ms() && view.flags.long_clickable {
+        } else if hold_ms >= self.long_press_ms() && (view.flags.long_clickable || view.flags.listens) {
             self.send_to_front(Event::LongClick { id, key });
-        } else if view.flags.clickable {
+        } else if view.flags.clickable || view.flags.listens {
             self.send_to_front(Event::Click { id, key });
         }
     }

@@ -103,7 +103,12 @@ pub(crate) struct Phone {
 
 impl Phone {
     pub fn new(spec: &Spec, app: &Installable) -> Self {
-        let size = (spec.size.0 as i32, spec.size.1 as i32);
+        // A recording keeps its own size, with room for the navigation bar below it.
+        let recorded = app.manifest().recording.map(|graph| graph.area);
+        let size =
+            recorded.map_or((spec.size.0 as i32, spec.size.1 as i32), |area| (area.width(), area.height()));
+        let density = size.0.min(size.1) * 420 / 1080;
+        let size = (size.0, size.1 + recorded.map_or(0, |_| windows::NAVIGATION_BAR * density / 160));
         let mut phone = Self {
             stats: Stats { floor: spec.profile.floor(), ..Stats::default() },
             settings: BTreeMap::new(),
@@ -117,7 +122,7 @@ impl Phone {
             error_dialogs: true,
             stopped: false,
             size,
-            density: size.0.min(size.1) * 420 / 1080,
+            density,
             last_change: Instant::now(),
             profile: spec.profile,
             api: spec.api,
@@ -292,10 +297,6 @@ impl Phone {
     pub fn rotation(&self) -> u8 {
         let turns = !self.locked && self.front().is_some_and(|app| !app.page.portrait_only);
         if turns { self.wanted_rotation } else { 0 }
-    }
-
-    pub fn wanted_rotation(&self) -> u8 {
-        self.wanted_rotation
     }
 
     /// The app in front, or `None` on the home screen.

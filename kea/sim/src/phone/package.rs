@@ -9,7 +9,7 @@ use crate::{Manifest, Page, Widget};
 
 /// An activity on an app's back stack.
 pub(crate) struct Activity {
-    /// As the app wrote it: a leading dot stands for the package.
+    /// As the app wrote it: a leading dot stands for the package. Another app's is `package/.Name`.
     pub name: String,
     pub(super) scroll: HashMap<Address, i32>,
 }

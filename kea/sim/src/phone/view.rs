@@ -100,6 +100,12 @@ impl View {
         })
     }
 
+    /// Changes this view and each of its descendants.
+    pub fn change(&mut self, change: &mut impl FnMut(&mut View)) {
+        change(self);
+        self.children.iter_mut().for_each(|child| child.change(change));
+    }
+
     /// The topmost, innermost view under a point that `wanted` accepts.
     pub fn hit(&self, point: (i32, i32), wanted: &dyn Fn(&View) -> bool) -> Option<&View> {
         if !self.bounds.contains(point) {

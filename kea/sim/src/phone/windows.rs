@@ -8,6 +8,8 @@ use crate::Widget;
 use crate::app::Overlay;
 use crate::widget::Role;
 
+/// Its thickness, in dp.
+pub(super) const NAVIGATION_BAR: i32 = 48;
 /// The time of day at which the phone starts, in seconds.
 const START_OF_DAY: u64 = (9 * 60 + 41) * 60;
 
@@ -54,7 +56,7 @@ impl Phone {
     }
 
     fn areas(&self, layout: &Layout) -> Areas {
-        let (rotation, bar) = (self.rotation(), layout.dp(48));
+        let (rotation, bar) = (self.rotation(), layout.dp(NAVIGATION_BAR));
         let (width, height) = if rotation % 2 == 1 { (self.size.1, self.size.0) } else { self.size };
         let screen = Rect::at(0, 0, width, height);
         let (navigation, rest) = match rotation {
@@ -153,16 +155,19 @@ fn app_windows(app: &Package, layout: &Layout, areas: &Areas, keyboard: bool) ->
         package: app.manifest.package.clone(),
         title: match kind {
             WindowKind::Popup => "PopupWindow:5d1c0e2".into(),
+            _ if page.activity.contains('/') => page.activity.clone(),
             _ => format!("{}/{}", app.manifest.package, app.class_of(&page.activity)),
         },
         reachable: false,
         colour: app.manifest.colour,
         root,
     };
-    if let Some(recorded) = &page.recorded {
-        let mut root = View::clone(recorded);
-        mark_focus(&mut root, app);
-        return vec![window(WindowKind::Activity, root)];
+    if let Some((package, recorded)) = &page.recorded {
+        let mut root = recorded.clone();
+        if let Some(focus) = &app.focus {
+            root.change(&mut |view| view.flags.focused = view.address == *focus);
+        }
+        return vec![Window { package: package.clone(), ..window(WindowKind::Activity, root) }];
     }
     let area = if page.under_keyboard || page.overlay.is_some() { areas.app } else { above_keyboard };
     let mut content = vec![layout.place(&page.content, area)];
@@ -186,13 +191,6 @@ fn app_windows(app: &Package, layout: &Layout, areas: &Areas, keyboard: bool) ->
         }
     }));
     windows
-}
-
-fn mark_focus(view: &mut View, app: &Package) {
-    if view.role == Role::Field && app.focus.is_some() {
-        view.flags.focused = app.focus.as_ref() == Some(&view.address);
-    }
-    view.children.iter_mut().for_each(|child| mark_focus(child, app));
 }
 
 /// Wraps an activity's views in the containers that every activity has.

@@ -350,11 +350,12 @@ impl Call<'_> {
         })
     }
 
-    /// The accessibility action. False if it is refused.
+    /// The accessibility action, which returns once the app has done it. False if it is refused.
     fn set_text(&self, view: &View, text: &str) -> bool {
         let editable = view.role == Role::Field && !view.flags.disabled;
         if editable {
             self.input(Input::SetText { field: view.address.clone(), text: text.into() });
+            self.android.device.wait_for(cost::ANR, |phone| !phone.is_busy());
         }
         editable
     }

@@ -151,6 +151,9 @@ impl Android {
                 )
             })),
         }
+        if part == if self.api >= 29 { "displays" } else { "policy" } {
+            text += &format!("    mAwake={0} mScreenOnEarly={0} mScreenOnFully={0}\n", frame.screen_on);
+        }
         if part == if self.api >= 29 { "displays" } else { "windows" } {
             let focus = frame.active().map_or("null".into(), |window| name(&window.title));
             let record = self.record(&tasks[0], &tasks[0].2[0]);
