@@ -1,3 +1,5 @@
 //! End-to-end tests, in one program so that they link once.
 
+mod hdc_peer;
 mod probe;
+mod stand_in;
