@@ -2,5 +2,5 @@
 # Variables win over this file, so `KEA_DEVICE=sim:notes` tests the app with its planted bugs.
 device: sim:notes+fixed
 seed: 1
-count: 300
+count: 150
 regressions: off

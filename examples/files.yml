@@ -1,7 +1,7 @@
 # Settings for files.rs: a short run on the simulator's correct file manager.
 device: sim:files+fixed
 seed: 1
-count: 300
+count: 150
 regressions: off
 output_dir: ../output
 

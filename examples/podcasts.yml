@@ -1,7 +1,7 @@
 # Settings for podcasts.rs: a short run on the simulator's correct podcast player.
 device: sim:podcasts+fixed
 seed: 1
-count: 300
+count: 150
 regressions: off
 output_dir: ../output
 

@@ -2,7 +2,7 @@
 device: sim:shop+fixed
 system: harmonyos
 seed: 1
-count: 300
+count: 150
 regressions: off
 output_dir: ../output
 texts: ["13800000000", "茶"]
