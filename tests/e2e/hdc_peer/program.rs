@@ -1,7 +1,8 @@
 //! The stand-in for the `hdc` program.
 
-use std::fs;
+use std::net::TcpListener;
 use std::process::{Command, Stdio};
+use std::{fs, thread};
 
 use kea::probe::{Probe, quote};
 use kea_sim::{Simulator, write_hap};
@@ -36,16 +37,24 @@ fn it_lists_and_runs_and_always_exits_with_zero() {
 }
 
 #[test]
+fn it_says_when_no_server_answers() {
+    let mute = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = mute.local_addr().unwrap().to_string();
+    thread::spawn(move || drop(mute.accept()));
+    assert_eq!(hdc(&start(spec()), &["-s", &address, "list", "targets"]), "Connect server failed\n");
+}
+
+#[test]
 fn it_installs_or_says_why_not() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name| folder.path().join(name).to_str().unwrap().to_owned();
     write_hap(path("my app.hap"), BUNDLE).unwrap();
-    fs::write(path("text.hap"), "not a zip").unwrap();
+    fs::write(path("junk.hap"), "not a zip").unwrap();
     let sim = start(spec().installed(false));
     let install = |sim, name| hdc(sim, &["install", "-r", &path(name)]);
 
     assert!(install(&sim, "none.hap").starts_with("[Fail][E006001]"));
-    assert!(install(&sim, "text.hap").contains("msg:error: failed to install bundle. code:"));
+    assert!(install(&sim, "junk.hap").contains("msg:error: failed to install bundle. code:"));
     assert!(!sim.sh("bm dump -a").contains(BUNDLE));
     let installed = "msg:install bundle successfully. \r\nAppMod finish\r\n";
     assert_eq!(

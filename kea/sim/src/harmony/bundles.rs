@@ -155,7 +155,7 @@ impl System {
         self.device.spend(cost::INSTALL);
         let refuse = |code, message| bundle_error("install", code, message);
         let Some((bundle, entry)) = hap::describe(package) else {
-            return refuse(9568262, "install parse no profile");
+            return refuse(9568340, "install parse no profile");
         };
         match self.device.spec.refuse_install.as_deref() {
             Some(code) if code.contains("DOWNGRADE") => return refuse(9568263, "install version downgrade"),

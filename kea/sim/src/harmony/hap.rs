@@ -19,7 +19,7 @@ pub fn write_hap(path: impl AsRef<Path>, bundle: &str) -> io::Result<()> {
     std::fs::write(path, archive(bundle)?)
 }
 
-pub(super) fn archive(bundle: &str) -> io::Result<Vec<u8>> {
+fn archive(bundle: &str) -> io::Result<Vec<u8>> {
     let module = json!({
         "app": {
             "bundleName": bundle, "debug": true, "minAPIVersion": 12, "targetAPIVersion": 12,
@@ -61,11 +61,20 @@ pub(super) struct Entry {
     pub ability: String,
 }
 
-/// The bundle that a package holds, and its entry, if it is a package.
-pub(super) fn describe(package: &[u8]) -> Option<(String, Entry)> {
+fn profile(package: &[u8]) -> Option<Value> {
     let mut zip = ZipArchive::new(Cursor::new(package)).ok()?;
     let name = ["module.json", "config.json"].into_iter().find(|name| zip.index_for_name(name).is_some())?;
-    let profile: Value = serde_json::from_reader(zip.by_name(name).ok()?.take(MAX_PROFILE)).ok()?;
+    serde_json::from_reader(zip.by_name(name).ok()?.take(MAX_PROFILE)).ok()
+}
+
+/// Whether a package is the module that its app starts in.
+pub(super) fn is_entry(package: &[u8]) -> bool {
+    profile(package).is_some_and(|profile| profile["module"]["type"] == "entry")
+}
+
+/// The bundle that a package holds, and its entry, if it is a package.
+pub(super) fn describe(package: &[u8]) -> Option<(String, Entry)> {
+    let profile = profile(package)?;
     let of_module = |key: &str, usual| profile["module"][key].as_str().unwrap_or(usual).to_owned();
     let entry = Entry { module: of_module("name", MODULE), ability: of_module("mainElement", ABILITY) };
     Some((profile["app"]["bundleName"].as_str()?.into(), entry))

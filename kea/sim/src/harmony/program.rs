@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs, thread};
 
-use super::VERSION;
 use super::wire::{self, Parcel};
+use super::{VERSION, hap};
 
 const NO_PACKAGE: &str = "[Fail][E006001] Not any installation package was found";
 
@@ -53,11 +53,12 @@ fn open_failure(error: &io::Error, path: &str) -> String {
     format!("[Fail]Error opening file: {reason}, path:{path}")
 }
 
-/// The package at `path`, or the first `.hap` in that folder: one stands for all of an app's modules.
+/// The package at `path`, or the entry module in that folder, which stands for all of an app's modules.
 fn package_at(path: &Path) -> Option<PathBuf> {
     let ends_in = |path: &Path, ends: &[&str]| ends.iter().any(|end| path.extension() == Some(end.as_ref()));
     match fs::read_dir(path) {
-        Ok(folder) => folder.flatten().map(|entry| entry.path()).filter(|path| ends_in(path, &["hap"])).min(),
+        Ok(folder) => (folder.flatten().map(|entry| entry.path()).filter(|path| ends_in(path, &["hap"])))
+            .min_by_key(|path| !fs::read(path).is_ok_and(|package| hap::is_entry(&package))),
         Err(_) => (path.exists() && ends_in(path, &["hap", "hsp", "app"])).then(|| path.into()),
     }
 }
