@@ -11,7 +11,7 @@ use nix::libc;
 use nix::poll::{PollFd, PollFlags, poll};
 use nix::pty::{Winsize, grantpt, posix_openpt, ptsname, unlockpt};
 use nix::sys::termios::SpecialCharacterIndices::VEOF;
-use nix::sys::termios::{LocalFlags, SetArg, Termios, cfmakeraw, tcgetattr, tcsetattr};
+use nix::sys::termios::{LocalFlags, OutputFlags, SetArg, Termios, cfmakeraw, tcgetattr, tcsetattr};
 
 pub(super) const CTRL_D: u8 = 4;
 const NEVER_IN_UTF_8: u8 = 0xff;
@@ -44,6 +44,7 @@ impl Terminal {
         // Line mode would drop all but 4095 bytes of a line, and take control characters for editing keys.
         let mut modes = tcgetattr(&slave)?;
         cfmakeraw(&mut modes);
+        modes.output_flags.remove(OutputFlags::ONLCR);
         // On Linux a read that began in raw mode can never give an end of file. With these two flags bytes
         // still pass unchanged, but the end-of-file key, when it is read by itself, ends the read.
         #[cfg(target_os = "linux")]

@@ -11,6 +11,7 @@ use crate::screen::start::id;
 use crate::screen::{Screen, WindowKind};
 
 pub(super) const POWER_STATE: &str = "hidumper -s PowerManagerService -a -s";
+pub(super) const DUMP_SAVED: &str = "DumpLayout saved to";
 /// uitest finds no windows for a moment while one page gives way to another.
 const DUMP_TRIES: u32 = 8;
 
@@ -18,7 +19,7 @@ const DUMP_TRIES: u32 = 8;
 pub(super) struct Display {
     app: Option<String>,
     instant: bool,
-    last: Option<(Vec<u8>, Screen)>,
+    last: Option<(String, Screen)>,
 }
 
 impl Display {
@@ -31,21 +32,12 @@ impl Display {
     }
 
     pub(super) fn dump(&mut self, shell: &Shell) -> Result<Screen, Fault> {
-        let file = format!("{FILE_PREFIX}layout.json");
-        let command = format!("uitest dumpLayout -p {file} && cat {file}; rm -f {file}");
         let started = Instant::now();
         let mut tries = 0;
         loop {
-            let (output, _) = shell.bytes(&command, QUICK)?;
-            if let Some((_, screen)) = self.last.as_ref().filter(|(bytes, _)| *bytes == output) {
-                return Ok(screen.clone());
-            }
-            let text = String::from_utf8_lossy(&output);
-            let json =
-                text.split_once("DumpLayout saved to").and_then(|(_, rest)| Some(rest.split_once('\n')?.1));
             tries += 1;
-            match json.ok_or_else(|| brief(&text)).and_then(|json| parse_layout(json, self.app.as_deref())) {
-                Ok(screen) => return Ok(self.last.insert((output, screen)).1.clone()),
+            match self.read(&shell.text(&dump_command())?) {
+                Ok(screen) => return Ok(screen),
                 Err(cause) if tries == DUMP_TRIES || started.elapsed() > QUICK => {
                     return Err(Fault::Lost(format!("cannot read the screen of {}: {cause}", shell.serial)));
                 }
@@ -53,6 +45,18 @@ impl Display {
                 Err(_) => std::thread::sleep(Duration::from_millis(50) * tries),
             }
         }
+    }
+
+    /// The screen in `output`, which ends with that of [`dump_command`].
+    pub(super) fn read(&mut self, output: &str) -> Result<Screen, String> {
+        let saved = output.split_once(DUMP_SAVED).and_then(|(_, rest)| rest.split_once('\n'));
+        let (_, json) = saved.ok_or_else(|| brief(output))?;
+        if let Some((_, screen)) = self.last.as_ref().filter(|(last, _)| last == json) {
+            return Ok(screen.clone());
+        }
+        let screen = parse_layout(json, self.app.as_deref())?;
+        self.last = Some((json.to_owned(), screen.clone()));
+        Ok(screen)
     }
 
     /// Wakes the screen and swipes a lock screen away. An error means that it is not usable yet.
@@ -75,6 +79,12 @@ impl Display {
         }
         Ok(screen)
     }
+}
+
+/// uitest writes a layout only to a file.
+pub(super) fn dump_command() -> String {
+    let file = format!("{FILE_PREFIX}layout.json");
+    format!("uitest dumpLayout -p {file} && cat {file}; rm -f {file}")
 }
 
 pub(super) fn shows_lock(screen: &Screen) -> bool {

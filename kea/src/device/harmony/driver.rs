@@ -181,9 +181,8 @@ impl Harmony {
             crashes.log.start(&self.shell)?;
             crashes.suspect();
         }
-        // Only a dialog leaves the app in sight behind it.
-        let is_covered = screen.front().is_some_and(|window| window.kind == WindowKind::Foreign)
-            && screen.windows().iter().any(|window| window.kind == WindowKind::App);
+        // A system dialog would stay over the app even after a launch.
+        let is_covered = screen.front().is_some_and(|window| window.kind == WindowKind::Foreign);
         if is_covered { self.send(&Input::Key(Key::Back)) } else { Ok(()) }
     }
 }

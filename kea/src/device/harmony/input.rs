@@ -59,10 +59,10 @@ impl Sender<'_> {
         // Typing nothing is uitest's own way to tap and wait for the focus.
         let focus = (!field.is_focused()).then(|| format!("uitest uiInput inputText {} ''", point(at)));
         let clear = [key_event(CTRL_A), key_event(BACKSPACE)];
-        self.inject(&focus.into_iter().chain(clear).collect::<Vec<_>>())?;
-
-        // Not every field is known to obey Ctrl+A.
-        let screen = self.display.dump(self.shell)?;
+        let commands: Vec<_> = focus.into_iter().chain(clear).collect();
+        // Not every field is known to obey Ctrl+A, so look at what is left.
+        let output = self.inject_then(&commands, Some(&display::dump_command()))?;
+        let screen = self.display.read(&output).or_else(|_| self.display.dump(self.shell))?;
         let focused = screen
             .content()
             .find(|widget| widget.flags.has(Flag::Focused) && widget.flags.has(Flag::Editable));
@@ -83,14 +83,20 @@ impl Sender<'_> {
         format!("uitest uiInput {} {}", if self.can_type { "text" } else { "inputText 1 1" }, quote(text))
     }
 
-    /// Runs the commands in one round trip, and never again.
     fn inject(&self, commands: &[String]) -> Result<(), Fault> {
+        self.inject_then(commands, None).map(drop)
+    }
+
+    /// Runs the commands and then `dump` in one round trip, never repeated, and gives all their output.
+    fn inject_then(&self, commands: &[String], dump: Option<&str>) -> Result<String, Fault> {
         // A dark screen drops input and still answers "No Error". Asking afterwards costs no round trip, and
         // little time, since the app is reacting meanwhile.
-        let line = format!("{}; {}", commands.join(" && "), display::POWER_STATE);
-        let output = self.shell.run(&line, QUICK + Duration::from_secs(1) * commands.len() as u32)?.output;
+        let mut line = format!("{}; {}", commands.join(" && "), display::POWER_STATE);
+        line.extend(dump.map(|dump| format!("; {dump}")));
+        let whole = self.shell.run(&line, QUICK + Duration::from_secs(1) * commands.len() as u32)?.output;
+        let output = whole.split(display::DUMP_SAVED).next().unwrap_or_default();
         let serial = &self.shell.serial;
-        if display::is_asleep(&output) {
+        if display::is_asleep(output) {
             return Err(Fault::Lost(format!("the screen of {serial} is off")));
         }
         // uitest exits with 0 when the injection fails.
@@ -98,7 +104,7 @@ impl Sender<'_> {
             let said = output.split("-----").next().unwrap_or_default().replace("No Error", "");
             return Err(Fault::Lost(format!("{serial} refused an input: {}", brief(&said))));
         }
-        Ok(())
+        Ok(whole)
     }
 }
 

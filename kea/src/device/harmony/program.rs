@@ -64,7 +64,7 @@ fn stage(files: &[PathBuf], folder: &std::path::Path) -> io::Result<PathBuf> {
     Ok(staged)
 }
 
-/// A probe on `command` in the device's shell.
+/// A probe on the command that the device's file `script` holds.
 ///
 /// `hdc shell COMMAND` forwards no input, so the command is typed into an interactive shell. Its status
 /// comes back through a file.
@@ -76,7 +76,9 @@ pub(super) fn spawn(hdc: &str, script: &str) -> Result<Probe, probe::Error> {
     ))?;
     // hdc discards what is typed before it has connected, so wait for the prompt.
     probe.expect(r"[$#] |\[Fail\].*\n", QUICK)?;
-    probe.input(&format!("stty -echo -onlcr; echo kea-''ready; sh {script}; echo $? >{status}; exit\n"))?;
+    probe.input(&format!(
+        "stty -echo -onlcr; echo kea-''ready; sh -c \"$(cat {script})\"; echo $? >{status}; exit\n"
+    ))?;
     probe.expect(r"kea-ready\r*\n", QUICK)?;
     Ok(probe)
 }

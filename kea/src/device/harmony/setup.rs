@@ -4,6 +4,7 @@ use super::bundle::Bundle;
 use super::program::{self, FILE_PREFIX};
 use super::shell::{Shell, brief};
 use crate::device::journal::Journal;
+use crate::device::missing::unknown_app;
 use crate::device::{Fault, Opening};
 use crate::probe::quote;
 use crate::settings::AppSource;
@@ -19,12 +20,7 @@ pub(super) fn provide(shell: &Shell, source: &AppSource, opening: &mut Opening) 
     let bundle = match source {
         AppSource::Installed(name) => match describe(shell, name)? {
             Some(bundle) => bundle,
-            None => {
-                return Err(Fault::Fatal(format!(
-                    "{name} is not installed on {}; `hdc shell bm dump -a` lists what is",
-                    shell.serial
-                )));
-            }
+            None => return Err(unknown_app(name, &installed(shell)?, &shell.serial)),
         },
         AppSource::Files(files) => {
             let bundle = Bundle::of_files(files).map_err(Fault::Fatal)?;
