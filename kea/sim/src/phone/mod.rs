@@ -146,6 +146,7 @@ impl Phone {
             cache: windows::Cache::default(),
         };
         phone.files.make_folder("/data/local/tmp");
+        phone.files.make_folder("/sdcard");
         for stock in stock_apps::all(spec.harmonyos) {
             phone.install(&stock).system = true;
         }
