@@ -109,6 +109,12 @@ impl Session {
         self.wait_for(within, |screen| screen.front().filter(|window| is_up(window.kind)).map(drop)).map(drop)
     }
 
+    /// Whether the device still takes input, which leaves the app in the background.
+    pub fn answers_home(&mut self) -> Result<bool, Halt> {
+        self.send(Input::Key(Key::Home))?;
+        Ok(!self.settle(Pace::Still)?.shows_app())
+    }
+
     /// Turns the display back, if a step has turned it.
     pub fn turn_upright(&mut self) -> Result<(), Fault> {
         if self.is_turned {

@@ -6,13 +6,15 @@ use std::time::{Duration, Instant};
 use super::judge::{self, Judge};
 use super::ledger::Run;
 use super::outcome::{Abort, Failure, Nature, Origin, Outcome, Performed, Taken};
-use super::place::exact_hash;
 use crate::app::{App, Deed, Halt, Pace};
 use crate::device::{Capability, CrashSearch, Fault};
 use crate::draw::{Choice, Draw, Source};
 use crate::property::{Heartbeat, Hook, Models, Stopped};
 use crate::screen::{Action, Screen, WindowKind};
 use crate::trace::{Step, secrets};
+
+/// A freeze is declared after 5 or 6 s, and logged once its stacks are collected.
+const FREEZE_WAIT: Duration = Duration::from_secs(12);
 
 pub struct Executor {
     pub app: App,
@@ -121,7 +123,7 @@ impl Executor {
             }
         }
         let mut session = self.app.lock();
-        let taken = as_taken(step, session.source.take_drawn(), &before, &after);
+        let taken = as_taken(step, session.source.take_drawn());
         Ok(Performed { taken, outcome, failures, deeds, before, after: session.shoot(after), inputs })
     }
 
@@ -141,7 +143,12 @@ impl Executor {
         Ok(failures.collect())
     }
 
-    /// Watches for up to `within`: a freeze is logged seconds after the input that caused it.
+    /// A freeze is logged seconds after the input that caused it.
+    pub fn await_freeze(&self) -> Result<Vec<Failure>, Abort> {
+        self.await_crashes(FREEZE_WAIT)
+    }
+
+    /// Watches for up to `within`.
     pub fn await_crashes(&self, within: Duration) -> Result<Vec<Failure>, Abort> {
         let began = Instant::now();
         loop {
@@ -287,7 +294,7 @@ fn outcome_of(halt: Halt) -> Result<Outcome, Abort> {
     }
 }
 
-fn as_taken(step: &Step, drawn: Vec<Draw>, before: &Screen, after: &Screen) -> Taken {
+fn as_taken(step: &Step, drawn: Vec<Draw>) -> Taken {
     let recorded = drawn.iter().map(|draw| match (&draw.choice, draw.seed) {
         (Choice::Text(text), Some(seed)) if secrets::is_secret(text) => Choice::Secret { secret: seed },
         (choice, _) => choice.clone(),
@@ -297,5 +304,5 @@ fn as_taken(step: &Step, drawn: Vec<Draw>, before: &Screen, after: &Screen) -> T
         act => act.clone(),
     };
     let domains = drawn.into_iter().map(|draw| draw.domain).collect();
-    Taken { step, domains, before: exact_hash(before), after: exact_hash(after) }
+    Taken { step, domains }
 }

@@ -6,11 +6,11 @@ use rustc_hash::FxHashSet;
 use super::event::{CheckOutcome, CheckResult, Event, Level, StepTaken};
 use super::executor::Manner;
 use super::film;
+use super::finding::Sighting;
 use super::homing::{self, Homing};
-use super::outcome::{Abort, Failure, Nature, Outcome, Performed, Taken};
+use super::outcome::{Abort, Failure, Nature, Outcome, Performed};
 use super::place::{Place, widget_name};
 use super::policy::{self, Move, Policy, Situation};
-use super::triage::Sighting;
 use super::typist::Typist;
 use super::worker::Worker;
 use crate::app::{Deed, Pace};
@@ -29,7 +29,7 @@ pub struct Explorer<'a> {
     rng: Rng,
     typist: Typist,
     /// The steps since the last reset.
-    trail: Vec<Taken>,
+    trail: Vec<Step>,
     needs_reset: bool,
     /// Steps in a row that ended outside the app.
     steps_outside: u32,
@@ -144,7 +144,7 @@ impl<'a> Explorer<'a> {
         }
         let logged = self.log(&performed, enabled);
         // A fault while the step is logged must not lose what the step found.
-        self.trail.push(performed.taken);
+        self.trail.push(performed.taken.step);
         self.deal_with(performed.failures, performed.after.screen)?;
         logged.map(|()| true)
     }
@@ -188,8 +188,8 @@ impl<'a> Explorer<'a> {
     }
 
     fn way_home(&mut self, screen: &Screen) -> Result<Action, Abort> {
-        let last = self.trail.last().map(|taken| &taken.step);
-        let left_by_key = matches!(last, Some(Step::Act(Action::Press { key: Key::Back | Key::Home })));
+        let left_by_key =
+            matches!(self.trail.last(), Some(Step::Act(Action::Press { key: Key::Back | Key::Home })));
         match homing::next(screen, self.steps_outside.saturating_sub(1), left_by_key) {
             Homing::Take(action) => Ok(action),
             Homing::RecoverThen(action) => self.worker.recover_driver().map(|()| action),
@@ -274,18 +274,13 @@ impl<'a> Explorer<'a> {
         };
         let (event, seconds) =
             (self.worker.run.ledger().events_done, self.worker.clock.elapsed().as_secs_f64());
-        let trail = std::mem::take(&mut self.trail);
+        let steps = std::mem::take(&mut self.trail);
         self.needs_reset = true;
+        let (new, was_frozen) = self.worker.rule_out_freezes(new);
         // Each is triaged even if the run is ending, so that none goes unreported.
         let triaged = new.into_iter().map(|failure| {
-            self.worker.triage(Sighting {
-                failure,
-                trail: trail.clone(),
-                shot: shot.clone(),
-                event,
-                seconds,
-                patience,
-            })
+            let (steps, shot) = (steps.clone(), shot.clone());
+            self.worker.triage(&Sighting { failure, steps, shot, event, seconds, patience, was_frozen })
         });
         let results: Vec<_> = triaged.collect();
         self.worker.clock.start();
@@ -317,6 +312,9 @@ impl<'a> Explorer<'a> {
         self.note_time();
         let mut ledger = self.worker.run.ledger();
         ledger.events_done += 1;
+        if let (Some(from), Some(to), Outcome::Done) = (from, self.place, &performed.outcome) {
+            ledger.routes.learn(from, &performed.taken.step, to);
+        }
         let step = StepTaken {
             device: self.worker.device,
             number: ledger.events_done,

@@ -57,7 +57,7 @@ pub fn frames(replay: &Replay, sink: &dyn Sink) -> Result<Vec<Frame>, Abort> {
         });
     }
     let first = replay.performed.len().saturating_sub(MOST_FILMED_STEPS);
-    for (position, performed) in replay.performed.iter().enumerate().skip(first) {
+    for (position, (_, performed)) in replay.performed.iter().enumerate().skip(first) {
         frames.extend(frames_of_step(position, performed, sink)?);
     }
     Ok(frames)
@@ -109,11 +109,21 @@ fn masked(lines: &[String]) -> Vec<String> {
     lines.iter().map(|line| mask(line)).collect()
 }
 
+/// The compiler's paths are relative to the workspace, and tests run in their package.
+fn read_source(at: &Location) -> Option<String> {
+    std::env::current_dir()
+        .ok()?
+        .ancestors()
+        .find_map(|root| std::fs::read_to_string(root.join(&at.file)).ok())
+}
+
+pub fn source_line(at: &Location) -> Option<String> {
+    Some(read_source(at)?.lines().nth(at.line.checked_sub(1)? as usize)?.trim().to_owned())
+}
+
 /// The source around a failure, from the start of its test if that is near.
 pub fn excerpt(at: &Location, declared: Option<&Location>) -> Option<SourceExcerpt> {
-    // The compiler's paths are relative to the workspace, and tests run in their package.
-    let folder = std::env::current_dir().ok()?;
-    let source = folder.ancestors().find_map(|root| std::fs::read_to_string(root.join(&at.file)).ok())?;
+    let source = read_source(at)?;
     let lines: Vec<&str> = source.lines().collect();
     let is_near = |start: &&Location| {
         start.file == at.file && (start.line..start.line + LONGEST_EXCERPT).contains(&at.line)

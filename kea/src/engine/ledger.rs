@@ -12,6 +12,8 @@ use super::judge::declaration;
 use super::outcome::{Abort, Origin};
 use super::place::Place;
 use super::policy::Knowledge;
+use super::regressions::Regressions;
+use super::shrink::Routes;
 use crate::property::{Body, Suite};
 use crate::settings::Settings;
 use crate::trace::secrets::mask;
@@ -24,6 +26,7 @@ pub struct Run {
     /// Set to end the run early.
     pub(super) stop: Arc<AtomicBool>,
     pub(super) knowledge: Knowledge,
+    pub(super) regressions: Regressions,
     ledger: Mutex<Ledger>,
 }
 
@@ -39,6 +42,7 @@ pub struct Ledger {
     /// The activity that each known place is in.
     pub places: FxHashMap<Place, Option<String>>,
     pub labels: Labels,
+    pub routes: Routes,
     pub matched_avoid_rules: Vec<bool>,
 }
 
@@ -67,15 +71,13 @@ impl Run {
             matched_avoid_rules: vec![false; settings.avoid.len()],
             ..Ledger::default()
         };
-        Self {
-            settings,
-            suite,
-            seed,
-            sink,
-            stop,
-            knowledge: Knowledge::default(),
-            ledger: Mutex::new(ledger),
-        }
+        let (knowledge, regressions) = (Knowledge::default(), Regressions::default());
+        Self { settings, suite, seed, sink, stop, knowledge, regressions, ledger: Mutex::new(ledger) }
+    }
+
+    /// These are replayed before any exploring.
+    pub fn with_regressions(self, regressions: Regressions) -> Self {
+        Self { regressions, ..self }
     }
 
     pub fn test_infos(&self) -> Vec<TestInfo> {

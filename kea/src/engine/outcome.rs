@@ -81,9 +81,6 @@ pub struct Taken {
     pub step: Step,
     /// Where each of those came from.
     pub domains: Vec<Domain>,
-    /// Equal for equal screens: the one that it started on, and the one that it ended on.
-    pub before: u64,
-    pub after: u64,
 }
 
 /// Why the engine cannot go on with what it was doing.

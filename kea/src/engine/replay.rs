@@ -7,12 +7,14 @@ use super::outcome::{Abort, Failure, Origin, Outcome, Performed};
 use super::worker::Worker;
 use crate::app::{Pace, Shot};
 use crate::property::Body;
+use crate::screen::Screen;
 use crate::trace::Step;
 
-/// A freeze is declared after 5 or 6 s, and logged once its stacks are collected.
-const FREEZE_WAIT: Duration = Duration::from_secs(12);
 /// A background process may die a moment after the input that doomed it.
 const CRASH_WAIT: Duration = Duration::from_secs(1);
+
+/// Gives the step to take on a screen in place of the one at a position, or none to leave it out.
+pub type Adapter<'a> = &'a dyn Fn(usize, &Screen) -> Option<Step>;
 
 #[derive(Clone, Copy)]
 pub struct Plan<'a> {
@@ -25,6 +27,7 @@ pub struct Plan<'a> {
     pub within: Duration,
     /// Whether to go on past a step that cannot be taken.
     pub skips_obstacles: bool,
+    pub adapter: Option<Adapter<'a>>,
     /// Whether the last step waits long enough to put its result beyond doubt.
     pub is_careful: bool,
     pub is_filmed: bool,
@@ -32,8 +35,20 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn to_reproduce(origin: &'a Origin, steps: &'a [Step], within: Duration) -> Self {
-        let (test, signature) = (origin.test, Some(origin.signature.as_str()));
-        Self { steps, test, signature, within, skips_obstacles: false, is_careful: false, is_filmed: false }
+        Self { signature: Some(&origin.signature), ..Self::to_fail(origin.test, steps, within) }
+    }
+
+    pub fn to_fail(test: usize, steps: &'a [Step], within: Duration) -> Self {
+        Self {
+            steps,
+            test,
+            signature: None,
+            within,
+            skips_obstacles: false,
+            adapter: None,
+            is_careful: false,
+            is_filmed: false,
+        }
     }
 
     fn wants(&self, failure: &Failure) -> bool {
@@ -45,11 +60,21 @@ impl<'a> Plan<'a> {
 pub struct Replay {
     /// The screen after the reset.
     pub start: Shot,
-    /// The steps that were taken, up to the failure.
-    pub performed: Vec<Performed>,
+    /// The steps that were taken, up to the failure, each with its position in the plan.
+    pub performed: Vec<(usize, Performed)>,
     pub failure: Option<Failure>,
     /// The first step that could not be taken: its position in the plan, and why.
     pub obstacle: Option<(usize, String)>,
+}
+
+impl Replay {
+    pub fn steps(&self) -> Vec<Step> {
+        self.performed.iter().map(|(_, performed)| performed.taken.step.clone()).collect()
+    }
+
+    pub fn end(&self) -> &Shot {
+        self.performed.last().map_or(&self.start, |(_, performed)| &performed.after)
+    }
 }
 
 impl Worker {
@@ -71,6 +96,7 @@ impl Worker {
     fn replay_once(&mut self, plan: Plan) -> Result<Replay, Abort> {
         self.executor.forget_models();
         let failure = self.executor.reset()?.into_iter().find(|failure| plan.wants(failure));
+        self.flush_log()?;
         let start = {
             let mut session = self.executor.app.lock();
             session.is_filming = plan.is_filmed;
@@ -78,36 +104,43 @@ impl Worker {
             session.shoot(screen)
         };
         let mut replay = Replay { start, performed: Vec::new(), failure, obstacle: None };
-        for (position, step) in plan.steps.iter().enumerate() {
-            if replay.failure.is_some() {
+        for position in 0..plan.steps.len() {
+            if replay.failure.is_some() || replay.obstacle.is_some() && !plan.skips_obstacles {
                 break;
             }
-            self.executor.app.lock().settler.set_careful(plan.is_careful && position + 1 == plan.steps.len());
+            let Some(step) = self.step_to_take(plan, position)? else { continue };
+            let is_last = position + 1 == plan.steps.len();
+            self.executor.app.lock().settler.set_careful(plan.is_careful && is_last);
             // A value that the step has not recorded is the same in every replay.
-            let performed = self.executor.perform(step, Manner::Following(plan.within), 0)?;
+            let performed = self.executor.perform(&step, Manner::Following(plan.within), 0)?;
             replay.failure = performed.failures.iter().find(|failure| plan.wants(failure)).cloned();
-            let obstacle = performed.outcome.obstacle().filter(|_| replay.failure.is_none());
-            let obstacle = obstacle.map(|why| (position, why.to_owned()));
-            // A check that stopped midway did the same when it was recorded, and its inputs count.
-            let was_taken =
-                performed.inputs > 0 || matches!(performed.outcome, Outcome::Done | Outcome::Violated);
-            let is_blocked = obstacle.is_some() && (!was_taken || position + 1 == plan.steps.len());
-            if was_taken || replay.failure.is_some() {
-                replay.performed.push(performed);
-            }
-            if is_blocked {
-                replay.obstacle = replay.obstacle.or(obstacle);
-                if !plan.skips_obstacles {
-                    break;
-                }
+            // An earlier check that stops midway may have done so when it was recorded, and its inputs count.
+            let has_run =
+                matches!(step, Step::Check { .. }) && !matches!(performed.outcome, Outcome::NotEnabled(_));
+            let obstacle =
+                performed.outcome.obstacle().filter(|_| replay.failure.is_none() && (is_last || !has_run));
+            replay.obstacle = replay.obstacle.or(obstacle.map(|why| (position, why.to_owned())));
+            if obstacle.is_none() || performed.inputs > 0 {
+                replay.performed.push((position, performed));
             }
         }
         let late = match self.run.suite.tests[plan.test].body {
-            Body::NoAnr if replay.failure.is_none() => self.executor.await_crashes(FREEZE_WAIT)?,
+            Body::NoAnr if replay.failure.is_none() => self.executor.await_freeze()?,
             Body::NoCrash if replay.failure.is_none() => self.executor.await_crashes(CRASH_WAIT)?,
             _ => Vec::new(),
         };
         replay.failure = replay.failure.or(late.into_iter().find(|failure| plan.wants(failure)));
         Ok(replay)
+    }
+
+    fn step_to_take(&self, plan: Plan, position: usize) -> Result<Option<Step>, Abort> {
+        let written = &plan.steps[position];
+        let Some(adapt) = plan.adapter else { return Ok(Some(written.clone())) };
+        let mut session = self.executor.app.lock();
+        match adapt(position, &session.settle(Pace::Still)?) {
+            Some(step) if step == *written => Ok(Some(step)),
+            // The screen may not have finished loading.
+            _ => Ok(adapt(position, &session.settle(Pace::Quiet)?)),
+        }
     }
 }

@@ -116,7 +116,10 @@ fn work(run: &Arc<Run>, device: usize, choice: Choice, post: &Post) -> Result<()
     info.advice.iter().try_for_each(|advice| run.notice(Level::Warning, advice))?;
     let executor = Executor::new(run.clone(), app.clone(), post.heartbeat.clone(), clears);
     let mut worker = Worker { run: run.clone(), device, info, executor, clock: Clock::default() };
-    let explored = Explorer::new(&mut worker).and_then(Explorer::explore);
+    let explored = worker.replay_regressions().and_then(|()| match settings.replay.is_empty() {
+        true => Explorer::new(&mut worker)?.explore(),
+        false => Ok(()),
+    });
     explored.and(worker.flush_log())
 }
 

@@ -48,21 +48,24 @@ impl CommandLine {
         self.libtest.format == Some(FormatSetting::Json)
     }
 
-    /// Selects the suite's tests by name, by `#[ignore]`, and by the files or folders in `sources`.
-    pub fn select(&self, suite: &mut Suite, sources: &[PathBuf]) -> Vec<Listed> {
+    /// Selects the suite's tests by name, by `#[ignore]`, by the files or folders in `sources`, and by `only`.
+    pub fn select(&self, suite: &mut Suite, sources: &[PathBuf], only: Option<&[String]>) -> Vec<Listed> {
         let Arguments { exact, ignored, include_ignored, bench, .. } = self.libtest;
         let is_filtered_out = |test: &Test| {
             let matches =
                 |pattern: &String| if exact { test.name == *pattern } else { test.name.contains(pattern) };
             !self.patterns.is_empty() && !self.patterns.iter().any(matches)
                 || self.libtest.skip.iter().any(matches)
+                || only.is_some_and(|names| !names.contains(&test.name))
                 || ignored && !test.is_ignored()
                 || test
                     .declared
                     .is_some_and(|declared| !sources.is_empty() && !is_under(declared.file, sources))
         };
         suite.select(|test| {
-            !is_filtered_out(test) && !bench && (!test.is_ignored() || ignored || include_ignored)
+            !is_filtered_out(test)
+                && !bench
+                && (!test.is_ignored() || ignored || include_ignored || only.is_some())
         });
         let listed = suite.tests.iter().map(|test| Listed {
             name: test.name.clone(),

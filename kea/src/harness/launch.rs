@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use super::process::Signals;
 use crate::device;
 use crate::engine::event::{Event, RunEnd, RunStart, Sink};
-use crate::engine::{Run, supervise};
+use crate::engine::{Regressions, Run, supervise};
 use crate::property::Suite;
 use crate::report::{Recorder, Summary};
 use crate::settings::Settings;
@@ -23,6 +23,7 @@ pub struct Request<'a> {
 /// An error here means that no run could begin or be recorded. What goes wrong in a run is in its summary.
 pub fn run(Request { mut suite, mut settings, command }: Request) -> Result<Summary, String> {
     suite.build_main_paths()?;
+    let regressions = Regressions::load(&settings)?;
     // Short enough to retype, and exact in any JSON reader.
     let seed = *settings.seed.get_or_insert_with(|| rand::random::<u32>().into());
     let recorder = Arc::new(Recorder::create(&settings.output_dir).map_err(|error| error.to_string())?);
@@ -40,7 +41,9 @@ pub fn run(Request { mut suite, mut settings, command }: Request) -> Result<Summ
         tests: Vec::new(),
     };
     let devices = device::choose(&settings);
-    let run = Arc::new(Run::new(settings, suite, seed, recorder.clone(), signals.stop_flag()));
+    let run = Arc::new(
+        Run::new(settings, suite, seed, recorder.clone(), signals.stop_flag()).with_regressions(regressions),
+    );
     recorder
         .emit(Event::Started(RunStart { tests: run.test_infos(), ..start }))
         .map_err(|error| error.to_string())?;

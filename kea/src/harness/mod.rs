@@ -9,6 +9,7 @@ use std::process::ExitCode;
 
 pub use launch::{Request, run};
 
+use crate::engine::Regressions;
 use crate::property::builtins;
 pub use crate::property::{Registration, Suite};
 use crate::settings::{self, Resolved, Settings, Sources};
@@ -30,7 +31,8 @@ pub fn main(package_dir: &str, suite_config: Option<&str>) -> ExitCode {
 fn test(command_line: &CommandLine, sources: &Sources) -> Result<ExitCode, String> {
     let resolved = settings::read(sources).map_err(|error| error.to_string())?;
     let mut suite = suite(&Registration::all(), &resolved.settings)?;
-    let listing = command_line.select(&mut suite, &resolved.settings.properties);
+    let replayed = replayed_tests(&suite, &resolved.settings)?;
+    let listing = command_line.select(&mut suite, &resolved.settings.properties, replayed.as_deref());
     if command_line.libtest.list || suite.tests.iter().all(|test| !test.is_selected) {
         return Ok(trials::show(command_line, &listing, None));
     }
@@ -50,6 +52,22 @@ fn test(command_line: &CommandLine, sources: &Sources) -> Result<ExitCode, Strin
 /// These registrations with the built-in tests that the settings ask for, all selected.
 pub fn suite(registrations: &[&'static Registration], settings: &Settings) -> Result<Suite, String> {
     Ok(Suite::new(registrations, &builtins(&settings.builtins, !settings.disable_rotate)?))
+}
+
+/// Under `replay`, the names of the only tests that run. Another target may have those of the other files.
+fn replayed_tests(suite: &Suite, settings: &Settings) -> Result<Option<Vec<String>>, String> {
+    if settings.replay.is_empty() {
+        return Ok(None);
+    }
+    let regressions = Regressions::load(settings)?;
+    match regressions.orphan_of(suite) {
+        Some((file, test)) => {
+            Err(format!("{} is a failure of `{test}`, and there is no such test now", file.display()))
+        }
+        None => Ok(Some(
+            regressions.tests_in(suite).into_iter().map(|test| suite.tests[test].name.clone()).collect(),
+        )),
+    }
 }
 
 fn repeating_command(resolved: &Resolved, command_line: &CommandLine, seed: u64) -> String {

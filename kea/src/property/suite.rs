@@ -8,6 +8,8 @@ use crate::trace::{Step, secrets};
 
 /// Everything that the user registered, in a fixed order.
 pub struct Suite {
+    /// The crate that declares most of it, which is the test target. Empty if it has only built-in tests.
+    pub name: &'static str,
     /// Sorted by name. Everywhere else a test is its position here.
     pub tests: Vec<Test>,
     pub initializers: Vec<Hook>,
@@ -74,6 +76,8 @@ impl Suite {
     pub fn new(registrations: &[&'static Registration], builtins: &[(&str, &'static Property)]) -> Self {
         let mut registrations = registrations.to_vec();
         registrations.sort_by_key(|declared| (declared.file, declared.line, declared.module_path));
+        let crates = registrations.iter().filter_map(|declared| declared.module_path.split("::").next());
+        let name = crates.clone().max_by_key(|name| crates.clone().filter(|other| other == name).count());
         let mut tests = vec![
             Test::new("kea::no_crash".to_owned(), Body::NoCrash, None),
             Test::new("kea::no_anr".to_owned(), Body::NoAnr, None),
@@ -94,7 +98,7 @@ impl Suite {
             }
         }
         tests.sort_by(|a, b| a.name.cmp(&b.name));
-        Self { tests, initializers, reset_hooks, main_paths }
+        Self { name: name.unwrap_or_default(), tests, initializers, reset_hooks, main_paths }
     }
 
     /// Calls each main path's function, and gives the properties that it checks their full names.

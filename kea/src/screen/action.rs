@@ -130,6 +130,22 @@ impl Action {
         }
     }
 
+    /// The same action on another widget.
+    pub fn with_target(&self, other: Selector) -> Self {
+        let mut action = self.clone();
+        if let Self::Click { target }
+        | Self::LongClick { target }
+        | Self::SetText { target, .. }
+        | Self::Swipe { target, .. }
+        | Self::Fling { target, .. }
+        | Self::ScrollTo { target, .. }
+        | Self::DragTo { target, .. } = &mut action
+        {
+            *target = other;
+        }
+        action
+    }
+
     /// The text that it types.
     pub fn text(&self) -> Option<&str> {
         match self {
@@ -140,18 +156,12 @@ impl Action {
 
     /// The same action with what it types, and the texts in its selectors, passed through `change`.
     pub fn map_texts(&self, change: &dyn Fn(&str) -> String) -> Self {
-        let mut action = self.clone();
+        let mut action =
+            self.target().map_or(self.clone(), |target| self.with_target(target.map_texts(change)));
         match &mut action {
-            Self::SetText { target, text } => (*target, *text) = (target.map_texts(change), change(text)),
-            Self::TypeText { text } => *text = change(text),
-            Self::ScrollTo { target, wanted: other } | Self::DragTo { target, onto: other } => {
-                (*target, *other) = (target.map_texts(change), other.map_texts(change));
-            }
-            Self::Click { target }
-            | Self::LongClick { target }
-            | Self::Swipe { target, .. }
-            | Self::Fling { target, .. } => {
-                *target = target.map_texts(change);
+            Self::SetText { text, .. } | Self::TypeText { text } => *text = change(text),
+            Self::ScrollTo { wanted: other, .. } | Self::DragTo { onto: other, .. } => {
+                *other = other.map_texts(change)
             }
             _ => {}
         }

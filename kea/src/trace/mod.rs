@@ -1,8 +1,10 @@
 //! Steps, and their stored form.
 
+mod saved;
 pub mod secrets;
 mod step;
 mod steps;
 
+pub use saved::Saved;
 pub use step::Step;
 pub use steps::Steps;

@@ -1,0 +1,96 @@
+//! Shrinking a failure to few steps and plain values, in few replays.
+//!
+//! A trace is *simpler* if it has fewer steps or, with as many, plainer values. A candidate is accepted only if
+//! replaying it gives *the same failure*, and what is kept is the steps as they then ran. A replay costs seconds on
+//! a phone, so the passes use the screens that the steps led through to propose only what is likely to run:
+//!
+//! 1. cut every loop between like screens at once, which is all that a shallow bug needs;
+//! 2. else cut the steps that changed nothing, then halves, quarters and so on of the loops, and then within them;
+//! 3. take shorter routes that exploring has seen;
+//! 4. cut short runs and single steps, until none can go;
+//! 5. simplify typed and drawn values, equal values together.
+
+mod adapt;
+mod loops;
+mod routes;
+mod spans;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use rustc_hash::FxHashSet;
+
+pub use adapt::adapt;
+pub use routes::Routes;
+
+use super::place::Place;
+use crate::draw::Domain;
+use crate::screen::Screen;
+use crate::trace::Step;
+
+/// A step, with what was on screen the last time that it ran.
+#[derive(Clone)]
+pub struct Link {
+    /// Stays with the step through replays. Steps from elsewhere get new ones.
+    pub id: usize,
+    pub step: Step,
+    /// Where each of its drawn values came from.
+    pub domains: Vec<Domain>,
+    pub before: Screen,
+    pub from: Option<Place>,
+    pub to: Option<Place>,
+    pub changed_the_screen: bool,
+}
+
+/// What the shrinker needs of a device.
+pub trait Rig {
+    /// Why it may not replay any more.
+    type Stop;
+
+    /// Replays from a reset, leaving out steps that cannot be taken. If the same failure recurs, the steps up to it.
+    fn replay(&mut self, candidate: &[Link]) -> Result<Option<Vec<Link>>, Self::Stop>;
+
+    /// The last replay is the simplest so far.
+    fn keep(&mut self, best: &[Link]) -> Result<(), Self::Stop>;
+}
+
+pub struct Shrinker<'a, R> {
+    rig: &'a mut R,
+    routes: &'a Routes,
+    best: Vec<Link>,
+    tried: FxHashSet<Vec<Step>>,
+    next_id: usize,
+}
+
+/// Shrinks `found`, which has just been replayed. Each improvement goes to [`Rig::keep`].
+pub fn shrink<R: Rig>(rig: &mut R, routes: &Routes, found: Vec<Link>) -> Result<(), R::Stop> {
+    let next_id = found.iter().map(|link| link.id + 1).max().unwrap_or(0);
+    let mut shrinker =
+        Shrinker { rig, routes, tried: [steps_of(&found)].into_iter().collect(), best: found, next_id };
+    shrinker.cut_loops()?;
+    while shrinker.cut_spans()? | shrinker.take_shorter_routes()? {}
+    shrinker.simplify_values()
+}
+
+pub fn steps_of(links: &[Link]) -> Vec<Step> {
+    links.iter().map(|link| link.step.clone()).collect()
+}
+
+impl<R: Rig> Shrinker<'_, R> {
+    /// Returns whether the candidate is now the best. None is replayed twice.
+    fn attempt(&mut self, candidate: Vec<Link>) -> Result<bool, R::Stop> {
+        if !self.tried.insert(steps_of(&candidate)) {
+            return Ok(false);
+        }
+        let Some(taken) = self.rig.replay(&candidate)? else { return Ok(false) };
+        self.tried.insert(steps_of(&taken));
+        self.best = taken;
+        self.rig.keep(&self.best).map(|()| true)
+    }
+
+    /// Tries the best trace without the steps that `is_cut`. If it has none of them, they count as cut.
+    fn attempt_without(&mut self, is_cut: impl Fn(&Link) -> bool) -> Result<bool, R::Stop> {
+        let candidate: Vec<Link> = self.best.iter().filter(|link| !is_cut(link)).cloned().collect();
+        if candidate.len() == self.best.len() { Ok(true) } else { self.attempt(candidate) }
+    }
+}

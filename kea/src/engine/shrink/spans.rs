@@ -1,0 +1,66 @@
+//! Cutting runs of steps that are no loop, and single steps.
+
+use super::{Link, Rig, Shrinker};
+use crate::trace::Step;
+
+/// In a longer trace, cutting step by step costs more replays than halving.
+const LONGEST_POLISHED: usize = 16;
+
+impl<R: Rig> Shrinker<'_, R> {
+    /// Returns whether anything was cut.
+    pub(super) fn cut_spans(&mut self) -> Result<bool, R::Stop> {
+        let length = self.best.len();
+        let mut size = length / 2;
+        while self.best.len() > LONGEST_POLISHED && size > 1 {
+            self.cut_chunks(size)?;
+            size /= 2;
+        }
+        let mut start = 0;
+        while start + 1 < self.best.len() {
+            let mut was_cut = false;
+            for end in self.likely_ends(start) {
+                was_cut = was_cut || self.cut(start..end)?;
+            }
+            start += usize::from(!was_cut);
+        }
+        Ok(self.best.len() < length)
+    }
+
+    fn cut_chunks(&mut self, size: usize) -> Result<(), R::Stop> {
+        let mut start = 0;
+        while start + size < self.best.len() {
+            start += if self.cut(start..start + size)? { 0 } else { size };
+        }
+        Ok(())
+    }
+
+    /// Where a cut from `start` could end so that the next step still runs, furthest first.
+    fn likely_ends(&self, start: usize) -> Vec<usize> {
+        let here = &self.best[start];
+        let ends = start + 1..self.best.len().min(start + LONGEST_POLISHED);
+        ends.rev().filter(|&end| could_follow(here, &self.best[end], end == start + 1)).collect()
+    }
+
+    fn cut(&mut self, span: std::ops::Range<usize>) -> Result<bool, R::Stop> {
+        self.attempt([&self.best[..span.start], &self.best[span.end..]].concat())
+    }
+}
+
+/// Whether `next` may run on the screen on which `first` ran.
+fn could_follow(first: &Link, next: &Link, is_neighbour: bool) -> bool {
+    match &next.step {
+        _ if first.from.is_some() && first.from == next.from => true,
+        Step::Act(action) => action.target().map_or(is_neighbour, |target| first.before.has(target)),
+        Step::Check { .. } => is_neighbour || shares_most_ids(first, next),
+    }
+}
+
+/// A page with a snackbar, a keyboard or an empty list is still that page.
+fn shares_most_ids(a: &Link, b: &Link) -> bool {
+    let ids = |link: &Link| {
+        let widgets = link.before.content().filter(|widget| !widget.id.is_empty());
+        widgets.map(|widget| widget.id.clone()).collect::<rustc_hash::FxHashSet<String>>()
+    };
+    let (a, b) = (ids(a), ids(b));
+    a.intersection(&b).count() * 10 >= a.union(&b).count() * 6
+}

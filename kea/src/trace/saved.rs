@@ -1,0 +1,247 @@
+//! A failure as a file, to be committed and replayed.
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+
+use super::{Step, secrets};
+
+const FORMAT: u64 = 1;
+/// A shrunk failure is under a kilobyte, and one of 10,000 steps about a megabyte.
+const LARGEST_FILE: u64 = 16 << 20;
+const LONGEST_NAME: usize = 100;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Saved {
+    pub test: String,
+    /// The test target that found it. Targets may share a folder, and each has its own initializers.
+    #[serde(default)]
+    pub suite: String,
+    #[serde(default)]
+    pub app: String,
+    /// The place in the source, or the crash's signature.
+    #[serde(default)]
+    pub signature: String,
+    /// The failing line, which tells the place after lines have moved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    #[serde(default)]
+    pub message: String,
+    /// Why this failure is tolerated. Only the user sets it.
+    #[serde(default, deserialize_with = "reason")]
+    pub known: Option<String>,
+    pub steps: Vec<Step>,
+    /// Under `reset: restart`, the steps before shrinking, which may have made data that the shrunk ones need.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps_as_found: Vec<Step>,
+}
+
+/// People write `true` as readily as a reason.
+fn reason<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    use serde_json::Value;
+    Ok(match Value::deserialize(deserializer)? {
+        Value::Null | Value::Bool(false) => None,
+        Value::Bool(true) => Some("marked as known".to_owned()),
+        Value::String(reason) => Some(reason).filter(|reason| !reason.trim().is_empty()),
+        other => Some(other.to_string()),
+    })
+}
+
+impl Saved {
+    /// The error names the file, the cause and the cure.
+    pub fn load(path: &Path) -> Result<Self, String> {
+        let mut bytes = Vec::new();
+        let read =
+            std::fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
+        let parsed = match read {
+            Err(error) => Err(format!("cannot be read: {error}")),
+            Ok(size) if size as u64 > LARGEST_FILE => {
+                Err(format!("is over {} MB; delete it", LARGEST_FILE >> 20))
+            }
+            Ok(_) => Self::parse(&encoding_rs::UTF_8.decode(&bytes).0),
+        };
+        parsed.map_err(|problem| format!("the saved failure {} {problem}", path.display()))
+    }
+
+    /// The saved failures in a folder, by name. A missing folder has none.
+    pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
+        let entries = match std::fs::read_dir(folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            listed => listed.map_err(|error| {
+                format!("cannot read the `regressions` folder {}: {error}", folder.display())
+            })?,
+        };
+        let is_saved = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            name.ends_with(".json") && !name.starts_with('.')
+        };
+        let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_saved).collect();
+        files.sort();
+        Ok(files)
+    }
+
+    /// Writes a new file in `folder`, named after the test. No file that is there is touched.
+    pub fn create_in(&self, folder: &Path) -> io::Result<PathBuf> {
+        std::fs::create_dir_all(folder)?;
+        let name: String = self.test.replace("::", "-").chars().take(LONGEST_NAME).collect();
+        let (mut file, mut number) = (self.write_draft(folder)?, 1);
+        loop {
+            let path = folder.join(if number == 1 {
+                format!("{name}.json")
+            } else {
+                format!("{name}-{number}.json")
+            });
+            match file.persist_noclobber(&path) {
+                Ok(_) => return Ok(path),
+                Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => {
+                    (file, number) = (taken.file, number + 1)
+                }
+                Err(other) => return Err(other.error),
+            }
+        }
+    }
+
+    pub fn replace(&self, path: &Path) -> io::Result<()> {
+        self.write_draft(path.parent().unwrap_or(Path::new(".")))?.persist(path)?;
+        Ok(())
+    }
+
+    /// Brings back the secrets that the steps type. Those that main paths name must be known by then.
+    pub fn reveal_secrets(&mut self) {
+        for step in self.steps.iter_mut().chain(&mut self.steps_as_found) {
+            *step = step.map_texts(&secrets::reveal);
+        }
+    }
+
+    fn write_draft(&self, folder: &Path) -> io::Result<NamedTempFile> {
+        let readable_as_usual = std::os::unix::fs::PermissionsExt::from_mode(0o666);
+        let mut file = tempfile::Builder::new().permissions(readable_as_usual).tempfile_in(folder)?;
+        file.write_all(self.to_text()?.as_bytes())?;
+        file.as_file().sync_all()?;
+        Ok(file)
+    }
+
+    /// JSON with a step on each line, so that it reads and diffs well.
+    fn to_text(&self) -> serde_json::Result<String> {
+        let masked = |text: &String| serde_json::to_string(&secrets::mask(text));
+        let list = |steps: &[Step]| -> serde_json::Result<String> {
+            let lines = steps
+                .iter()
+                .map(|step| serde_json::to_string(&step.masked()).map(|step| format!("\n    {step}")));
+            Ok(format!("[{}\n  ]", lines.collect::<Result<Vec<_>, _>>()?.join(",")))
+        };
+        let fields = [
+            ("format", Some(FORMAT.to_string())),
+            ("test", Some(serde_json::to_string(&self.test)?)),
+            ("suite", Some(serde_json::to_string(&self.suite)?)),
+            ("app", Some(serde_json::to_string(&self.app)?)),
+            ("signature", Some(serde_json::to_string(&self.signature)?)),
+            ("source", self.source.as_ref().map(masked).transpose()?),
+            ("message", Some(masked(&self.message)?)),
+            ("known", Some(serde_json::to_string(&self.known)?)),
+            ("steps", Some(list(&self.steps)?)),
+            (
+                "steps_as_found",
+                (!self.steps_as_found.is_empty()).then(|| list(&self.steps_as_found)).transpose()?,
+            ),
+        ];
+        let lines: Vec<String> =
+            fields.into_iter().filter_map(|(key, value)| Some(format!("  \"{key}\": {}", value?))).collect();
+        Ok(format!("{{\n{}\n}}\n", lines.join(",\n")))
+    }
+
+    fn parse(text: &str) -> Result<Self, String> {
+        let damaged = |cause: String| {
+            format!("is damaged: {cause}. Mend it, restore it from version control, or delete it")
+        };
+        let mut fields: serde_json::Map<String, serde_json::Value> =
+            serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
+        match fields.remove("format").and_then(|format| format.as_u64()) {
+            Some(FORMAT) => {}
+            Some(later) if later > FORMAT => {
+                return Err(format!(
+                    "has format {later}, from a later version of kea; this one reads {FORMAT}. Update kea"
+                ));
+            }
+            _ => return Err(damaged(format!("it has no `\"format\": {FORMAT}`"))),
+        }
+        // Step by step first, since the error for the whole would not say which step is wrong.
+        let steps = fields.get("steps").and_then(|steps| steps.as_array()).into_iter().flatten();
+        for (number, step) in (1..).zip(steps).filter(|(_, step)| step["do"] != "check") {
+            crate::screen::Action::deserialize(step)
+                .map_err(|error| damaged(format!("step {number}: {error}")))?;
+        }
+        serde_json::from_value(fields.into()).map_err(|error| damaged(error.to_string()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng as _, SeedableRng};
+
+    use super::*;
+
+    /// Every later release must read this, whole.
+    const FORMAT_1: &str = include_str!("saved_format_1.json");
+
+    fn load(bytes: impl AsRef<[u8]>) -> Result<Saved, String> {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("bug.json");
+        std::fs::write(&path, bytes).unwrap();
+        Saved::load(&path)
+    }
+
+    #[test]
+    fn format_1_is_read_whole_and_written_as_it_was() {
+        let saved = load(FORMAT_1).unwrap();
+        assert_eq!(saved.steps.len(), 17);
+        assert_eq!(saved.to_text().unwrap(), FORMAT_1);
+    }
+
+    #[test]
+    fn a_file_that_an_editor_has_saved_reads_the_same() {
+        assert_eq!(load(format!("\u{feff}{}", FORMAT_1.replace('\n', "\r\n"))), load(FORMAT_1));
+        assert!(load(FORMAT_1.replace("\"issue 12\"", "true")).unwrap().known.is_some());
+    }
+
+    #[test]
+    fn a_bad_file_is_named_with_the_cause() {
+        let error = |from: &str, to: &str| load(FORMAT_1.replacen(from, to, 1)).unwrap_err();
+        assert!(
+            error("\"format\": 1", "\"format\": 2").contains("bug.json has format 2, from a later version")
+        );
+        assert!(error("\"known\"", "\"knwon\"").contains("bug.json is damaged: unknown field `knwon`"));
+        assert!(error("long_click", "hold").contains("step 2: unknown variant `hold`"));
+        assert!(error("\"steps\"", "<<<<<<< HEAD").contains("line 10"));
+        assert!(load(vec![b' '; LARGEST_FILE as usize + 1]).unwrap_err().contains("over 16 MB"));
+        assert!(load("[".repeat(100_000)).is_err());
+    }
+
+    #[test]
+    fn damage_never_panics() {
+        let mut rng = crate::draw::Rng::seed_from_u64(3);
+        let refused = (0..1000).filter(|_| {
+            let mut bytes = FORMAT_1.as_bytes().to_vec();
+            let at = rng.random_range(0..bytes.len());
+            if rng.random() {
+                bytes[at] = rng.random()
+            } else {
+                bytes.truncate(at)
+            }
+            Saved::parse(&String::from_utf8_lossy(&bytes)).is_err()
+        });
+        assert!(refused.count() > 700);
+    }
+
+    #[test]
+    fn a_new_file_never_replaces_an_old_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let saved = Saved { test: "kea::no_crash".into(), ..Saved::default() };
+        let made = [(); 2].map(|()| saved.create_in(folder.path()).unwrap());
+        assert_eq!(made, ["kea-no_crash.json", "kea-no_crash-2.json"].map(|name| folder.path().join(name)));
+        assert_eq!(Saved::files_in(folder.path()).unwrap().len(), 2);
+    }
+}
