@@ -151,6 +151,10 @@ impl Choice {
         &self.name
     }
 
+    pub fn system(&self) -> System {
+        self.server.system
+    }
+
     pub fn simulator(&self) -> Option<&Arc<Simulator>> {
         self.server.simulator()
     }

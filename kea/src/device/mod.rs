@@ -2,12 +2,15 @@
 
 mod android;
 mod choice;
+pub mod conformance;
 mod driver;
 mod harmony;
 mod journal;
 mod lease;
 mod listing;
 mod missing;
+#[cfg(test)]
+mod samples;
 mod saved;
 mod server;
 

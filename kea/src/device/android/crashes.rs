@@ -224,8 +224,8 @@ pub fn crashes_in(log: &str, package: &str) -> Vec<Crash> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::mutation::mutants;
     use super::*;
+    use crate::device::samples::mutants;
 
     const LOG: &str = "--------- beginning of crash
 01-02 03:04:05.000   10   10 E AndroidRuntime: FATAL EXCEPTION: main

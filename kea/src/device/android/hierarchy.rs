@@ -201,8 +201,8 @@ fn dotted(text: &str, is_altered: fn(char) -> bool) -> Cow<'_, str> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::mutation::mutants;
     use super::*;
+    use crate::device::samples::mutants;
     use crate::screen::MAX_DEPTH;
     use crate::screen::start::id;
 

@@ -15,8 +15,6 @@ mod install;
 mod jar;
 mod logcat;
 mod manifest;
-#[cfg(test)]
-mod mutation;
 mod outputs;
 mod package;
 mod phone;

@@ -142,8 +142,8 @@ fn too_much() -> io::Error {
 
 #[cfg(test)]
 mod tests {
-    use super::super::mutation::mutants;
     use super::*;
+    use crate::device::samples::mutants;
 
     const PACKETS: &[u8] =
         b"\x01\x02\0\0\0a\xe4\x01\x02\0\0\0\xb8\xad\x05\x01\0\0\0?\x02\x01\0\0\0!\x03\x01\0\0\0\x07";

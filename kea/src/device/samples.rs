@@ -1,8 +1,19 @@
-//! Damaged copies of good input, for tests of the parsers.
+//! Input for tests of the parsers.
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+/// A file of the corpus.
+pub fn corpus(name: &str) -> Vec<u8> {
+    let folder = std::env::var_os("KEA_CORPUS").expect("KEA_CORPUS names the corpus");
+    std::fs::read(std::path::Path::new(&folder).join(name)).expect(name)
+}
+
+pub fn corpus_text(name: &str) -> String {
+    String::from_utf8_lossy(&corpus(name)).into_owned()
+}
+
+/// Damaged copies of good input.
 pub fn mutants(sample: &[u8], count: u64) -> impl Iterator<Item = Vec<u8>> {
     (0..count).map(|seed| {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);

@@ -1,0 +1,127 @@
+use std::thread;
+use std::time::Duration;
+
+use kea::internal::device::{CrashSearch, Driver, Fault as DeviceFault, Input};
+use kea_sim::{Fault, Handset};
+
+use super::lab::{Bench, assert_refused, place, text_of};
+use crate::support::adb::AdbServer;
+
+const WITHIN: Duration = Duration::from_secs(120);
+const TAPS: usize = 4;
+
+/// Taps as an engine would, recovering as needed. Returns how many taps were handed to the driver.
+fn tap_through(driver: &mut dyn Driver) -> usize {
+    let mut handed = 0;
+    for _ in 0..TAPS * 4 {
+        let step = driver.dump().and_then(|screen| {
+            if !screen.shows_app() {
+                return Err(DeviceFault::Lost("something covers the app".to_owned()));
+            }
+            handed += 1;
+            driver.send(&Input::Tap(place(&screen, "add")))?;
+            driver.take_crashes(CrashSearch::UpToNow).map(|crashes| assert_eq!(crashes, []))
+        });
+        match step {
+            Ok(()) if handed >= TAPS => return handed,
+            Ok(()) => {}
+            Err(DeviceFault::Lost(_)) => {
+                driver.recover(WITHIN, &|| false).unwrap();
+                driver.launch().unwrap();
+            }
+            Err(other) => panic!("{other:?}"),
+        }
+    }
+    panic!("it did not recover");
+}
+
+fn taps_received(phone: &Handset) -> usize {
+    phone.input_log().iter().filter(|received| received.widget == "add").count()
+}
+
+fn survive(fault: Fault, use_agent: bool) {
+    let mut bench = Bench::new(&format!("+fault={fault}@2"));
+    bench.settings.use_agent = use_agent;
+    let before = bench.state();
+    let mut driver = bench.launched();
+    let handed = tap_through(&mut *driver);
+    assert_eq!(bench.faults(), [fault]);
+    // Only the tap that the fault met may be missing, and none may come twice.
+    assert!((handed - 1..=handed).contains(&taps_received(&bench)), "{handed} taps: {:?}", bench.input_log());
+    assert_eq!(driver.close(), [""; 0]);
+    assert_eq!(bench.state(), before);
+}
+
+#[test]
+fn every_passing_fault_is_survived_on_both_paths() {
+    thread::scope(|scope| {
+        for fault in Fault::all().filter(|fault| *fault != Fault::Unplug) {
+            for use_agent in [true, false] {
+                let named = thread::Builder::new().name(format!("{fault}, agent {use_agent}"));
+                named.spawn_scoped(scope, move || survive(fault, use_agent)).unwrap();
+            }
+        }
+    });
+}
+
+#[test]
+fn a_tap_whose_reply_is_lost_is_not_sent_again() {
+    let bench = Bench::new("");
+    let mut driver = bench.launched();
+    let tap = Input::Tap(place(&driver.dump().unwrap(), "add"));
+    bench.inject(Fault::LostReply);
+    assert!(matches!(driver.send(&tap), Err(DeviceFault::Lost(_))));
+    driver.recover(WITHIN, &|| false).unwrap();
+    assert_eq!(text_of(&mut *driver, "count"), "1");
+}
+
+#[test]
+fn taps_around_the_agents_idle_close_arrive_once() {
+    thread::scope(|scope| {
+        for pause in [2900, 4990, 5000, 5010, 5300] {
+            scope.spawn(move || {
+                let mut driver = Bench::new("").launched();
+                let tap = Input::Tap(place(&driver.dump().unwrap(), "add"));
+                thread::sleep(Duration::from_millis(pause));
+                driver.send(&tap).unwrap();
+                assert_eq!(text_of(&mut *driver, "count"), "1");
+            });
+        }
+    });
+}
+
+#[test]
+fn a_phone_that_stays_away_ends_with_the_cause() {
+    let bench = Bench::new("");
+    let mut driver = bench.launched();
+    bench.inject(Fault::Unplug);
+    assert!(matches!(driver.dump(), Err(DeviceFault::Lost(_))));
+    assert_refused(driver.recover(Duration::from_millis(50), &|| false), &["is gone", "cable"]);
+    assert_refused(driver.recover(Duration::MAX, &|| true), &["is gone"]);
+    assert!(driver.close()[0].contains("animator_duration_scale"));
+    assert_eq!(driver.close(), [""; 0]);
+}
+
+#[test]
+fn a_locked_phone_is_woken_at_the_start() {
+    for api in [23, 36] {
+        assert!(Bench::new(&format!("+locked+api={api}")).launched().dump().unwrap().shows_app());
+    }
+}
+
+#[test]
+#[ignore = "needs adb"]
+fn a_real_server_that_restarts_is_survived() {
+    let (mut server, bench) = (AdbServer::start(), Bench::new("+not-installed").with_apk());
+    let before = bench.state();
+    let mut driver = server.choice(&bench).open(&bench.settings, &|_| {}, &|| false).unwrap();
+    driver.launch().unwrap();
+    server.restart();
+    server.connect(&bench);
+    assert_eq!(tap_through(&mut *driver), taps_received(&bench));
+    let mut probe = driver.spawn("read name; echo \"hello $name\"; exit 3").unwrap();
+    probe.input("kea\n").unwrap();
+    let finished = probe.finish(WITHIN).unwrap();
+    assert_eq!((finished.output.trim(), finished.status), ("hello kea", 3));
+    assert_eq!((driver.close(), bench.state()), (vec![], before));
+}
