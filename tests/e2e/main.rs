@@ -1,9 +1,13 @@
 //! End-to-end tests, in one program so that they link once.
 
+mod android;
 mod clean;
+mod conformance;
+mod corpus;
 mod hardest;
 mod harmony;
 mod hdc_peer;
 mod planted;
 mod probe;
 mod stand_in;
+mod support;

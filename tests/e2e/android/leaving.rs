@@ -64,9 +64,11 @@ fn the_next_run_uninstalls_what_a_lost_phone_kept_unless_it_is_another_copy() {
         bench.set_link(Link::Online);
         if is_another_copy {
             let files = fs::read_dir(bench.settings.cache_dir.join("devices")).unwrap();
-            let journal = files.map(|file| file.unwrap().path()).find(|path| path.extension().unwrap() == "json");
+            let journal =
+                files.map(|file| file.unwrap().path()).find(|path| path.extension().unwrap() == "json");
             let journal = journal.unwrap();
-            fs::write(&journal, fs::read_to_string(&journal).unwrap().replace("/data/app/", "/data/app/old")).unwrap();
+            fs::write(&journal, fs::read_to_string(&journal).unwrap().replace("/data/app/", "/data/app/old"))
+                .unwrap();
         }
         let choice = Choice::at(bench.server(), bench.serial());
         drop(choice.open_without_app(&bench.settings, &|_| {}, &|| false).unwrap());
