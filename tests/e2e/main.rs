@@ -9,5 +9,6 @@ mod harmony;
 mod hdc_peer;
 mod planted;
 mod probe;
+mod report;
 mod stand_in;
 mod support;

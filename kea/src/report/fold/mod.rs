@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-pub use exploration::{Exploration, Place};
+pub use exploration::{Activity, Exploration, Place};
 pub use failure::{Failure, Views};
 
 use super::text;

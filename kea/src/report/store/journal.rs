@@ -50,6 +50,11 @@ impl Journal {
         Ok(Self { file: file.map_err(ReportError::writing(&path))?, path, length: 0 })
     }
 
+    #[cfg(all(test, target_os = "linux"))]
+    pub fn redirect(&mut self, path: &str) {
+        self.file = File::options().append(true).open(path).unwrap();
+    }
+
     /// Not buffered: a killed run loses nothing.
     pub fn append(&mut self, entry: &impl Serialize) -> Result<(), ReportError> {
         let mut write = || -> io::Result<()> {

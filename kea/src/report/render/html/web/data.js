@@ -1,0 +1,51 @@
+// The run, as `data.rs` writes it.
+
+/**
+ * @typedef {{left: number, top: number, right: number, bottom: number}} Bounds
+ * @typedef {{file: string, line: number}} Place
+ * @typedef {{depth: number, class: string, id: string, text: string, desc: string, bounds: Bounds,
+ *   flags: string[]}} Widget
+ * @typedef {{image: string | null, display: Bounds, nodes?: Widget[]}} View
+ * @typedef {{step: number, text: string, target: Bounds | null, before: number | null, after: number | null,
+ *   draws: string[], notes: string[], log: string[]}} Frame
+ * @typedef {{name: string, run: number, device: number, message: string, location: Place | null,
+ *   source: {first_line: number, lines: string[]} | null, stack: string | null, first_event: number,
+ *   first_seconds: number, occurrences: number, found_steps: number, steps: string[], rust: string,
+ *   shrink_replays: number, replays: number, reproduced: number, reliability: string, remarks: string[],
+ *   replay_command: string | null, known: string | null, screen: string | null, view: number | null,
+ *   film: Frame[]}} Failure
+ * @typedef {{name: string, kind: string, verdict: string, fails: boolean, reason: string | null,
+ *   enabled: number, checks: number, violated: number, discarded: number, blocked: number}} Test
+ * @typedef {{serial: string, model: string, system: string, mode: string, app: string}} Device
+ * @typedef {{id: string, policy: string, command: string, unix_seconds: number, explore_seconds: number,
+ *   devices: Device[]}} Run
+ * @typedef {{level: string, text: string, times: number}} Notice
+ * @typedef {{file: string, property: string | null, outcome: string, reason: string | null}} Saved
+ * @typedef {{events: number, explore_seconds: number, passed: boolean, error: string | null,
+ *   activities_reached: number, activities_declared: number, properties: Test[], saved: Saved[],
+ *   notices: Notice[], runs: Run[]}} Result
+ * @typedef {{id: string, label: string, activity: string | null, seconds: number, image: string | null,
+ *   display: Bounds, visits: number, widgets: number, untouched: string[]}} Reached
+ * @typedef {{name: string, declared: boolean, seconds: number | null}} Activity
+ * @typedef {{screen: number, x: number, y: number}} GraphNode
+ * @typedef {{from: number, to: number, text: string, times: number, onward: boolean}} GraphEdge
+ * @typedef {{node_width: number, node_height: number, nodes: GraphNode[], edges: GraphEdge[]}} Graph
+ * @typedef {{number: number, seconds: number, text: string, details?: string[],
+ *   check?: {outcome: string | Record<string, string>}}} Step
+ * @typedef {{result: Result, seeds: string[], failures: Failure[], views: View[], screens: Reached[],
+ *   activities: Activity[], graph: Graph | null, recent_steps: Step[], learned: string[],
+ *   images: Record<string, string>}} Report
+ */
+
+/** @type {Report} */
+export const report = JSON.parse(document.getElementById("data")?.textContent ?? "");
+
+/** @param {Failure} failure */
+export function failureAddress(failure) {
+  return `#failure/${report.failures.indexOf(failure) + 1}`;
+}
+
+/** @param {Reached} screen */
+export function failuresOn(screen) {
+  return report.failures.filter((failure) => failure.screen === screen.id);
+}

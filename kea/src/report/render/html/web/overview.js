@@ -1,0 +1,141 @@
+// The first screen: verdicts, counts, and how to repeat the run.
+
+import { failureAddress, report } from "./data.js";
+import { badge, clip, copyable, counted, duration, html, number, paged, section } from "./dom.js";
+import { failureBadges, failureHeading, framesOf, still } from "./failure.js";
+
+/** @import { Failure, Saved, Test } from "./data.js" */
+
+/** @type {Record<string, string>} */
+const VERDICT_NAMES = {
+  passed: "Passed",
+  failed: "Failed",
+  known_failure: "Known",
+  never_checked: "Never checked",
+  broken: "Broken",
+  unsupported: "Unsupported",
+};
+
+/** @param {Test} test */
+function toneOf(test) {
+  if (test.fails) return "bad";
+  return test.verdict === "passed" ? "good" : "warn";
+}
+
+function headline() {
+  const { error, properties } = report.result;
+  const failed = properties.filter((test) => test.fails).length;
+  const passed = properties.filter((test) => test.verdict === "passed").length;
+  if (error !== null) return "The run was cut short";
+  if (failed > 0) return `${failed} of ${counted(properties.length, "test")} failed`;
+  if (passed === properties.length) return `${counted(passed, "test")} passed`;
+  return `${passed} of ${counted(properties.length, "test")} passed, and none failed`;
+}
+
+function figures() {
+  const { result, screens } = report;
+  const declared = report.activities.filter((activity) => activity.declared);
+  const reached = declared.filter((activity) => activity.seconds !== null).length;
+  const all = [
+    ["Events", number(result.events)],
+    ["Exploring", duration(result.explore_seconds)],
+    ["Screens", number(screens.length)],
+    ["Activities", declared.length > 0 ? `${reached} of ${declared.length}` : number(result.activities_reached)],
+  ];
+  return html("dl", "figures", all.map(([name, value]) => html("div", "", html("dt", "", name), html("dd", "", value))));
+}
+
+/** @param {Test} test */
+function testRow(test) {
+  const failures = report.failures.filter((failure) => failure.name === test.name);
+  const link = (/** @type {Failure} */ failure) =>
+    html("a", { class: "why", href: failureAddress(failure) }, clip(failure.message.trim() || "No message", 300));
+  const counts = { Enabled: test.enabled, Checked: test.checks, Discarded: test.discarded, Blocked: test.blocked, Violated: test.violated };
+  return html(
+    "tr",
+    "",
+    html("td", "verdict", badge(toneOf(test), VERDICT_NAMES[test.verdict])),
+    html("th", { scope: "row" }, html("code", "", test.name), failures.map(link), test.reason && html("span", "why", test.reason)),
+    Object.entries(counts).map(([name, count]) =>
+      html("td", { class: count === 0 ? "count zero" : "count", "data-name": name }, number(count)),
+    ),
+  );
+}
+
+function testTable() {
+  const order = ["bad", "warn", "good"];
+  const tests = report.result.properties.toSorted((a, b) => order.indexOf(toneOf(a)) - order.indexOf(toneOf(b)));
+  const columns = {
+    Enabled: "Events before which its precondition held",
+    Checked: "Checks that ran to a verdict",
+    Discarded: "Tries that the property gave up, with assume",
+    Blocked: "Tries that a missing target stopped",
+    Violated: "Checks that failed",
+  };
+  const head = html(
+    "tr",
+    "",
+    html("th", { scope: "col" }, "Verdict"),
+    html("th", { scope: "col" }, "Test"),
+    Object.entries(columns).map(([name, title]) => html("th", { scope: "col", class: "count", title }, name)),
+  );
+  return html("div", "card", html("table", "tests", html("thead", "", head), html("tbody", "", tests.map(testRow))));
+}
+
+/** @param {Failure} failure */
+function failureCard(failure) {
+  const MOST_STILLS = 8;
+  const frames = framesOf(failure);
+  const skipped = Math.max(0, frames.length - MOST_STILLS);
+  const address = failureAddress(failure);
+  const stills = frames.slice(skipped).map((_, offset) => {
+    const position = skipped + offset;
+    return html("a", { class: "still", href: `${address}/${position + 1}` }, still(frames, position));
+  });
+  return html(
+    "article",
+    "card preview",
+    html("div", "title", html("h3", "", html("a", { href: address }, failureHeading(failure))), failureBadges(failure)),
+    html("pre", "message", clip(failure.message, 600)),
+    html("div", "filmstrip", skipped > 0 && html("a", { class: "still earlier", href: `${address}/1` }, `${skipped} earlier`), stills),
+  );
+}
+
+/** @param {Saved} saved */
+function savedRow({ file, outcome, reason }) {
+  const mark = {
+    failed: badge("bad", "Still fails"),
+    passed: badge("good", "Passes"),
+    no_longer_fails: badge("warn", "No longer fails"),
+    stale: badge("warn", "Stale"),
+  }[outcome];
+  const why = outcome === "no_longer_fails" ? "It is marked as known. Remove the mark." : reason;
+  return html("li", "", mark, html("span", "", html("code", "", file), why && html("span", "why", why)));
+}
+
+function repeatCommands() {
+  return report.result.runs.map(
+    (run, position) =>
+      run.command !== "" && html("div", "repeat", html("span", "", "Seed ", html("b", "", report.seeds[position])), copyable(run.command)),
+  );
+}
+
+export function overviewPage() {
+  const { result, failures, learned } = report;
+  const merged = result.runs.length > 1;
+  const warnings = result.notices.filter((notice) => notice.level === "warning");
+  const content = [
+    html("div", "summary", html("h1", result.passed ? "good" : "bad", headline()), figures()),
+    result.error !== null && html("p", "callout bad", result.error),
+    !merged && html("div", "", repeatCommands()),
+    testTable(),
+    ...warnings.slice(0, 3).map((notice) => html("p", "callout warn", notice.text)),
+    warnings.length > 3 && html("a", { href: "#log" }, counted(warnings.length - 3, "more warning")),
+    failures.length > 0 && section("Failures", "", paged(html("div", "stack"), failures, failureCard)),
+    result.saved.length > 0 &&
+      section("Saved failures", "replayed before exploring", html("ul", "card rows", result.saved.map(savedRow))),
+    learned.length > 0 && section("Learned routes", "to paste as main paths", learned.map(copyable)),
+    merged && section("Merged runs", "", html("div", "stack", repeatCommands())),
+  ];
+  return { content };
+}

@@ -1,0 +1,7 @@
+//! Reports: first of scripted events, then of real runs on the simulator.
+
+mod browser;
+mod files;
+mod script;
+mod stored;
+mod verdicts;

@@ -1,0 +1,49 @@
+//! The page, in headless Chromium. The scripts in `web/` fail on any console error or network request.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::json;
+
+use super::script::{HOSTILE_START, Script, frame, hostile_run};
+
+/// Runs one scenario of `web/scenarios.mjs`.
+pub fn browse(scenario: &str, page: &Path, argument: &str) {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/report/web/scenarios.mjs");
+    let output =
+        Command::new("node").args([script, scenario]).arg(page).arg(argument).output().expect("node");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
+#[ignore = "needs Chromium and Node: see .ci/web"]
+fn a_reader_steps_through_a_failure_and_explores_the_graph() {
+    let mut script = Script::start(&["search", "rare"], json!({"utg": true, "seed": u64::MAX}));
+    script.device(json!({}));
+    script.screen("Notes", json!({}));
+    script.screen("Search", json!({"activity": "app.Editor"}));
+    script.step(json!({"from": "Notes", "to": "Search", "touched": [["Notes", "id(\"add\")"]]}));
+    script.check(0, json!("violated"));
+    let finding = script.found(0, json!({"screen": "Search"}));
+    let film = [
+        frame(0, "Tap \"Search\"", json!({"log": ["I Notes: opened"]})),
+        frame(1, "Type \"a\"", json!({"draws": ["\"a\""], "notes": ["typed one letter"]})),
+        frame(1, "Expect the text \"a\"", json!({})),
+    ];
+    script.confirmed(finding, json!({"film": film}));
+    browse("reader", &script.end(None).report_path(), "");
+}
+
+#[test]
+#[ignore = "needs Chromium and Node: see .ci/web"]
+fn hostile_text_is_shown_as_text() {
+    let (_script, summary) = hostile_run();
+    browse("everyPageShows", &summary.report_path(), HOSTILE_START);
+}
+
+#[test]
+#[ignore = "needs Chromium and Node: see .ci/web"]
+fn a_run_that_never_began_has_a_report() {
+    let script = Script::start(&[], json!({"utg": true}));
+    browse("tour", &script.end(Some("no device is attached")).report_path(), "no device is attached");
+}
