@@ -19,7 +19,7 @@ use std::sync::{Arc, Mutex};
 
 use kea::internal::device::{self, Choice, Image};
 use kea::internal::engine::event::{CheckOutcome, Event, Finding, Level, Sink};
-use kea::internal::engine::{Run, supervise};
+use kea::internal::engine::{Regressions, Run, supervise};
 use kea::internal::harness::{self, Registration, Suite};
 use kea::internal::settings::{self, Settings, Sources};
 use tempfile::TempDir;
@@ -33,6 +33,7 @@ pub struct Trial {
     /// In place of the devices that the settings name.
     pub device: Option<Choice>,
     /// Ends the run at the first failure for which it holds, given the test's short name and the message.
+    /// Unless `shrink_timeout` is 0, that failure is shrunk first.
     pub until: Until,
     folder: TempDir,
 }
@@ -78,9 +79,12 @@ impl Trial {
         };
         let names: Vec<String> = suite.tests.iter().map(|test| short(&test.name)).collect();
         let stop = Arc::new(AtomicBool::new(false));
-        let log = Arc::new(Log { names: names.clone(), until, stop: stop.clone(), events: Mutex::default() });
+        let (shrinks, events) = (!settings.shrink_timeout.is_zero(), Mutex::default());
+        let log = Arc::new(Log { names: names.clone(), until, shrinks, stop: stop.clone(), events });
         let seed = settings.seed.unwrap_or_default();
-        let end = supervise(&Arc::new(Run::new(settings, suite, seed, log.clone(), stop.clone())), devices);
+        let regressions = Regressions::load(&settings).unwrap();
+        let run = Run::new(settings, suite, seed, log.clone(), stop.clone()).with_regressions(regressions);
+        let end = supervise(&Arc::new(run), devices);
         assert!(
             end.error.is_none() || stop.load(Ordering::Relaxed),
             "the run was cut short: {:?}",
@@ -138,17 +142,21 @@ impl Ran {
 struct Log {
     names: Vec<String>,
     until: Until,
+    shrinks: bool,
     stop: Arc<AtomicBool>,
     events: Mutex<Vec<Event>>,
 }
 
 impl Sink for Log {
     fn emit(&self, event: Event) -> io::Result<()> {
-        if matches!(&event, Event::Found(finding) if (self.until)(&self.names[finding.test], &finding.message))
-        {
-            self.stop.store(true, Ordering::Relaxed);
-        }
-        self.events.lock().unwrap().push(event);
+        let mut events = self.events.lock().unwrap();
+        let is_awaited = |event: &Event| matches!(event, Event::Found(finding) if (self.until)(&self.names[finding.test], &finding.message));
+        let is_last = match event {
+            Event::Confirmed(_) => events.iter().any(is_awaited),
+            _ => !self.shrinks && is_awaited(&event),
+        };
+        self.stop.fetch_or(is_last, Ordering::Relaxed);
+        events.push(event);
         Ok(())
     }
 

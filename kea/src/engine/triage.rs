@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 use super::event::{Confirmation, Event, Level};
 use super::film;
 use super::finding::Sighting;
-use super::outcome::{Abort, Nature, Origin};
+use super::outcome::{Abort, Nature, Origin, Outcome};
 use super::place::{Place, exact_hash};
 use super::replay::{Plan, Replay};
 use super::shrink::{self, Link, Rig};
 use super::worker::Worker;
+use crate::app::Deed;
 use crate::trace::secrets::mask;
 use crate::trace::{Saved, Step};
 
@@ -202,6 +203,12 @@ impl Case<'_> {
             to: Place::of(&performed.after.screen),
             changed_the_screen: exact_hash(&performed.before) != exact_hash(&performed.after.screen),
             before: performed.before.clone(),
+            unfinished: (performed.outcome != Outcome::Done).then(|| {
+                let acted = |deed: &Deed| {
+                    if let Deed::Acted { action, .. } = deed { Some(action.clone()) } else { None }
+                };
+                performed.deeds.iter().filter_map(acted).collect()
+            }),
         });
         links.collect()
     }

@@ -19,18 +19,31 @@ const BAD_SETTINGS: u8 = 2;
 
 /// The whole of a test program: what `kea::main!()` calls.
 pub fn main(package_dir: &str, suite_config: Option<&str>) -> ExitCode {
+    main_of(&Registration::all(), package_dir, suite_config)
+}
+
+/// As [`main`], for some of the program's registrations.
+pub fn main_of(
+    registrations: &[&'static Registration],
+    package_dir: &str,
+    suite_config: Option<&str>,
+) -> ExitCode {
     kea_sim::run_stand_in_if_asked();
     let command_line = CommandLine::parse();
     let sources = Sources::new(&command_line.matches, package_dir, suite_config);
-    test(&command_line, &sources).unwrap_or_else(|problem| {
+    test(registrations, &command_line, &sources).unwrap_or_else(|problem| {
         eprintln!("error: {problem}");
         ExitCode::from(BAD_SETTINGS)
     })
 }
 
-fn test(command_line: &CommandLine, sources: &Sources) -> Result<ExitCode, String> {
+fn test(
+    registrations: &[&'static Registration],
+    command_line: &CommandLine,
+    sources: &Sources,
+) -> Result<ExitCode, String> {
     let resolved = settings::read(sources).map_err(|error| error.to_string())?;
-    let mut suite = suite(&Registration::all(), &resolved.settings)?;
+    let mut suite = suite(registrations, &resolved.settings)?;
     let replayed = replayed_tests(&suite, &resolved.settings)?;
     let listing = command_line.select(&mut suite, &resolved.settings.properties, replayed.as_deref());
     if command_line.libtest.list || suite.tests.iter().all(|test| !test.is_selected) {
@@ -45,7 +58,7 @@ fn test(command_line: &CommandLine, sources: &Sources) -> Result<ExitCode, Strin
         run(Request { suite, settings: resolved.settings.clone(), command: &command })?
     };
     let exit = trials::show(command_line, &listing, Some(&summary));
-    eprintln!("{}", summary.closing_text());
+    eprintln!("{}{}", trials::counts_of_passes(&summary), summary.closing_text());
     Ok(exit)
 }
 
@@ -72,9 +85,8 @@ fn replayed_tests(suite: &Suite, settings: &Settings) -> Result<Option<Vec<Strin
 
 fn repeating_command(resolved: &Resolved, command_line: &CommandLine, seed: u64) -> String {
     let selection = command_line.selection_words();
-    // Only `cargo kea` says where the user stood.
-    if std::env::var_os(settings::WORKING_DIR_VARIABLE).is_some() {
-        return format!("cargo kea {}{selection}", resolved.repeat_flags(seed));
+    if let Ok(cargo_kea) = std::env::var(settings::COMMAND_VARIABLE) {
+        return format!("{cargo_kea} {}{selection}", resolved.repeat_flags(seed));
     }
     let program = std::env::current_exe().ok().and_then(|path| Some(path.file_name()?.to_str()?.to_owned()));
     let target = program.as_deref().and_then(|name| name.rsplit_once('-')).map(|(target, _)| target);

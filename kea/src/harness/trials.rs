@@ -37,6 +37,16 @@ pub fn show(command_line: &CommandLine, listing: &[Listed], summary: Option<&Sum
     libtest_mimic::run(&arguments, trials).exit_code()
 }
 
+/// libtest has no place for a word on a test that passed.
+pub fn counts_of_passes(summary: &Summary) -> String {
+    let width = summary.tests().iter().map(|test| test.name.len()).max().unwrap_or(0);
+    let lines = summary.tests().iter().filter_map(|test| match &test.shown {
+        Shown::Ok(note) => Some(format!("  {:width$}  ok, {note}\n", test.name)),
+        _ => None,
+    });
+    lines.collect()
+}
+
 fn trial(name: &str, shown: Shown) -> Trial {
     Trial::ignorable_test(name, move || match shown {
         Shown::Ok(_) => Ok(Completion::Completed),

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::{Selector, Widget};
 
 const MOST_SUGGESTIONS: usize = 3;
-const LEAST_LIKENESS: f64 = 0.72;
+const LEAST_LIKENESS: f64 = 0.8;
 const LONGEST_LABEL: usize = 80;
 
 /// One id, text or description that was on a screen.

@@ -25,7 +25,7 @@ pub use routes::Routes;
 
 use super::place::Place;
 use crate::draw::Domain;
-use crate::screen::Screen;
+use crate::screen::{Action, Screen};
 use crate::trace::Step;
 
 /// A step, with what was on screen the last time that it ran.
@@ -40,6 +40,8 @@ pub struct Link {
     pub from: Option<Place>,
     pub to: Option<Place>,
     pub changed_the_screen: bool,
+    /// What it did, if it is a check that stopped midway.
+    pub unfinished: Option<Vec<Action>>,
 }
 
 /// What the shrinker needs of a device.
@@ -68,6 +70,7 @@ pub fn shrink<R: Rig>(rig: &mut R, routes: &Routes, found: Vec<Link>) -> Result<
     let mut shrinker =
         Shrinker { rig, routes, tried: [steps_of(&found)].into_iter().collect(), best: found, next_id };
     shrinker.cut_loops()?;
+    shrinker.spell_out_unfinished_checks()?;
     while shrinker.cut_spans()? | shrinker.take_shorter_routes()? {}
     shrinker.simplify_values()
 }
@@ -86,6 +89,21 @@ impl<R: Rig> Shrinker<'_, R> {
         self.tried.insert(steps_of(&taken));
         self.best = taken;
         self.rig.keep(&self.best).map(|()| true)
+    }
+
+    /// A failure must not lean on another check that fails on the way: once that is mended, it would end elsewhere.
+    fn spell_out_unfinished_checks(&mut self) -> Result<(), R::Stop> {
+        let mut candidate = Vec::new();
+        for (position, link) in self.best.iter().enumerate() {
+            match link.unfinished.clone().filter(|_| position + 1 < self.best.len()) {
+                None => candidate.push(link.clone()),
+                Some(actions) => candidate.extend(actions.into_iter().map(|action| {
+                    self.next_id += 1;
+                    Link { id: self.next_id, step: Step::Act(action), from: None, to: None, ..link.clone() }
+                })),
+            }
+        }
+        if self.attempt(candidate)? { self.cut_loops() } else { Ok(()) }
     }
 
     /// Tries the best trace without the steps that `is_cut`. If it has none of them, they count as cut.

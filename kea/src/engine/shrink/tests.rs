@@ -103,6 +103,7 @@ fn shrunk(seed: u64, fails: fn(&Toy, &[Choice]) -> bool) -> Bench {
             from: None,
             to: None,
             changed_the_screen: true,
+            unfinished: None,
         };
         let walk: Vec<Link> =
             steps.into_iter().enumerate().map(|(id, step)| Link { id, step, ..blank.clone() }).collect();

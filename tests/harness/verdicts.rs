@@ -1,0 +1,85 @@
+//! What each way of ending makes of a test.
+
+use crate::program::{Project, run};
+
+crate::cases!(
+    each_ending_has_its_verdict,
+    a_property_that_was_never_checked_says_why,
+    never_checked_fails_when_strict_or_alone_or_under_nextest,
+    what_the_platform_cannot_do_is_unsupported_and_no_pass,
+);
+
+mod endings {
+    use kea::prelude::*;
+
+    crate::skip_welcome!();
+
+    #[kea::property(max_checks = 2, weight = 3)]
+    fn holds(app: &App) -> Result<(), std::num::ParseIntError> {
+        app.shell("echo 7").output.trim().parse::<u8>().map(drop)
+    }
+
+    #[kea::property]
+    fn returns_an_error(_: &App) -> Result<(), std::num::ParseIntError> {
+        "seven".parse::<u8>().map(drop)
+    }
+
+    #[kea::property(when = |s| s.has(id("add")))]
+    fn misses_its_target(app: &App) {
+        app.find(id("serach")).click();
+    }
+
+    #[kea::property]
+    fn discards(app: &App) {
+        app.assume(false);
+    }
+
+    #[kea::property(when = |s| s.find(id("nowhere")).expect("a widget").is_checked())]
+    fn has_a_precondition_that_panics(_: &App) {}
+
+    #[kea::property(when = |s| s.has(id("add")) && s.has(id("serach"))
+        && !s.has(text("Trash")))]
+    fn never_applies(_: &App) {}
+
+    #[kea::property]
+    fn rotates(app: &App) {
+        app.rotate(Orientation::Landscape);
+        app.rotate(Orientation::Portrait);
+    }
+}
+
+fn each_ending_has_its_verdict() {
+    let ended = run("endings", "--count 100 -n 5 --shrink-timeout 0");
+    ended.exits(101).has_verdict("holds", "passed");
+    assert_eq!(ended.test("holds")["checks"], 2);
+    ended
+        .has_verdict("returns_an_error", "failed")
+        .says("Error: ParseIntError")
+        .says("tests/harness/verdicts.rs:");
+    ended
+        .has_verdict("misses_its_target", "broken")
+        .says(r#"id("serach") is not on screen; nearest: id("search")"#);
+    ended.has_verdict("discards", "never_checked").says("checks was discarded");
+    ended.has_verdict("has_a_precondition_that_panics", "failed").says("its precondition panicked: a widget");
+    assert_eq!(ended.result["complete"], true);
+}
+
+fn a_property_that_was_never_checked_says_why() {
+    let ended = run("endings", "never_applies holds --count 20");
+    ended.exits(0).has_verdict("never_applies", "never_checked");
+    ended.says(r#"`s.has(id("serach"))` never held"#).says(r#"`s.has(id("add"))` held in"#);
+    ended.says(r#"`!s.has(text("Trash"))` was never reached"#).says(r#"similar widgets seen: id("search")"#);
+}
+
+fn never_checked_fails_when_strict_or_alone_or_under_nextest() {
+    run("endings", "never_applies holds --count 10 --strict").exits(101);
+    run("endings", "never_applies --count 10").exits(101);
+    Project::new().start("endings", "never_applies holds --count 10", &[("NEXTEST", "1")]).wait().exits(101);
+}
+
+fn what_the_platform_cannot_do_is_unsupported_and_no_pass() {
+    run("endings", "rotates -is_harmonyos --count 10")
+        .exits(101)
+        .has_verdict("rotates", "unsupported")
+        .says("rotat");
+}
