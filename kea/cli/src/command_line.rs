@@ -8,6 +8,7 @@ use clap::{Command, CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
 use kea::internal::settings::{self, Sources};
 
+use crate::built_in::{demo, smoke};
 use crate::outcome::{Failure, Outcome, print};
 use crate::{devices, doctor, init, inspect, probe, report, sim, suite};
 
@@ -27,9 +28,7 @@ variables, and those over the file. Python Kea's spellings, such as -keep_app, w
 
 Exit status: 0 if all passed, 101 if a test failed or could not run, 2 for bad settings.";
 
-/// Property-based GUI testing for Android and HarmonyOS apps
-///
-/// With no command, builds the properties and checks them while exploring the app.
+/// Property-based GUI testing for Android and HarmonyOS apps. With no command, checks your properties
 #[derive(Parser)]
 #[command(name = "cargo-kea", bin_name = "cargo kea", version, after_help = EXAMPLES)]
 #[command(override_usage = "cargo kea [PATTERN]... [OPTIONS]\n       cargo kea <COMMAND> [OPTIONS]")]
@@ -42,6 +41,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Task {
+    Demo(demo::Args),
+    Smoke(smoke::Args),
     Init(init::Args),
     Doctor(doctor::Args),
     Devices(devices::Args),
@@ -59,7 +60,9 @@ pub enum Task {
 }
 
 /// The commands that take settings, each with the flags that its help shows. `None` shows all.
-const SETTINGS_OF: [(&str, Option<&[&str]>); 8] = [
+const SETTINGS_OF: [(&str, Option<&[&str]>); 10] = [
+    ("demo", Some(&["output-dir", "policy", "count", "timeout", "seed", "debug"])),
+    ("smoke", None),
     ("init", Some(&["app-path", "system", "is-harmonyos"])),
     ("doctor", Some(&["app-path", "device", "system", "is-harmonyos", "agent", "config"])),
     ("devices", Some(&["system", "is-harmonyos", "config"])),

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use kea::internal::device::{self, AgentStatus, Choice, Server};
+use kea::internal::device::{self, AgentStatus, Choice, Server, conformance};
 use kea::internal::settings::{self, Settings, Sources, System};
 
 use crate::outcome::{Outcome, print};
@@ -13,7 +13,11 @@ use crate::suite;
 ///
 /// Exits with 1 if something would stop a run. Fetches Android's agent if kea does not have it yet.
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Also try each thing that kea asks of a device, in its Settings app. No switch there is pressed
+    #[arg(long)]
+    conformance: bool,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Health {
@@ -28,16 +32,19 @@ struct Examination {
     problems: usize,
 }
 
-pub fn run(_args: Args, sources: &Sources) -> Outcome {
+pub fn run(args: Args, sources: &Sources) -> Outcome {
     let mut examination = Examination::default();
     examination.rust()?;
     let settings = examination.settings(sources)?;
     for system in [System::Android, System::HarmonyOs] {
         examination.program(system, &settings)?;
     }
-    examination.devices(&settings)?;
+    let choices = examination.devices(&settings)?;
     if settings.system == System::Android && !settings.device.is_only_simulators() {
         examination.agent(&settings)?;
+    }
+    for choice in choices.into_iter().filter(|_| args.conformance) {
+        examination.conformance(choice, &settings)?;
     }
     print(match examination.problems {
         0 => "\nNothing needs mending.".to_owned(),
@@ -84,9 +91,7 @@ impl Examination {
         let resolved = match settings::read(sources) {
             Ok(resolved) => resolved,
             Err(error) => {
-                let mut sources = sources.clone();
-                sources.flags.extend([("config", vec!["off".into()]), ("load_config", vec!["off".into()])]);
-                let without_file = settings::read(&sources)?;
+                let without_file = settings::read(&sources.without_file())?;
                 self.say(Health::Problem, "settings", error)?;
                 return Ok(without_file.settings);
             }
@@ -144,6 +149,26 @@ impl Examination {
             AgentStatus::Ready(jar) => self.say(Health::Fine, "agent", jar.display()),
             AgentStatus::Off => self.say(Health::Note, "agent", "off, so kea uses the slower stock commands"),
             AgentStatus::Missing(why) => self.say(Health::Note, "agent", why),
+        }
+    }
+
+    fn conformance(&mut self, choice: Choice, settings: &Settings) -> Outcome<()> {
+        let name = choice.name().to_owned();
+        print(format_args!("\nTrying kea's driver on the Settings app of {name}:"))?;
+        let mut printed = Ok(());
+        let held = conformance::run(choice, settings, &mut |outcome| {
+            if printed.is_ok() {
+                printed = print(format_args!("  {outcome}"));
+            }
+        });
+        printed?;
+        match held {
+            Ok(true) => self.say(Health::Fine, "driver", format!("works on {name}")),
+            Ok(false) => {
+                let cure = "try `--agent off`, and send this output to kea's maintainers";
+                self.say(Health::Problem, "driver", format!("does not fully work on {name}; {cure}"))
+            }
+            Err(fault) => self.say(Health::Problem, "driver", fault),
         }
     }
 }

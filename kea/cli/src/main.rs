@@ -1,5 +1,6 @@
 //! The `cargo kea` command.
 
+mod built_in;
 mod command_line;
 mod devices;
 mod doctor;
@@ -26,6 +27,8 @@ fn main() -> ExitCode {
 fn perform(CommandLine { task, run, sources }: CommandLine) -> Outcome {
     match task {
         None => suite::run(run, sources),
+        Some(Task::Demo(args)) => built_in::demo::run(args, &sources),
+        Some(Task::Smoke(args)) => built_in::smoke::run(args, &sources),
         Some(Task::Replay(args)) => suite::replay(args, sources),
         Some(Task::Init(args)) => init::run(args, &sources),
         Some(Task::Doctor(args)) => doctor::run(args, &sources),

@@ -132,7 +132,7 @@ pub static KEYS: &[Key] = &[
     key!(map, One("FILE"), |g: Given| g.unless_off(Given::path), |s| show::path_or_off(&s.map),
         "Where `adaptive` keeps its map of the app, or `off` [default: one for each app, in the output folder]"),
     key!(builtins, Many("NAME"), parse::builtins,
-        "Optional built-in properties to check as well"),
+        "Built-in properties to check as well: state_survives_rotation, state_survives_background or `all`"),
     key!(avoid, Many("SELECTOR"), parse::avoid, show::avoid,
         "Widgets never to touch while exploring, such as 'text(\"Log out\")'"),
     key!(texts, Many("TEXT"), parse::texts,

@@ -38,12 +38,12 @@ pub fn resolve(sources: &Sources) -> Result<Resolved, SettingsError> {
 pub fn read(sources: &Sources) -> Result<Resolved, SettingsError> {
     let home = sources.variable("HOME").map(PathBuf::from);
     let typed_base = Base { folder: sources.working_dir.clone(), home: home.clone() };
-    let config = find_config(sources, &typed_base)?;
+    let config = if sources.ignores_files { None } else { find_config(sources, &typed_base)? };
     let folder = config.as_deref().and_then(Path::parent).unwrap_or(&sources.package_dir).to_owned();
     let file_base = Base { folder, home };
 
     let file_wins = switch(sources, LOAD_CONFIG, &typed_base)?.is_some_and(|(on, _)| on);
-    if file_wins && config.is_none() {
+    if file_wins && config.is_none() && !sources.ignores_files {
         let (folder, cure) = (sources.package_dir.display(), "write one, or name it with --config");
         return Err(SettingsError::new(format!("-load_config found no config.yml in {folder}; {cure}")));
     }

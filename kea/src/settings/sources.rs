@@ -13,7 +13,7 @@ use super::keys::KEYS;
 pub const WORKING_DIR_VARIABLE: &str = "KEA_WORKING_DIR";
 /// Stands in for the package's folder when the package is kea's own, built for loose files.
 pub const PACKAGE_DIR_VARIABLE: &str = "KEA_PACKAGE_DIR";
-/// The `cargo kea` command that started a test binary, without its settings.
+/// The `cargo kea` command that started a test binary, without its settings and patterns.
 pub const COMMAND_VARIABLE: &str = "KEA_COMMAND";
 
 #[derive(Clone, Debug, Default)]
@@ -28,6 +28,8 @@ pub struct Sources {
     pub package_dir: PathBuf,
     /// The file that the suite names, relative to the package.
     pub suite_config: Option<PathBuf>,
+    /// Whether no file is read, whatever the rest says.
+    pub ignores_files: bool,
 }
 
 impl Sources {
@@ -43,7 +45,13 @@ impl Sources {
             working_dir: working_dir(),
             package_dir: env::var_os(PACKAGE_DIR_VARIABLE).map_or(package_dir.as_ref().into(), PathBuf::from),
             suite_config: suite_config.map(PathBuf::from),
+            ignores_files: false,
         }
+    }
+
+    /// The flags and variables alone.
+    pub fn without_file(&self) -> Self {
+        Self { ignores_files: true, ..self.clone() }
     }
 
     /// The flags again, as arguments for another program.

@@ -111,6 +111,7 @@ fn common_slip(text: &str, last_line: usize) -> Option<Problem> {
         let mut after_key = after_key.trim_start_matches(' ').chars();
         let message = match (after_key.next(), after_key.next()) {
             _ if content.is_empty() || content.starts_with('#') => return None,
+            _ if content.starts_with("```") => "remove this line, which is Markdown",
             _ if indent.contains('\t') => "YAML is indented with spaces; replace the tab",
             _ if content.starts_with(char::is_whitespace) => {
                 "replace the non-breaking space with a plain one"

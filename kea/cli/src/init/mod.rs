@@ -95,9 +95,7 @@ fn is_ours(folder: &Path) -> bool {
 
 /// What the user names wins over what is found.
 fn app_and_system(sources: &Sources, repository: Option<Repository>) -> Outcome<(Option<App>, System)> {
-    let mut sources = sources.clone();
-    sources.flags.insert("config", vec!["off".to_owned()]);
-    let given = settings::read(&sources)?;
+    let given = settings::read(&sources.without_file())?;
     let system = (*given.origin("system") != Origin::Default).then_some(given.settings.system);
     if let Some(source) = given.settings.app {
         return Ok((Some(App { source, build_with: None }), given.settings.system));

@@ -1,9 +1,11 @@
 //! `cargo kea [PATTERN]...` and `cargo kea replay`: build the user's properties, and run them as `cargo test` would.
 
 mod cargo;
+mod child;
 mod loose;
 mod plan;
 mod project;
+mod selection;
 mod source;
 
 use std::os::unix::process::CommandExt;
@@ -11,15 +13,18 @@ use std::path::PathBuf;
 use std::process::{Command, ExitCode, Stdio};
 
 pub use cargo::command as cargo_command;
-use kea::internal::settings::{self, COMMAND_VARIABLE, PACKAGE_DIR_VARIABLE, Sources, WORKING_DIR_VARIABLE};
+use child::Ended;
+use kea::internal::settings::{
+    self, COMMAND_VARIABLE, PACKAGE_DIR_VARIABLE, Settings, Sources, WORKING_DIR_VARIABLE,
+};
+use kea::internal::trace::Saved;
 use kea::probe::quote;
 use plan::Suite;
 pub use project::{OWN_FOLDER, package_near, uses_kea};
 
+use crate::built_in::smoke;
 use crate::command_line::command_like;
 use crate::outcome::{BAD_INPUT, Failure, Outcome, TEST_FAILED, remark, shown_from};
-
-const MOST_NEAR_NAMES: usize = 5;
 
 #[derive(clap::Args, Default, PartialEq)]
 #[group(id = "run")]
@@ -65,7 +70,7 @@ pub struct Args {
 ///
 /// Exits with 101 if one still fails.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  cargo kea replay kea-regressions/*")]
+#[command(after_help = "Example:\n  cargo kea replay kea-regressions/*.json")]
 pub struct ReplayArgs {
     /// A file that kea saved under `regressions`
     #[arg(value_name = "FILE", required = true)]
@@ -77,11 +82,20 @@ pub struct ReplayArgs {
 /// A suite that has been built.
 struct Program<'a> {
     suite: &'a Suite,
+    settings: Settings,
     executable: PathBuf,
 }
 
 pub fn replay(args: ReplayArgs, mut sources: Sources) -> Outcome {
     sources.flags.entry("replay").or_default().extend(args.files);
+    let mut all_from_smoke = true;
+    for file in settings::read(&sources)?.settings.replay {
+        let saved = Saved::load(&file).map_err(Failure::bad_input)?;
+        all_from_smoke &= saved.suite.is_empty() && saved.test.starts_with("kea::");
+    }
+    if all_from_smoke {
+        return smoke::run(smoke::Args {}, &sources);
+    }
     run(Args { build: args.build, ..Args::default() }, sources)
 }
 
@@ -92,15 +106,18 @@ pub fn run(args: Args, mut sources: Sources) -> Outcome {
     let suites =
         plan::suites(&sources, &args.build).map_err(|failure| or_mistyped_command(failure, &args))?;
     // A build takes long enough that a bad setting should not wait for it.
+    let mut all_settings = Vec::new();
     for suite in &suites {
         let resolved = settings::read(&suite.sources)?;
         if !args.list && !args.rest.iter().any(|arg| arg.starts_with('-')) {
             resolved.check()?;
         }
+        all_settings.push(resolved.settings);
     }
     let executables = cargo::build(&suites, &args.build, args.quiet)?;
-    let programs = suites.iter().zip(executables).map(|(suite, executable)| Program { suite, executable });
-    let programs = with_selected_tests(programs.collect(), &args)?;
+    let programs = suites.iter().zip(all_settings).zip(executables);
+    let programs = programs.map(|((suite, settings), executable)| Program { suite, settings, executable });
+    let programs = selection::with_selected_tests(programs.collect(), &args)?;
 
     let mut status = 0;
     for (position, program) in programs.iter().enumerate() {
@@ -112,11 +129,12 @@ pub fn run(args: Args, mut sources: Sources) -> Outcome {
         }
         // In place of this process, the last one gets every signal just once.
         let is_last = position + 1 == programs.len() && status == 0;
-        let ended = if is_last { Err(command.exec()) } else { command.status() };
-        match ended.map_err(|error| program.did_not_start(error))?.code() {
-            Some(0) => {}
-            Some(code) if code == i32::from(BAD_INPUT) => return Ok(BAD_INPUT.into()),
-            _ => status = TEST_FAILED,
+        let ended = if is_last { Err(command.exec()) } else { child::run(command) };
+        match ended.map_err(|error| program.did_not_start(error))? {
+            Ended::Interrupted => return Ok(TEST_FAILED.into()),
+            Ended::With(Some(0)) => {}
+            Ended::With(Some(code)) if code == i32::from(BAD_INPUT) => return Ok(BAD_INPUT.into()),
+            Ended::With(_) => status = TEST_FAILED,
         }
     }
     Ok(ExitCode::from(status))
@@ -127,55 +145,6 @@ fn or_mistyped_command(mut failure: Failure, args: &Args) -> Failure {
         failure.message += &format!("\nDid you mean the command `{command}`?");
     }
     failure
-}
-
-/// Drops the programs that have nothing to check, and refuses a selection that leaves none.
-fn with_selected_tests<'a>(programs: Vec<Program<'a>>, args: &Args) -> Outcome<Vec<Program<'a>>> {
-    let mut listed = Vec::new();
-    for program in programs {
-        let resolved = settings::read(&program.suite.sources)?.settings;
-        if args.patterns.is_empty() && resolved.properties.is_empty() && resolved.replay.is_empty() {
-            listed.push((program, Vec::new()));
-            continue;
-        }
-        let names = program.test_names()?;
-        if resolved.properties.is_empty() || names.iter().any(|name| !name.starts_with("kea::")) {
-            listed.push((program, names));
-        }
-    }
-    if listed.is_empty() {
-        return Err(Failure::bad_input(
-            "the files that `properties` (-f) names hold no property; mark a function with #[kea::property] or \
-             #[kea::invariant], and in a package declare its file with `mod`",
-        ));
-    }
-    let names: Vec<&str> = listed.iter().flat_map(|(_, names)| names).map(String::as_str).collect();
-    if let Some(pattern) =
-        args.patterns.iter().find(|pattern| !names.iter().any(|name| args.matches(pattern, name)))
-    {
-        return Err(or_mistyped_command(nothing_matches(pattern, names), args));
-    }
-    listed.retain(|(_, names)| {
-        args.patterns.is_empty()
-            || names.iter().any(|name| args.patterns.iter().any(|pattern| args.matches(pattern, name)))
-    });
-    Ok(listed.into_iter().map(|(program, _)| program).collect())
-}
-
-fn nothing_matches(pattern: &str, mut names: Vec<&str>) -> Failure {
-    // A pattern is usually a part of a name, so the best word of each name counts as much as the whole.
-    let likeness = |name: &str| {
-        let parts = name.split("::").flat_map(|part| part.split('_').chain([part])).chain([name]);
-        settings::nearest(pattern, parts).first().map_or(0.0, |(_, likeness)| *likeness)
-    };
-    names.sort_unstable();
-    names.dedup();
-    names.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)));
-    names.truncate(MOST_NEAR_NAMES);
-    Failure::bad_input(format!(
-        "no property matches `{pattern}`; the nearest names are:\n  {}",
-        names.join("\n  ")
-    ))
 }
 
 impl Args {
@@ -199,10 +168,9 @@ impl Args {
         args
     }
 
-    /// The command that runs this suite again, but for its settings.
+    /// The command that runs this suite again, but for its settings and patterns.
     fn command_line(&self, suite: &Suite, is_one_of_several: bool) -> String {
-        let mut words = self.for_libtest();
-        words.extend(self.build.for_cargo());
+        let mut words = self.build.for_cargo();
         if let Some(manifest) = &self.build.manifest_path {
             words.push(format!("--manifest-path={}", manifest.display()));
         }

@@ -1,0 +1,9 @@
+//! The `cargo kea` program, as a user runs it. What needs a build of the user's package is in `.ci/installed`.
+
+mod built_in;
+mod flags;
+mod init;
+mod inspect;
+mod running;
+mod support;
+mod tools;

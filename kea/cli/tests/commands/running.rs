@@ -1,0 +1,45 @@
+//! What `cargo kea` says before it builds anything.
+
+use crate::support::User;
+
+#[test]
+fn with_no_properties_it_says_how_to_get_some() {
+    User::new().run("").exits(2).says("cargo kea init").says("cargo kea smoke");
+    User::new().run("docter").exits(2).says("the command `cargo kea doctor`");
+}
+
+#[test]
+fn bad_settings_do_not_wait_for_a_build() {
+    let user = User::new();
+    user.run("init").exits(0);
+    user.write("old.py", "").write("python/old.py", "");
+    user.run("").exits(2).says("no app to test");
+    user.run("-d sim -p randon").exits(2).says("the nearest is `random`");
+    user.run("-d sim -disable_rotat").exits(2).says("--disable_rotate");
+    user.run("-d sim -f old.py").exits(2).says("docs/porting.md");
+    user.run("-d sim -f python").exits(2).says("docs/porting.md");
+    user.run("-d sim -f tests/ap.rs").exits(2).says("did you mean `app.rs`");
+    user.run("replay gone.json -d sim").exits(2).says("gone.json cannot be read");
+    user.run("--exact doctor").exits(2).says("`doctor` is a command");
+    assert!(!user.path("target").exists());
+}
+
+#[test]
+fn a_suite_that_cargo_test_would_silently_skip_is_pointed_out() {
+    let user = User::new();
+    user.run("init").exits(0);
+    user.write("tests/extra.rs", "kea::main!();");
+    user.run("--test extra").exits(2).says("name = \"extra\"\n  harness = false");
+}
+
+#[test]
+fn help_and_completions_know_every_setting() {
+    let user = User::new();
+    let settings = user.run("settings --json").json();
+    let texts = ["--help", "completions bash", "completions zsh"].map(|line| user.run(line).exits(0).stdout);
+    let manual = include_str!("../../../../docs/settings.md");
+    for key in settings.as_object().unwrap().keys() {
+        assert!(texts.iter().all(|text| text.contains(&format!("--{}", key.replace('_', "-")))), "{key}");
+        assert!(manual.contains(&format!("`{key}`")), "{key} is not in the manual");
+    }
+}

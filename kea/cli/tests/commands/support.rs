@@ -1,0 +1,116 @@
+use std::fs;
+use std::net::TcpListener;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use kea_sim::Simulator;
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// Someone in an empty folder, on a machine with Cargo but neither adb nor hdc.
+pub struct User {
+    home: TempDir,
+    variables: Vec<(&'static str, String)>,
+}
+
+pub struct Ran {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl User {
+    pub fn new() -> Self {
+        let home = tempfile::tempdir().unwrap();
+        fs::create_dir(home.path().join("work")).unwrap();
+        Self { home, variables: Vec::new() }
+    }
+
+    /// With the simulator as their adb server.
+    pub fn with_phones(simulator: &Simulator) -> Self {
+        Self::new().variable("ANDROID_ADB_SERVER_PORT", simulator.server_addr().port())
+    }
+
+    pub fn variable(mut self, name: &'static str, value: impl ToString) -> Self {
+        self.variables.push((name, value.to_string()));
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.home.path().canonicalize().unwrap().join("work").join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: &str) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    pub fn result(&self) -> Value {
+        serde_json::from_str(&self.read("output/latest/result.json")).unwrap()
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-kea"));
+        command.arg("kea").args(shlex::split(line).unwrap()).current_dir(self.path("")).stdin(Stdio::null());
+        command
+            .env_clear()
+            .env("HOME", self.home.path())
+            .env("PATH", self.home.path())
+            .env("CARGO", env!("CARGO"));
+        // The default port may have a real phone behind it.
+        command.env("ANDROID_ADB_SERVER_PORT", closed_port().to_string()).envs(self.variables.clone());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        let output = self.command(line).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
+/// A port that refuses connections. Its address is ours until the process ends, so no other test's server gets it.
+fn closed_port() -> u16 {
+    static HELD: std::sync::OnceLock<(std::net::TcpStream, TcpListener)> = std::sync::OnceLock::new();
+    let (client, _) = HELD.get_or_init(|| {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        (std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap(), listener)
+    });
+    client.local_addr().unwrap().port()
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        let all = format!("{}{}", self.stdout, self.stderr);
+        assert!(all.contains(text), "no `{text}` in:\n{all}");
+        self
+    }
+
+    #[track_caller]
+    pub fn omits(self, text: &str) -> Self {
+        let all = format!("{}{}", self.stdout, self.stderr);
+        assert!(!all.contains(text), "`{text}` in:\n{all}");
+        self
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_str(&self.exits(0).stdout).unwrap()
+    }
+}
+
+pub fn phones(specs: &[&str]) -> Simulator {
+    specs.iter().fold(Simulator::builder(), |all, spec| all.phone(&spec.parse().unwrap())).start().unwrap()
+}
