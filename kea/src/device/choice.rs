@@ -2,6 +2,7 @@
 
 use std::env;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use kea_sim::{Simulator, Spec};
 
@@ -53,7 +54,11 @@ fn choose_with(
         DeviceChoice::Named(names) if !names.is_empty() => names,
         unnamed => {
             let server = server()?;
-            let serials = unnamed_among(&list_at(&server)?, *unnamed == DeviceChoice::All, &server)?;
+            let serials = unnamed_among(
+                &list_booted(&server, None, settings)?,
+                *unnamed == DeviceChoice::All,
+                &server,
+            )?;
             return Ok(serials.iter().map(|serial| Choice::at(server.clone(), serial)).collect());
         }
     };
@@ -66,11 +71,27 @@ fn choose_with(
             choices.push(choice);
         } else if choices.iter().all(|choice| choice.serial != *name) {
             let server = server()?;
-            check_named(&list_at(&server)?, name, &server)?;
+            check_named(&list_booted(&server, Some(name), settings)?, name, &server)?;
             choices.push(Choice::at(server, name));
         }
     }
     Ok(choices)
+}
+
+/// An emulator is listed as offline while it boots. Under `is_emulator`, this waits for that one, or for all.
+fn list_booted(server: &Server, serial: Option<&str>, settings: &Settings) -> Result<Vec<Listed>, Fault> {
+    let is_booting = |device: &Listed| {
+        device.state == State::Offline && serial.is_none_or(|serial| device.serial == serial)
+    };
+    let (began, mut listed) = (Instant::now(), list_at(server)?);
+    if settings.is_emulator == Some(true) && listed.iter().any(is_booting) {
+        eprintln!("waiting up to {} s for the emulator to boot", settings.device_timeout.as_secs());
+        while listed.iter().any(is_booting) && began.elapsed() < settings.device_timeout {
+            std::thread::sleep(Duration::from_millis(250));
+            listed = list_at(server)?;
+        }
+    }
+    Ok(listed)
 }
 
 fn simulate(text: &str, settings: &Settings, earlier: u64) -> Result<Choice, Fault> {

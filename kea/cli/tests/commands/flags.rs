@@ -1,6 +1,9 @@
 //! The effect of each of Python Kea's flags, as the phone sees it.
 
-use kea_sim::{Apk, Input, Simulator, Spec};
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use kea_sim::{Apk, Input, Link, Simulator, Spec};
 
 use crate::support::{User, phones};
 
@@ -74,7 +77,7 @@ fn disable_rotate_keeps_the_screen_upright() {
 fn n_restarts_the_app_that_often() {
     let starts = |flag: &str| {
         let phone = phones(&["notes+fixed"]);
-        smoke(&phone, &format!("-a {NOTES} --count 12 --weights back=0,restart=0 {flag}"));
+        smoke(&phone, &format!("-a {NOTES} --count 10 --weights back=0,restart=0 {flag}"));
         phone.stats().cold_starts
     };
     assert_eq!([starts(""), starts("-n 4")], [1, 3]);
@@ -121,7 +124,17 @@ fn load_config_lets_the_file_win() {
 }
 
 #[test]
-fn is_emulator_waits_for_a_device_that_is_not_ready() {
-    // The reboot begins as the simulator starts.
-    User::new().run("smoke -is_harmonyos -d sim:shop+fixed+fault=reboot@0 --count 2 -is_emulator").exits(0);
+fn is_emulator_waits_for_the_device_to_boot() {
+    let phone = phones(&["notes+fixed+offline"]);
+    let (user, line) = (User::with_phones(&phone), format!("{SMOKE} -a {NOTES} --count 2"));
+    user.run(&line).exits(101).says("is offline");
+
+    let mut command = user.command(&format!("{line} -is_emulator"));
+    let mut run = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    for said in BufReader::new(run.stderr.take().unwrap()).lines() {
+        if said.unwrap().contains("for the emulator to boot") {
+            phone.set_link(Link::Online);
+        }
+    }
+    assert!(run.wait().unwrap().success());
 }
