@@ -169,12 +169,15 @@ fn run_error(fold: &Fold) -> Option<String> {
     (!errors.is_empty()).then(|| errors.join("\n"))
 }
 
-/// The watches pass in almost any run, so they count only if nothing else was selected.
+/// The watches pass in almost any run, so they count only if nothing of the user's was selected. An app may give the
+/// other built-ins nothing to check.
 fn nothing_was_checked(tests: &[Tally], verdicts: &[Verdict]) -> bool {
     let selected = || tests.iter().zip(verdicts).filter(|(tally, _)| tally.info.selected);
-    let only_watches = selected().all(|(tally, _)| tally.info.kind == TestKind::Watch);
+    let is_built_in =
+        |tally: &Tally| tally.info.kind == TestKind::Watch || tally.info.name.starts_with("kea::");
+    let only_built_ins = selected().all(|(tally, _)| is_built_in(tally));
     selected()
-        .filter(|(tally, _)| only_watches || tally.info.kind != TestKind::Watch)
+        .filter(|(tally, _)| only_built_ins || tally.info.kind != TestKind::Watch)
         .all(|(_, verdict)| verdict.is_unchecked())
 }
 

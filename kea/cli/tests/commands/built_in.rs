@@ -1,25 +1,50 @@
 //! `smoke` and `demo`.
 
+use kea_sim::{App, Crash, Effects, Event, Manifest, Page, Simulator, Spec, Widget};
+
 use crate::support::User;
+
+/// One button, and nothing for the optional built-ins to check.
+#[derive(Clone)]
+struct Button {
+    crashes: bool,
+}
+
+impl App for Button {
+    fn manifest(&self) -> Manifest {
+        Manifest::new("org.example.button", "Button")
+    }
+
+    fn view(&self) -> Page {
+        Page::new(".Main", Widget::column([Widget::button("Go").id("go")]))
+    }
+
+    fn handle(&mut self, event: Event, effects: &mut Effects) {
+        if self.crashes && matches!(event, Event::Click { .. }) {
+            effects.crash(Crash::java("java.lang.IllegalStateException", "went too far"));
+        }
+    }
+}
 
 #[test]
 fn smoke_finds_a_crash_with_the_built_ins_alone_and_can_replay_it() {
-    let user = User::new();
-    let phone = "-d sim:notes+bug=share-blank-crash";
-    let ran = user
-        .run(&format!(
-            "smoke {phone} --seed 1 --count 150 --weights back=0.3,swipe=0,set_text=0,long_click=0,check=0.1"
-        ))
-        .exits(101);
-    ran.says("NullPointerException").says("cargo kea smoke ").omits("\u{1b}");
-    let result = user.result();
-    let names: Vec<&str> =
-        result["properties"].as_array().unwrap().iter().filter_map(|test| test["name"].as_str()).collect();
-    assert!(names.len() > 2 && names.iter().all(|name| name.starts_with("kea::")), "{names:?}");
+    let [faulty, sound] =
+        [true, false].map(|crashes| Simulator::start(&Spec::default().with_app(Button { crashes })).unwrap());
+    let flags = "-a org.example.button --reaction-time 0 --count 4 --weights click=1000 --seed 1";
+    let user = User::with_phones(&faulty);
+    user.run(&format!("smoke {flags}"))
+        .exits(101)
+        .says("went too far")
+        .says("cargo kea smoke ")
+        .omits("\u{1b}");
+    let tests = user.result()["properties"].as_array().unwrap().clone();
+    assert!(tests.len() > 2 && tests.iter().all(|test| test["name"].as_str().unwrap().starts_with("kea::")));
 
     let saved = user.path("kea-regressions").read_dir().unwrap().next().unwrap().unwrap().path();
-    user.run(&format!("replay {phone} {}", saved.display())).exits(101).says("NullPointerException");
-    user.run(&format!("replay -d sim:notes+fixed {}", saved.display())).exits(0);
+    let replay = format!("replay {} {flags}", saved.display());
+    user.run(&replay).exits(101).says("went too far");
+    User::with_phones(&sound).run(&replay).exits(0);
+    User::with_phones(&sound).run(&format!("smoke {flags}")).exits(0).says("ignored, never checked");
 }
 
 #[test]
