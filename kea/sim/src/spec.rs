@@ -296,3 +296,34 @@ impl FromStr for Spec {
         Ok(spec)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn options_are_read_as_people_type_them() {
+        let spec: Spec = " notes + fixed+slow+api=28+size=720X1280+fault=reboot@3+".parse().unwrap();
+        assert_eq!((spec.app.as_str(), spec.fixed, spec.profile), ("notes", true, Profile::Slow));
+        assert_eq!((spec.api, spec.size, spec.faults), (28, (720, 1280), vec![(Fault::Reboot, 3)]));
+        assert!(Fault::all().all(|fault| fault.to_string().parse() == Ok(fault)));
+    }
+
+    #[test]
+    fn errors_name_the_cause_and_the_choices() {
+        let cases = [
+            ("nots", "`nots`", "notes, "),
+            ("notes+fxed", "`fxed`", "fixed, instant"),
+            ("+api=22", "22", "23 to 36"),
+            ("+api=x", "`api=x`", "api=34"),
+            ("+size=1080", "`size=1080`", "size=1080x2400"),
+            ("+size=1x99999", "1x99999", "320 to 4096"),
+            ("+fault=fire", "`fire`", "reboot"),
+            ("./folder+clock", "`clock`", "fixed, instant"),
+        ];
+        for (text, cause, choices) in cases {
+            let message = text.parse::<Spec>().unwrap_err().to_string();
+            assert!(message.contains(cause) && message.contains(choices), "{message}");
+        }
+    }
+}

@@ -11,6 +11,8 @@ mod server;
 mod services;
 mod stand_in;
 mod sync;
+#[cfg(test)]
+mod tests;
 
 use std::io;
 use std::sync::{Arc, Mutex, Weak};

@@ -1,18 +1,18 @@
 //! A picture with one byte for each pixel, which is quick to fill and to encode without optimisation.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
+use unifont_bitmap::Unifont;
 
 use crate::phone::Rect;
-use crate::phone::layout::letter_box;
+use crate::phone::layout::{boxes, letter_box};
 
 /// The steps from a background to a letter's colour.
 const SHADES: u32 = 5;
 
 /// The pixels of a letter that are not background: x, y and shade.
-type Glyph = Rc<[(i32, i32, u8)]>;
+type Glyph = Vec<(i32, i32, u8)>;
 
 pub(super) struct Canvas {
     pub width: usize,
@@ -23,6 +23,7 @@ pub(super) struct Canvas {
     /// Nothing is drawn outside it.
     pub clip: Rect,
     glyphs: HashMap<(char, i32), Glyph>,
+    unifont: Option<Unifont>,
 }
 
 /// `parts` hundredths of the way from one colour to another.
@@ -43,6 +44,7 @@ impl Canvas {
             palette: vec![0],
             clip: screen,
             glyphs: HashMap::new(),
+            unifont: None,
         }
     }
 
@@ -87,7 +89,7 @@ impl Canvas {
 
     /// A line with round ends.
     pub fn stroke(&mut self, from: (i32, i32), to: (i32, i32), thickness: i32, colour: u32) {
-        let steps = ((to.0 - from.0).abs().max((to.1 - from.1).abs()) / 2).max(1);
+        let steps = ((to.0 - from.0).abs().max((to.1 - from.1).abs()) * 3 / thickness.max(3)).max(1);
         for step in 0..=steps {
             let (x, y) = (from.0 + (to.0 - from.0) * step / steps, from.1 + (to.1 - from.1) * step / steps);
             self.round(
@@ -99,38 +101,46 @@ impl Canvas {
     }
 
     /// One line of text, from its upper left corner.
-    pub fn text(&mut self, text: &str, (left, top): (i32, i32), font: i32, colour: u32, background: u32) {
+    pub fn text(&mut self, text: &str, (mut left, top): (i32, i32), font: i32, colour: u32, background: u32) {
         let shades: Vec<_> =
             (0..=SHADES).map(|shade| self.ink(blend(background, colour, shade * 100 / SHADES))).collect();
         let (advance, clip) = (letter_box(font).0, self.clip);
-        for (place, letter) in
-            (0..).zip(text.chars()).take_while(|(place, _)| left + place * advance < clip.right)
-        {
-            let glyph = self.glyphs.entry((letter, font)).or_insert_with(|| glyph(letter, font)).clone();
-            for &(x, y, shade) in &*glyph {
-                let (x, y) = (left + place * advance + x, top + y);
+        for letter in text.chars() {
+            let glyph = self.glyphs.entry((letter, font));
+            for &(x, y, shade) in
+                &**glyph.or_insert_with(|| scale(&source(letter, &mut self.unifont), letter, font))
+            {
+                let (x, y) = (left + x, top + y);
                 if clip.left <= x && x < clip.right && clip.top <= y && y < clip.bottom {
                     self.pixels[y as usize * self.width + x as usize] = shades[shade as usize];
                 }
             }
+            left += boxes(letter) as i32 * advance;
         }
     }
 }
 
-/// Scales a letter of the font to its box. One that the font lacks is drawn as `¤`.
-fn glyph(letter: char, font: i32) -> Glyph {
-    let plain = match letter {
-        '•' | '…' => '·',
-        '’' | '‘' => '\'',
-        '“' | '”' => '"',
-        '–' | '—' | '−' => '-',
-        _ if letter.is_whitespace() => ' ',
-        _ => letter,
-    };
-    let raster = |letter| get_raster(letter, FontWeight::Regular, RasterHeight::Size32);
-    let Some(raster) = raster(plain).or_else(|| raster('¤')) else { return Rc::default() };
-    let (source, (width, height)) = (raster.pixels(), letter_box(font));
-    let (columns, lines) = (raster.width() as i32, raster.height() as i32);
+/// A letter as its font has it: how much of each pixel it covers, and its width. Noto is smooth but
+/// has only Latin letters; Unifont has the rest.
+fn source(letter: char, unifont: &mut Option<Unifont>) -> (Vec<u8>, usize) {
+    let letter = if letter.is_whitespace() { ' ' } else { letter };
+    if let Some(raster) = get_raster(letter, FontWeight::Regular, RasterHeight::Size32) {
+        return (raster.pixels().into(), raster.width());
+    }
+    let bitmap = unifont.get_or_insert_with(Unifont::open).load_bitmap(letter.into());
+    let width = if bitmap.is_wide() { 16 } else { 8 };
+    let pixels =
+        bitmap.get_bytes().iter().flat_map(|byte| (0..8).rev().map(move |bit| (byte >> bit & 1) * 200));
+    // Blank rows stand for the space between lines, which Noto's letters include.
+    let blank = vec![0; 2 * width];
+    ([&blank[..], &pixels.collect::<Vec<_>>(), &blank].concat(), width)
+}
+
+/// Scales a letter to its box.
+fn scale((source, columns): &(Vec<u8>, usize), letter: char, font: i32) -> Glyph {
+    let (width, height) = letter_box(font);
+    let (width, columns, lines) =
+        (width * boxes(letter) as i32, *columns as i32, (source.len() / columns) as i32);
     let sample = |x: i32, y: i32| {
         if x < 0 || y < 0 || x >= columns || y >= lines {
             0
@@ -156,5 +166,5 @@ fn glyph(letter: char, font: i32) -> Glyph {
             }
         }
     }
-    pixels.into()
+    pixels
 }

@@ -7,7 +7,7 @@ mod png;
 
 use canvas::{Canvas, blend};
 
-use crate::phone::layout::{font_size, letter_box, text_margins};
+use crate::phone::layout::{boxes, font_size, letter_box, text_boxes, text_margins};
 use crate::phone::{Frame, Rect, View, Window, WindowKind};
 use crate::widget::Role;
 
@@ -57,17 +57,23 @@ fn paint(frame: &Frame) -> Canvas {
 
 /// Breaks text into lines of at most `width` letters, between words where that needs no more lines
 /// than there is room for.
-fn wrap(text: &str, width: usize, room: usize) -> Vec<String> {
+fn wrap(text: &str, width: usize, room: usize) -> Vec<&str> {
     let lines = |between_words: bool| {
         let mut lines = Vec::new();
         for paragraph in text.lines() {
-            let mut rest: &[char] = &paragraph.chars().collect::<Vec<_>>();
-            while rest.len() > width {
-                let space = rest[..=width].iter().rposition(|c| *c == ' ').filter(|_| between_words);
-                lines.push(rest[..space.unwrap_or(width)].iter().collect());
-                rest = &rest[space.map_or(width, |at| at + 1)..];
+            let mut rest = paragraph;
+            while lines.len() <= room && text_boxes(rest) > width {
+                let mut used = 0;
+                let overflows = |(at, letter): &(usize, char)| {
+                    used += boxes(*letter);
+                    used > width && *at > 0
+                };
+                let Some((end, next)) = rest.char_indices().find(overflows) else { break };
+                let space = rest[..end + next.len_utf8()].rfind(' ').filter(|_| between_words);
+                lines.push(&rest[..space.unwrap_or(end)]);
+                rest = &rest[space.map_or(end, |at| at + 1)..];
             }
-            lines.push(rest.iter().collect());
+            lines.push(rest);
         }
         lines
     };
@@ -107,8 +113,8 @@ impl Painter {
     }
 
     fn view(&mut self, view: &View, clip: Rect, mut colours: Colours) {
-        let clip = view.bounds.clip(clip);
-        self.canvas.clip = clip;
+        self.canvas.clip = view.bounds.clip(clip);
+        let clip = if view.role == Role::Web { self.canvas.clip } else { clip };
         if view.flags.disabled {
             colours = Colours { text: colours.faint(40), accent: colours.faint(30), ..colours };
         }
@@ -118,7 +124,7 @@ impl Painter {
         for child in &view.children {
             self.view(child, clip, colours);
             if view.role == Role::List {
-                self.canvas.clip = clip;
+                self.canvas.clip = view.bounds.clip(clip);
                 self.canvas
                     .fill(Rect { top: child.whole.bottom - self.dp(1), ..child.whole }, colours.faint(10));
             }
@@ -196,6 +202,7 @@ impl Painter {
                 self.canvas.fill(Rect { top: inner.bottom - self.dp(2), ..inner }, state);
             }
             Role::Icon | Role::Image => self.picture(view, colours),
+            Role::Text if view.text.is_empty() && !view.desc.is_empty() => self.picture(view, colours),
             _ => {}
         }
     }
@@ -213,8 +220,10 @@ impl Painter {
         }
         let background = if is_key { colours.background } else { colours.faint(12) };
         self.canvas.round(view.whole.inset(self.dp(5), self.dp(5)), self.dp(8), background);
-        let font = self.dp(if view.desc.len() == 1 { 20 } else { 10 });
         let room = view.whole.inset(self.dp(5), 0);
+        let longest_word = view.desc.split(' ').map(text_boxes).max().unwrap_or(0).max(1) as i32;
+        let font = (room.width() * 9 / 5 / longest_word).clamp(self.dp(7), self.dp(11));
+        let font = if view.desc.len() == 1 { self.dp(20) } else { font };
         self.lines(&view.desc, room, font, true, Colours { background, ..colours });
     }
 
@@ -231,6 +240,13 @@ impl Painter {
             ..view.whole
         };
         let mut font = self.dp(font_size(view.role)).min(room.height() * 10 / 13).max(4);
+        if view.flags.multiline {
+            let lines = wrap(text, (room.width() / letter_box(font).0).max(1) as usize, 100).len() as i32;
+            room.bottom = room.bottom.min(room.top + lines * letter_box(font).1 + self.dp(26));
+        } else if view.bounds.height() >= letter_box(font).1 {
+            // Only its padding is cut off, as a toolbar does to a subtitle.
+            (room.top, room.bottom) = (view.bounds.top, view.bounds.bottom);
+        }
         if self.kind == WindowKind::Launcher && view.flags.clickable {
             let icon = self.square((view.whole.centre().0, view.whole.top + self.dp(38)), 52);
             self.canvas.round(icon, icon.width(), WHITE);
@@ -245,7 +261,7 @@ impl Painter {
             (room, font) = (Rect { top: icon.bottom, ..view.whole }, self.dp(13));
         }
         // A recorded view was measured for a narrower font, and for no margins.
-        let (letters, (letter, line)) = (text.chars().count() as i32, letter_box(font));
+        let (letters, (letter, line)) = (text_boxes(text) as i32, letter_box(font));
         if view.class.is_some() && letters * letter > room.width() * (room.height() / line).max(1) {
             room = if left == right { view.whole } else { room };
             font = (font * room.width() * (room.height() / line).max(1) / (letters * letter).max(1))
@@ -263,7 +279,7 @@ impl Painter {
         let top = room.centre().1 - lines.len() as i32 * height / 2;
         for (at, line) in (0..).zip(&lines) {
             let left =
-                if centred { room.centre().0 - line.chars().count() as i32 * letter / 2 } else { room.left };
+                if centred { room.centre().0 - text_boxes(line) as i32 * letter / 2 } else { room.left };
             self.canvas.text(line, (left, top + at * height), font, colours.text, colours.background);
         }
     }

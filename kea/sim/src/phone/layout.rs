@@ -36,6 +36,15 @@ pub(crate) fn letter_box(font: i32) -> (i32, i32) {
     ((font * 54 / 100).max(1), (font * 13 / 10).max(1))
 }
 
+/// The letter boxes that a character takes: two for Chinese, Japanese, Korean and emoji.
+pub(crate) fn boxes(letter: char) -> usize {
+    if letter >= '\u{2e80}' { 2 } else { 1 }
+}
+
+pub(crate) fn text_boxes(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.chars().map(boxes).sum() }
+}
+
 pub(super) struct Layout<'a> {
     pub density: i32,
     pub scroll: Option<&'a HashMap<Address, i32>>,
@@ -85,7 +94,7 @@ impl Layout<'_> {
             Role::Row | Role::Toolbar | Role::HorizontalList => widths.sum(),
             Role::Column | Role::List | Role::Scroll | Role::Web | Role::Frame => widths.max().unwrap_or(0),
             role => {
-                let letters = self.label(widget).lines().map(|line| line.chars().count()).max();
+                let letters = self.label(widget).lines().map(text_boxes).max();
                 let (letter, _) = letter_box(self.dp(font_size(role)));
                 letters.unwrap_or(0).min(200) as i32 * letter + self.margins(role)
             }
@@ -110,8 +119,7 @@ impl Layout<'_> {
             role => {
                 let (letter, line) = letter_box(self.dp(font_size(role)));
                 let per_line = ((width - self.margins(role)) / letter).max(1) as usize;
-                let lines =
-                    self.label(widget).lines().map(|line| line.chars().count().div_ceil(per_line).max(1));
+                let lines = self.label(widget).lines().map(|line| text_boxes(line).div_ceil(per_line).max(1));
                 let most = match role {
                     Role::Field if widget.flags.multiline => MAX_FIELD_LINES,
                     Role::Field | Role::Button => 1,
@@ -203,7 +211,10 @@ impl Layout<'_> {
             view.scroll = (wanted.unwrap_or(0).clamp(0, most), most);
             view.flags.scrollable = most > 0;
         }
-        let mut along = -view.scroll.0;
+        // A column that was made tall enough to touch holds its content in the middle.
+        let centred = widget.role == Role::Column && widget.flags.clickable;
+        let spare = if centred { (rect.height() - sizes.iter().sum::<i32>()).max(0) } else { 0 };
+        let mut along = spare / 2 - view.scroll.0;
         for (slot, (child, size)) in widget.children.iter().zip(sizes).enumerate() {
             let place = if sideways {
                 let height = self.height(child, size).min(rect.height());

@@ -300,6 +300,11 @@ impl Phone {
         if turns { self.wanted_rotation } else { 0 }
     }
 
+    /// Stops wanting a rotation that the app in front has refused.
+    pub fn forget_refused_rotation(&mut self) {
+        self.wanted_rotation = self.rotation();
+    }
+
     /// The app in front, or `None` on the home screen.
     pub fn front(&self) -> Option<&Package> {
         self.packages.get(self.tasks.last()?)

@@ -139,11 +139,11 @@ impl App for Settings {
             Event::Click { id: "section", key } => self.section = Some(key),
             Event::Click { id: "search_action_bar", .. } => self.query = Some(String::new()),
             Event::Text { text, .. } => self.query = Some(text.into()),
-            Event::Back | Event::Click { id: "up", .. } => {
-                if self.section.take().is_none() && self.query.take().is_none() {
-                    effects.finish();
-                }
-            }
+            Event::Back | Event::Click { id: "up", .. } => match (self.section, &self.query) {
+                (Some(_), _) => self.section = None,
+                (None, Some(_)) => self.query = None,
+                (None, None) => effects.finish(),
+            },
             _ => {}
         }
     }

@@ -108,11 +108,13 @@ impl View {
 
     /// The topmost, innermost view under a point that `wanted` accepts.
     pub fn hit(&self, point: (i32, i32), wanted: &dyn Fn(&View) -> bool) -> Option<&View> {
-        if !self.bounds.contains(point) {
+        // A recorded view may lie outside its parent, but a web page clips what is in it.
+        let inside = self.bounds.contains(point);
+        if !inside && self.role == Role::Web {
             return None;
         }
         let inner = self.children.iter().rev().find_map(|child| child.hit(point, wanted));
-        inner.or_else(|| wanted(self).then_some(self))
+        inner.or_else(|| (inside && wanted(self)).then_some(self))
     }
 
     pub fn field(&self, address: &Address) -> Option<&View> {

@@ -258,7 +258,7 @@ fn connect(screen: &mut Screen, state: &State, event: &str, to: usize) {
         let (own, taker) = (view.address.1, taker.unwrap_or(view).address.1);
         match (kind, argument("direction")) {
             ("TouchEvent" | "SelectEvent" | "UnselectEvent", _) => {
-                triggers.push(Trigger::Click(if view.flags.clickable { own } else { taker }))
+                triggers.extend([if view.flags.clickable { own } else { taker }, taker].map(Trigger::Click))
             }
             ("LongTouchEvent", _) => triggers.extend([own, taker].map(Trigger::LongClick)),
             ("SetTextEvent", _) => triggers.push(Trigger::Text(own)),

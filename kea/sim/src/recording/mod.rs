@@ -1,6 +1,8 @@
 //! A real app as DroidBot explored it, played back as an app.
 
 mod load;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::fmt;

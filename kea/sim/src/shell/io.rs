@@ -18,7 +18,10 @@ pub(crate) type Sink = Arc<dyn Fn(&[u8]) -> bool + Send + Sync>;
 
 /// Bytes on their way to a command.
 #[derive(Clone, Default)]
-pub(crate) struct Pipe(Arc<(Mutex<(VecDeque<u8>, bool)>, Condvar)>);
+pub(crate) struct Pipe(Arc<(Mutex<Buffer>, Condvar)>);
+
+/// The unread bytes, and whether the pipe is closed.
+type Buffer = (VecDeque<u8>, bool);
 
 impl Pipe {
     /// One that holds these bytes, and then ends.

@@ -173,6 +173,7 @@ impl Android {
         let Some(xml) = xml.filter(|_| fault != Some(Fault::EmptyDumps)) else {
             return io.fail(0, "ERROR: null root node returned by UiTestAutomationBridge.");
         };
+        self.restore_rotation(frame.rotation);
         let path = operands(args, &[]).pop().unwrap_or("/sdcard/window_dump.xml");
         let _ =
             io.write_file(path, &xml.as_bytes()[..if fault.is_some() { xml.len() / 2 } else { xml.len() }]);

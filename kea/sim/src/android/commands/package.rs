@@ -19,9 +19,11 @@ const VALUED: &[&str] = &["-S", "-i", "-a", "-c", "-p", "--user", "--abi", "--in
 #[derive(Default)]
 pub(in crate::android) struct Installer {
     last_id: u32,
-    /// Each one's options and files.
-    sessions: BTreeMap<String, (Vec<String>, Vec<Arc<[u8]>>)>,
+    sessions: BTreeMap<String, Session>,
 }
+
+/// Its options, and its files.
+type Session = (Vec<String>, Vec<Arc<[u8]>>);
 
 impl Installer {
     pub fn abandon_sessions(&mut self) {

@@ -83,6 +83,19 @@ impl Android {
         }
     }
 
+    /// What a UiAutomation client does as it disconnects: a locked rotation is locked again, at the
+    /// angle that the screen really had.
+    pub(super) fn restore_rotation(&self, shown: u8) {
+        let settled = {
+            let phone = self.device.phone();
+            !phone.is_busy() && phone.rotation() == shown
+        };
+        if settled && self.setting(AUTO_ROTATE).as_deref() == Some("0") {
+            self.device.phone().settings.insert(USER_ROTATION.into(), shown.to_string());
+            self.device.phone().forget_refused_rotation();
+        }
+    }
+
     pub(super) fn settings(&self, args: &[&str], io: &Io) -> i32 {
         let args = if args.first() == Some(&"--user") { args.get(2..).unwrap_or_default() } else { args };
         match args {

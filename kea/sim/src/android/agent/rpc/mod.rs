@@ -1,5 +1,7 @@
 //! The agent's JSON-RPC methods.
 
+mod on_selectors;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,17 +10,13 @@ use serde_json::{Value, json};
 
 use super::Process;
 use super::gestures::{self, Point};
-use super::selector::{Engine, Found, Selector};
-use crate::android::{Android, PRODUCT, commands, hierarchy};
+use super::selector::Selector;
+use crate::android::{Android, PRODUCT, commands};
 use crate::net::lock;
-use crate::phone::{Frame, Phone, Rect, View};
+use crate::phone::{Frame, Phone};
 use crate::shell::{Io, Pipe, Shell};
 use crate::timing::cost;
-use crate::widget::Role;
 use crate::{Fault, Input, Key, draw};
-
-const NOT_FOUND: &str = "androidx.test.uiautomator.UiObjectNotFoundException";
-const MAX_SWIPES: u64 = 30;
 
 enum Error {
     Protocol(i32, &'static str),
@@ -88,10 +86,6 @@ fn answer_one(android: &Android, process: &Process, request: &Value) -> String {
         }
     };
     envelope(&request["id"], result)
-}
-
-fn bounds(rect: Rect) -> Value {
-    json!({"left": rect.left, "top": rect.top, "right": rect.right, "bottom": rect.bottom})
 }
 
 impl Call<'_> {
@@ -167,7 +161,9 @@ impl Call<'_> {
 
     fn run(&self, method: &str) -> Answer {
         let (android, device) = (self.android, &*self.android.device);
-        let done = |()| Value::Null;
+        if self.run_void(method)? {
+            return Ok(Value::Null);
+        }
         let by_point = self.params.first().is_some_and(Value::is_number);
         Ok(match method {
             "ping" => "pong".into(),
@@ -205,27 +201,8 @@ impl Call<'_> {
             "pressKeyCode" => {
                 self.input(commands::key_input(self.number(0)? as i32, self.number(1).unwrap_or(0)))
             }
-            "setClipboard" => done(device.phone().clipboard = Some(self.text(1)?.into())),
             "getClipboard" => device.phone().clipboard.clone().into(),
-            "pasteClipboard" => done(device.input(Input::Key(Key::Paste))),
-            "clearInputText" => {
-                done([Key::SelectAll, Key::Delete].into_iter().for_each(|key| device.input(Input::Key(key))))
-            }
             "deviceInfo" => self.device_info(),
-            "setOrientation" => done(match self.text(0)?.to_lowercase().as_str() {
-                "natural" | "n" => self.turn(0),
-                "left" | "l" => self.turn(1),
-                "right" | "r" => self.turn(3),
-                _ => {}
-            }),
-            "freezeRotation" => {
-                let rotation = device.phone().rotation();
-                done(android.lock_rotation(self.flag(0)?.then_some(rotation)))
-            }
-            "waitForIdle" => {
-                android.wait_for_idle(Duration::from_millis(500), Duration::from_millis(self.count(0)?));
-                Value::Null
-            }
             "waitForWindowUpdate" => {
                 let (package, before) = (self.text(0)?, self.frame());
                 let in_front =
@@ -241,17 +218,8 @@ impl Call<'_> {
                 all
             }
             "getLastToast" => device.phone().toast.clone().into(),
-            "clearLastToast" => done(device.phone().toast = None),
             "openNotification" | "openQuickSettings" => self.input(Input::OpenNotifications),
             "isScreenOn" => device.phone().is_screen_on().into(),
-            "wakeUp" | "sleep" => {
-                let wake = method == "wakeUp";
-                if device.phone().is_screen_on() != wake {
-                    device.phone().set_screen_on(wake);
-                    device.spend(Duration::from_millis(if wake { 500 } else { 0 }));
-                }
-                Value::Null
-            }
             "launchApp" => device.phone().launch(self.text(0)?).is_some().into(),
             "executeShellCommand" => {
                 let (stdout, stderr) = (Pipe::default(), Pipe::default());
@@ -264,6 +232,39 @@ impl Call<'_> {
             _ if method.starts_with("scroll") || method.starts_with("fling") => self.scroll(method)?.into(),
             _ => self.run_on_selector(method)?,
         })
+    }
+
+    /// Runs a method that returns nothing. False if `method` is not one.
+    fn run_void(&self, method: &str) -> Answer<bool> {
+        let (android, device) = (self.android, &*self.android.device);
+        let press = |keys: &[Key]| keys.iter().for_each(|key| device.input(Input::Key(*key)));
+        match method {
+            "setClipboard" => device.phone().clipboard = Some(self.text(1)?.into()),
+            "pasteClipboard" => press(&[Key::Paste]),
+            "clearInputText" => press(&[Key::SelectAll, Key::Delete]),
+            "clearLastToast" => device.phone().toast = None,
+            "setOrientation" => match self.text(0)?.to_lowercase().as_str() {
+                "natural" | "n" => self.turn(0),
+                "left" | "l" => self.turn(1),
+                "right" | "r" => self.turn(3),
+                _ => {}
+            },
+            "freezeRotation" => {
+                let rotation = device.phone().rotation();
+                android.lock_rotation(self.flag(0)?.then_some(rotation));
+            }
+            "waitForIdle" => {
+                android.wait_for_idle(Duration::from_millis(500), Duration::from_millis(self.count(0)?));
+            }
+            "wakeUp" if device.phone().is_screen_on() => {}
+            "wakeUp" => {
+                device.phone().set_screen_on(true);
+                device.spend(Duration::from_millis(500));
+            }
+            "sleep" => device.phone().set_screen_on(false),
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 
     fn turn(&self, rotation: u8) {
@@ -298,163 +299,5 @@ impl Call<'_> {
             "productName": PRODUCT, "naturalOrientation": frame.rotation.is_multiple_of(2),
             "screenOn": frame.screen_on, "sdkInt": self.android.api,
         })
-    }
-
-    fn by<'f>(&self, selector: &Selector, frame: &'f Frame) -> Answer<Option<Found<'f>>> {
-        if let Some(class) = selector.by_error() {
-            return Err(Error::Thrown(class, format!("{class}\n\tat androidx.test.uiautomator.BySelector")));
-        }
-        Ok(self
-            .android
-            .windows(frame)
-            .into_iter()
-            .find_map(|window| selector.find_by(window, self.android.api)))
-    }
-
-    fn all<'f>(&self, selector: &Selector, frame: &'f Frame) -> Vec<Found<'f>> {
-        frame.active().map(|window| selector.find_all(window, self.android.api)).unwrap_or_default()
-    }
-
-    fn first<'f>(&self, selector: &Selector, frame: &'f Frame) -> Answer<Found<'f>> {
-        self.all(selector, frame)
-            .first()
-            .copied()
-            .ok_or_else(|| Error::Thrown(NOT_FOUND, selector.describe()))
-    }
-
-    /// `By` if the selector is simple and it finds something, else `UiSelector`.
-    fn either<'f>(&self, selector: &Selector, frame: &'f Frame) -> Answer<(Found<'f>, Engine)> {
-        match if selector.is_simple() { self.by(selector, frame)? } else { None } {
-            Some(found) => Ok((found, Engine::By)),
-            None => Ok((self.first(selector, frame)?, Engine::UiSelector)),
-        }
-    }
-
-    fn exists(&self, selector: &Selector, frame: &Frame, use_by: bool) -> Answer<bool> {
-        Ok(if use_by { self.by(selector, frame)?.is_some() } else { !self.all(selector, frame).is_empty() })
-    }
-
-    fn info(&self, (view, package): Found, engine: Engine) -> Value {
-        let or_null = |text: &str| {
-            Some(text.to_owned()).filter(|text| !text.is_empty() || engine == Engine::UiSelector)
-        };
-        let id = (engine == Engine::By).then(|| or_null(&hierarchy::resource_id(view, package)));
-        let flags = view.flags;
-        json!({
-            "bounds": bounds(view.bounds), "visibleBounds": bounds(view.bounds), "childCount": view.children.len(),
-            "className": hierarchy::class(view), "contentDescription": or_null(&view.desc), "packageName": package,
-            "resourceName": id, "text": or_null(&hierarchy::text(view, self.android.api)),
-            "checkable": flags.checkable, "checked": flags.checked, "clickable": flags.clickable,
-            "enabled": !flags.disabled, "focusable": flags.focusable, "focused": flags.focused,
-            "longClickable": flags.long_clickable, "scrollable": flags.scrollable, "selected": flags.selected,
-        })
-    }
-
-    /// The accessibility action, which returns once the app has done it. False if it is refused.
-    fn set_text(&self, view: &View, text: &str) -> bool {
-        let editable = view.role == Role::Field && !view.flags.disabled;
-        if editable {
-            self.input(Input::SetText { field: view.address.clone(), text: text.into() });
-            self.android.device.wait_for(cost::ANR, |phone| !phone.is_busy());
-        }
-        editable
-    }
-
-    fn run_on_selector(&self, method: &str) -> Answer {
-        let (device, frame, selector) = (&*self.android.device, self.frame(), || self.selector(0));
-        Ok(match method {
-            "exist" => self.exists(&selector()?, &frame, selector()?.suits_by())?.into(),
-            "count" => self.all(&selector()?, &frame).len().into(),
-            "waitForExists" | "waitUntilGone" => {
-                let (selector, wanted) = (selector()?, method == "waitForExists");
-                self.exists(&selector, &frame, selector.is_simple())?;
-                let exists =
-                    |frame: &Frame| self.exists(&selector, frame, selector.is_simple()).unwrap_or(false);
-                self.wait(self.count(1)?, |phone| exists(&phone.frame()) == wanted).into()
-            }
-            "objInfo" => self.either(&selector()?, &frame).map(|(found, engine)| self.info(found, engine))?,
-            "objInfoOfAllInstances" => self
-                .all(&selector()?, &frame)
-                .into_iter()
-                .map(|found| self.info(found, Engine::UiSelector))
-                .collect(),
-            "getText" => hierarchy::text(self.either(&selector()?, &frame)?.0.0, self.android.api).into(),
-            "setText" => {
-                let (text, ((view, _), engine)) = (self.text(1)?, self.either(&selector()?, &frame)?);
-                if engine == Engine::By {
-                    gestures::send(device, 0, Input::Touch { at: view.bounds.centre(), hold_ms: 0 });
-                }
-                (self.set_text(view, text) || engine == Engine::By).into()
-            }
-            "clearTextField" => {
-                self.set_text(self.either(&selector()?, &frame)?.0.0, "");
-                Value::Null
-            }
-            "click" | "longClick" => {
-                let (at, hold_ms) = (
-                    self.either(&selector()?, &frame)?.0.0.bounds.centre(),
-                    if method == "click" { 100 } else { 750 },
-                );
-                gestures::send(device, hold_ms, Input::Touch { at, hold_ms });
-                true.into()
-            }
-            "dragTo" => {
-                let centre = |selector| self.first(&selector, &frame).map(|(view, _)| view.bounds.centre());
-                let to = self.point(1).or_else(|_| centre(self.selector(1)?))?;
-                gestures::drag(device, centre(selector()?)?, to, self.count(self.params.len() - 1)?);
-                true.into()
-            }
-            _ => return Err(Error::Protocol(-32601, "method not found")),
-        })
-    }
-
-    fn scroll(&self, method: &str) -> Answer<bool> {
-        let (fling, verb) = method
-            .strip_prefix("fling")
-            .map_or((false, method.trim_start_matches("scroll")), |verb| (true, verb));
-        let (container, vertical) = (self.selector(0)?, self.flag(if verb == "To" { 2 } else { 1 })?);
-        let steps =
-            if fling { 5 } else { self.count(if verb.starts_with("To") { 3 } else { 2 }).unwrap_or(55) };
-        // True while there is more to scroll to, as the scroll events tell.
-        let step = |forward: bool| {
-            gestures::scroll(
-                &self.android.device,
-                self.first(&container, &self.frame())?.0.bounds,
-                vertical,
-                forward,
-                steps,
-            );
-            let frame = self.frame();
-            let (offset, most) = self.first(&container, &frame)?.0.scroll;
-            Ok(if forward { offset < most } else { offset > 0 })
-        };
-        let to_end = |forward, most: u64| {
-            (0..most).map(|_| step(forward)).find(|more| !matches!(more, Ok(true))).transpose().map(|_| true)
-        };
-        match verb {
-            "Forward" | "Backward" => step(verb == "Forward"),
-            "ToEnd" | "ToBeginning" => to_end(verb == "ToEnd", self.count(2)?),
-            "To" => {
-                let target = self.selector(1)?;
-                let shows = || {
-                    let frame = self.frame();
-                    let (list, package) = self.first(&container, &frame)?;
-                    Ok(list
-                        .walk()
-                        .skip(1)
-                        .any(|view| target.accepts((view, package), Engine::UiSelector, self.android.api)))
-                };
-                if shows()? || to_end(false, MAX_SWIPES)? && shows()? {
-                    return Ok(true);
-                }
-                for _ in 0..MAX_SWIPES {
-                    if !step(true)? || shows()? {
-                        break;
-                    }
-                }
-                shows()
-            }
-            _ => Err(Error::Protocol(-32601, "method not found")),
-        }
     }
 }
