@@ -12,3 +12,4 @@ mod probe;
 mod report;
 mod stand_in;
 mod support;
+mod uiautomator2;
