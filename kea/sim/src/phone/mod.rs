@@ -7,6 +7,8 @@ mod lifecycle;
 mod package;
 mod stock_apps;
 mod system_ui;
+#[cfg(test)]
+mod tests;
 mod view;
 mod windows;
 
