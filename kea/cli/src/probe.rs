@@ -11,7 +11,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
 
 /// With this much input waiting for the command, stdin is left unread.
-const QUEUE_LIMIT: usize = 1 << 20;
+const QUEUE_LIMIT: usize = 16 << 20;
 
 /// Run a command on a pseudo-terminal and converse with it in JSON lines
 ///

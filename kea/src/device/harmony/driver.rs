@@ -88,7 +88,11 @@ fn identify(shell: &Shell) -> Result<(DeviceInfo, bool), Fault> {
         serial: shell.serial.clone(),
         is_emulator: model.eq_ignore_ascii_case("emulator"),
         model,
-        system: format!("HarmonyOS {} (API {api})", system.trim_start_matches("HarmonyOS ")),
+        // Phones put their model before the number.
+        system: format!(
+            "HarmonyOS {} (API {api})",
+            system.split_once(' ').map_or(&*system, |(_, rest)| rest)
+        ),
         mode: "uitest".to_owned(),
         lacks: vec![
             (Capability::Rotation, NO_ROTATION.to_owned()),
