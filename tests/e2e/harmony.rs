@@ -6,11 +6,14 @@ use std::time::{Duration, Instant};
 use kea::internal::device::{
     Capability, Choice, Crash, CrashKind, CrashSearch, Driver, Fault, Input, Server, choose_at,
 };
+use kea::internal::engine::event::Event;
 use kea::internal::screen::Point;
 use kea::internal::screen::start::{class, desc, id, text};
 use kea::internal::settings::{AppSource, Settings, System};
 use kea::{Key, Node, Orientation, Screen, Selector};
 use kea_sim::{Fault as Injected, Link, Simulator, Spec};
+
+use crate::planted::suites::Trial;
 
 /// Reached only by a test that fails.
 const LONG: Duration = Duration::from_secs(60);
@@ -373,4 +376,36 @@ fn a_refused_install_and_an_unknown_bundle_are_clear_errors() {
     assert_says(open(&simulator, &settings), "failed to install bundle");
     let named = Settings { app: Some(AppSource::Installed("no.such.app".to_owned())), ..settings };
     assert_says(open(&simulator, &named), "no.such.app");
+}
+
+#[test]
+fn one_suite_finds_and_shrinks_one_bug_on_both_platforms() {
+    for system in ["android", "harmonyos"] {
+        let device = ("KEA_DEVICE", "sim:shop+bug=search-keeps-spaces");
+        let ran =
+            Trial::of_app("shop", &[device, ("KEA_SYSTEM", system), ("KEA_SEED", "2"), ("KEA_COUNT", "30")])
+                .run();
+        let shrunk = ran.events.iter().find_map(|event| match event {
+            Event::Confirmed(confirmation) => Some(&confirmation.steps[..]),
+            _ => None,
+        });
+        let Some([only]) = shrunk else { panic!("{system}: {shrunk:?}\n{}", ran.failures()) };
+        assert!(only.contains("search_ignores_spaces with"), "{system}: {only}");
+    }
+}
+
+#[test]
+fn a_whole_run_takes_at_most_four_round_trips_an_input() {
+    let simulator = simulate("shop+fixed");
+    let variables =
+        [("KEA_DEVICE", "sim:shop"), ("KEA_SYSTEM", "harmonyos"), ("KEA_SEED", "1"), ("KEA_COUNT", "40")];
+    let mut trial = Trial::of_app("shop", &variables);
+    trial.device = Some(Choice::simulated(Arc::clone(&simulator), System::HarmonyOs));
+    let ran = trial.run();
+    assert_eq!(ran.failures(), "");
+    // As the engine counts them. To the phone, replacing a text is four inputs.
+    let inputs =
+        ran.events.iter().map(|event| if let Event::Step(step) = event { step.inputs as u64 } else { 0 });
+    let (inputs, trips) = (inputs.sum::<u64>(), simulator.stats().hdc_round_trips);
+    assert!(trips <= 4 * inputs, "{trips} round trips for {inputs} inputs");
 }
