@@ -84,3 +84,23 @@ pub mod internal {
     }
     expose!(device, engine, harness, report, screen, settings, trace);
 }
+
+/// Compiles the manual's examples.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident: $path:literal,)*) => {$(
+            #[doc = include_str!(concat!("../../", $path))]
+            struct $name;
+        )*};
+    }
+    pages! {
+        Readme: "README.md",
+        Properties: "docs/properties.md",
+        Selectors: "docs/selectors.md",
+        Porting: "docs/porting.md",
+        Probe: "docs/probe.md",
+        Simulator: "docs/simulator.md",
+        SimulatorHarmonyOs: "docs/simulator-harmonyos.md",
+    }
+}

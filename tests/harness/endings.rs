@@ -50,7 +50,7 @@ fn a_failing_initializer_is_named() {
 fn an_unwritable_folder_is_named() {
     let project = Project::new();
     std::fs::write(project.path("file"), "").unwrap();
-    project.run("notes", "-o file/output").exits(2).says("file/output");
+    project.run("notes", "-o file/output").exits(2).says("is a file");
     std::os::unix::fs::symlink("nowhere/at/all", project.path("kea-regressions")).unwrap();
     let ended = project.run("notes", "-d sim:notes --count 30");
     ended.exits(101).says("cannot save a failure in").says("reproduced 3 of 3");

@@ -124,7 +124,7 @@ fn a_bug_that_comes_and_goes_gets_honest_counts() {
     let reproduced = (1..=5).map(|seed| {
         let ended = run(
             "notes",
-            &format!("{PLANTED}+flaky={seed} --count 150 -n 15 --seed {seed} --shrink-timeout 60"),
+            &format!("{PLANTED}+flaky={seed} --count 60 -p guided --seed {seed} --shrink-timeout 60"),
         );
         let failure = ended.exits(101).failure("rotation").clone();
         assert_eq!(failure["replays"], 3);

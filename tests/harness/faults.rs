@@ -26,7 +26,7 @@ fn spec(text: &str) -> Spec {
 fn a_phone_that_is_gone_for_good_fails_the_run_and_keeps_its_findings() {
     let ended = run(
         "notes",
-        "-d sim:notes+bug=search-minds-case+fault=unplug@60 --device-timeout 1 --shrink-timeout 0",
+        "ignores_case -d sim:notes+bug=search-minds-case+fault=unplug@40 -n 3 --device-timeout 1 --shrink-timeout 0",
     );
     assert_eq!(
         ended.exits(101).says("kea::run").has_verdict("ignores_case", "failed").result["complete"],
@@ -60,9 +60,11 @@ fn two_runs_take_turns_on_one_phone() {
 /// One run of the notes suite. Odd seeds have a shallow planted bug, and even ones none.
 fn problem_with(faults: &str, seed: u64) -> Option<String> {
     let has_bug = seed % 2 == 1;
-    let app = if has_bug { "bug=search-minds-case" } else { "fixed" };
+    // Several main paths end where that bug shows, so missing it is no bad luck.
+    let (app, policy) = if has_bug { ("bug=search-minds-case", "guided") } else { ("fixed", "random") };
     let system = if seed % 8 >= 6 { "harmonyos" } else { "android" };
-    let arguments = format!("-d sim:notes+{app}+{faults} --seed {seed} --system {system} --count 60 -n 12");
+    let arguments =
+        format!("-d sim:notes+{app}+{faults} --seed {seed} --system {system} -p {policy} --count 80");
     let ended = run("notes", &arguments);
     let failed: Vec<&str> = failed_tests(&ended).collect();
     let problem = match (has_bug, failed.as_slice()) {

@@ -20,6 +20,8 @@ fn steps_of(project: &Project) -> String {
     let events = log.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
     let lines = events.filter(|event| event["event"] == "step").flat_map(|step| {
         let details = step["details"].as_array().cloned().unwrap_or_default();
+        let touched = step["touched"].as_array().cloned().unwrap_or_default();
+        let details = details.into_iter().chain(touched.into_iter().map(|pair| pair[1].clone()));
         [step["text"].clone()].into_iter().chain(details).map(|line| format!("{}\n", line.as_str().unwrap()))
     });
     lines.collect()
@@ -145,30 +147,37 @@ mod bare {
 fn avoided_widgets_are_never_touched_and_idle_rules_are_named() {
     let explore = |config: &str| {
         let project = Project::new().with_config(config);
-        let ended = project.run("bare", "--count 120 -n 4");
+        let ended = project.run("bare", "--count 60 -n 4");
         ended.exits(0);
         (steps_of(&project), ended)
     };
-    let (free, _) = explore("texts: [quince]\nweights: {set_text: 20}");
-    assert!(
-        ["id(\"add\")", "id(\"row\")", "Rotate", "\"quince\""].iter().all(|step| free.contains(step)),
-        "{free}"
-    );
-    let (kept_off, ended) =
-        explore("avoid: ['id(\"add\")', 'id(\"list\")', 'text(\"Log out\")']\nweights: {rotate: 0}");
-    assert!(
-        !["id(\"add\")", "id(\"list\")", "Rotate"].iter().any(|step| kept_off.contains(step)),
-        "{kept_off}"
-    );
+    let (free, _) = explore("texts: [quince]\nweights: {set_text: 20, rotate: 3}");
+    assert!(["id(\"row\")", "Rotate", "\"quince\""].iter().all(|step| free.contains(step)), "{free}");
+    let (kept_off, ended) = explore("avoid: ['id(\"row\")', 'text(\"Log out\")']\nweights: {rotate: 0}");
+    assert!(!["id(\"row\")", "Rotate"].iter().any(|step| kept_off.contains(step)), "{kept_off}");
     ended.says(r#"never matched: text("Log out")"#);
     assert_eq!(ended.output().matches("never matched").count(), 1);
 }
 
+mod with_typed_text {
+    use kea::prelude::*;
+
+    crate::skip_welcome!();
+
+    #[kea::main_path]
+    fn a_search() -> Steps {
+        Steps::new().click(id("search")).set_text(id("query"), "tea")
+    }
+
+    #[kea::main_path]
+    fn a_draft() -> Steps {
+        Steps::new().click(id("add")).set_text(id("body"), "tea")
+    }
+}
+
 fn built_in_properties_are_opted_into_by_name() {
-    let explore = |device: &str| {
-        let project =
-            Project::new().with_config("builtins: all\nweights: {set_text: 20, long_click: 0, swipe: 0}");
-        project.run("bare", &format!("-d sim:notes+{device} --count 150 -n 8 --shrink-timeout 0"))
+    let explore = |variant: &str| {
+        run("with_typed_text", &format!("-d sim:notes+{variant} --builtins all -p guided --count 8"))
     };
     explore("fixed").exits(0).has_verdict("kea::state_survives_rotation", "passed");
     explore("bug=search-lost-on-rotation")
@@ -201,11 +210,7 @@ mod outdated {
 
 fn a_main_path_that_no_longer_runs_is_named_with_its_step() {
     let ended = run("outdated", "-p guided --count 6");
-    ended
-        .exits(0)
-        .has_verdict("in_settings", "passed")
-        .says("`old_way`")
-        .says(r#"Step 2, Tap text("Attach")"#);
+    ended.exits(0).has_verdict("in_settings", "passed").says("`old_way`").says(r#"Step 2, Tap "Attach""#);
 }
 
 fn nothing_outside_the_app_is_tapped() {

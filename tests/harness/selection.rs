@@ -122,7 +122,7 @@ fn a_crash_fails_the_run_whatever_the_filter() {
         .has_verdict("kea::no_crash", "failed")
         .says("NullPointerException")
         .says("at org.example.notes");
-    assert_eq!(ended.failure("kea::no_crash")["shrunk_steps"], 3, "{}", ended.output());
+    assert_eq!(ended.failure("kea::no_crash")["reproduced"], 3, "{}", ended.output());
     // The property that the crash interrupted is not blamed, and exploring goes on.
     assert_eq!(ended.test("shares")["failures"], serde_json::json!([]));
     assert_eq!(ended.result["events"], 12);

@@ -97,12 +97,13 @@ impl Executor {
                 Source::new(if let Step::Check { draws, .. } = step { draws } else { &[] }, seed);
             (session.settle(pace)?, session.inputs_sent)
         };
-        let (mut outcome, violation) = match step {
-            Step::Act(action) => (self.act(action, manner, &before)?, None),
-            Step::Check { property, .. } => self.check(property, manner, &before)?,
+        let (mut outcome, violation, after) = match self.take(step, manner, &before) {
+            // An app that hangs takes the dump down with it. That is its freeze, and no fault of the device.
+            Err(Abort::Lost(_)) if self.app.lock().has_crashed(CrashSearch::UpToNow) == Ok(true) => {
+                (Outcome::Crashed, None, before.clone())
+            }
+            taken => taken?,
         };
-        let is_quick = matches!((step, manner), (Step::Act(_), Manner::Exploring));
-        let after = self.app.lock().settle(if is_quick { Pace::Quick } else { Pace::Still })?;
 
         let inputs = (self.app.lock().inputs_sent - inputs_before) as u32;
         let went_wrong = matches!(outcome, Outcome::Violated | Outcome::Crashed | Outcome::Missing(_));
@@ -159,6 +160,21 @@ impl Executor {
             }
             self.app.lock().look()?;
         }
+    }
+
+    /// The outcome, the check's own failure, and the screen afterwards.
+    fn take(
+        &mut self,
+        step: &Step,
+        manner: Manner,
+        before: &Screen,
+    ) -> Result<(Outcome, Option<Failure>, Screen), Abort> {
+        let (outcome, violation) = match step {
+            Step::Act(action) => (self.act(action, manner, before)?, None),
+            Step::Check { property, .. } => self.check(property, manner, before)?,
+        };
+        let is_quick = matches!((step, manner), (Step::Act(_), Manner::Exploring));
+        Ok((outcome, violation, self.app.lock().settle(if is_quick { Pace::Quick } else { Pace::Still })?))
     }
 
     fn act(&self, action: &Action, manner: Manner, screen: &Screen) -> Result<Outcome, Abort> {

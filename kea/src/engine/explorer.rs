@@ -131,7 +131,9 @@ impl<'a> Explorer<'a> {
                 (Step::Check { property, draws: Vec::new() }, Manner::Exploring)
             }
         };
-        let performed = self.worker.executor.perform(&step, manner, self.rng.random())?;
+        let performed = self.worker.executor.perform(&step, manner, self.rng.random());
+        // Its input may have arrived, and be the cause of a crash that is logged later.
+        let performed = performed.inspect_err(|_| self.trail.push(step.clone()))?;
         self.policy.observe(&performed, self.worker)?;
         let was_idle = performed.inputs == 0
             && performed.failures.is_empty()
@@ -164,6 +166,7 @@ impl<'a> Explorer<'a> {
         let (mut offers, mut standings) = (Vec::new(), Vec::new());
         if is_inside {
             (offers, standings) = (self.worker.offers(screen, &avoided), self.worker.standings(screen));
+            standings.retain(|standing| !self.worker.run.ledger().tallies[standing.test].is_hopeless());
         }
         if let Some(place) = self.place.filter(|_| !self.forbidden_doors.is_empty()) {
             let is_door = |node| self.forbidden_doors.contains(&(place, widget_name(node)));
@@ -343,6 +346,7 @@ impl<'a> Explorer<'a> {
         tally.tries += 1;
         tally.passes += u64::from(*outcome == Outcome::Done);
         tally.violations += u64::from(*outcome == Outcome::Violated);
+        tally.unsupported += u64::from(matches!(outcome, Outcome::Unsupported(_)));
         tally.discards += u64::from(*outcome == Outcome::Discarded);
         let outcome = match outcome {
             Outcome::Done => CheckOutcome::Passed,

@@ -53,9 +53,17 @@ pub struct Tally {
     pub passes: u64,
     pub violations: u64,
     pub discards: u64,
+    pub unsupported: u64,
     /// Times that it was left out because its model was not trusted.
     pub distrusted: u64,
     pub progress: Progress,
+}
+
+impl Tally {
+    /// Whether every try has needed what the platform cannot do. One try could be the luck of a draw.
+    pub fn is_hopeless(&self) -> bool {
+        self.unsupported >= 3 && self.unsupported == self.tries
+    }
 }
 
 impl Run {

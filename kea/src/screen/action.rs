@@ -209,13 +209,15 @@ impl Action {
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let word = |value: &dyn fmt::Debug| format!("{value:?}").to_lowercase();
+        let named =
+            |target: &Selector| target.label().map_or(target.to_string(), |words| format!("{words:?}"));
         match self {
-            Self::Click { target } => write!(f, "Tap {target}"),
-            Self::LongClick { target } => write!(f, "Long-press {target}"),
+            Self::Click { target } => write!(f, "Tap {}", named(target)),
+            Self::LongClick { target } => write!(f, "Long-press {}", named(target)),
             Self::SetText { target, text } if text.is_empty() => write!(f, "Clear {target}"),
             Self::SetText { target, text } => write!(f, "Enter {text:?} in {target}"),
             Self::TypeText { text } => write!(f, "Type {text:?}"),
-            Self::Swipe { target, direction } => write!(f, "Swipe {} on {target}", word(direction)),
+            Self::Swipe { target, direction } => write!(f, "Swipe {} on {}", word(direction), named(target)),
             Self::SwipeScreen { direction } => write!(f, "Swipe {}", word(direction)),
             Self::Fling { target, direction } => write!(f, "Fling {} on {target}", word(direction)),
             Self::ScrollTo { target, wanted } => write!(f, "Scroll {target} to {wanted}"),

@@ -6,6 +6,8 @@ use super::{Selector, Widget};
 
 const MOST_SUGGESTIONS: usize = 3;
 const LEAST_LIKENESS: f64 = 0.8;
+/// Of an id and a description that read alike, someone who wrote `id(...)` means the id.
+const SAME_FIELD_BONUS: f64 = 0.01;
 const LONGEST_LABEL: usize = 80;
 
 /// One id, text or description that was on a screen.
@@ -28,9 +30,12 @@ impl Label {
 pub fn nearest(wanted: &Selector, labels: impl IntoIterator<Item = Label>) -> Vec<String> {
     let literals: Vec<String> =
         wanted.literals().iter().map(|v| super::widget::bare_id(v).to_lowercase()).collect();
+    let written = wanted.to_string();
     let likeness = |label: &Label| {
         let value = label.value.to_lowercase();
-        literals.iter().map(|literal| strsim::jaro_winkler(literal, &value)).fold(0.0, f64::max)
+        let is_same_field = written.starts_with(label.field);
+        let best = literals.iter().map(|literal| strsim::jaro_winkler(literal, &value)).fold(0.0, f64::max);
+        best + if is_same_field { SAME_FIELD_BONUS } else { 0.0 }
     };
     let mut scored: Vec<(f64, Label)> = labels.into_iter().map(|label| (likeness(&label), label)).collect();
     scored.retain(|(likeness, _)| *likeness >= LEAST_LIKENESS);

@@ -220,6 +220,15 @@ impl Selector {
         self
     }
 
+    /// The words by which a person would find it, if words are what tell it apart.
+    pub(crate) fn label(&self) -> Option<&str> {
+        match self.parts.as_slice() {
+            [.., Part::Text(Field::Text | Field::Desc, Comparison::Equals, words)] => Some(words),
+            [_, Part::Related(Relation::Containing, inner)] => inner.label(),
+            _ => None,
+        }
+    }
+
     pub(crate) fn counts_positions(&self) -> bool {
         self.parts.iter().any(|part| matches!(part, Part::Nth(_) | Part::Last))
     }
