@@ -69,9 +69,8 @@ fn a_failure_is_reported_and_does_not_spread() {
     let mut note = |outcome: &conformance::Outcome| {
         failed.extend((outcome.verdict == Verdict::Failed).then_some(outcome.name))
     };
-    let passed =
-        conformance::run(Choice::simulated(phone.clone(), System::Android), &Settings::default(), &mut note);
-    assert_eq!((passed, failed), (Ok(false), vec!["tap and back"]), "{:?}", phone.input_log().first());
+    let passed = conformance::run(Choice::simulated(phone, System::Android), &Settings::default(), &mut note);
+    assert_eq!((passed, failed), (Ok(false), vec!["tap and back"]));
 }
 
 #[test]

@@ -1,8 +1,10 @@
+use std::sync::Arc;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use kea::internal::device::{CrashSearch, Driver, Fault as DeviceFault, Input};
-use kea_sim::{Fault, Handset};
+use kea::internal::device::{Choice, CrashSearch, Driver, Fault as DeviceFault, Input};
+use kea::internal::settings::{Settings, System};
+use kea_sim::{App, Effects, Event, Fault, Handset, Link, Manifest, Page, Simulator, Spec, Widget};
 
 use super::lab::{Bench, assert_refused, place, text_of};
 use crate::support::adb::AdbServer;
@@ -100,6 +102,57 @@ fn a_phone_that_stays_away_ends_with_the_cause() {
     assert_refused(driver.recover(Duration::MAX, &|| true), &["is gone"]);
     assert!(driver.close()[0].contains("animator_duration_scale"));
     assert_eq!(driver.close(), [""; 0]);
+}
+
+#[test]
+fn a_phone_that_is_not_up_yet_is_waited_for() {
+    let mut bench = Bench::new("+offline");
+    bench.settings.is_emulator = Some(true);
+    assert!(bench.open_as_real(&|_waiting| bench.set_link(Link::Online)).unwrap().info().is_emulator);
+}
+
+#[test]
+fn the_fallback_gets_away_from_a_page_that_never_rests() {
+    #[derive(Clone)]
+    struct Restless;
+    impl App for Restless {
+        fn manifest(&self) -> Manifest {
+            Manifest::new("org.example.restless", "Restless")
+        }
+        fn view(&self) -> Page {
+            Page::new(".MainActivity", Widget::spinner()).never_idle()
+        }
+        fn handle(&mut self, _: Event, _: &mut Effects) {}
+    }
+    let phone = Arc::new(Simulator::start(&Spec::default().with_app(Restless)).unwrap());
+    let settings = Settings { use_agent: false, ..Settings::default() };
+    let mut driver = Choice::simulated(phone, System::Android).open(&settings, &|_| {}, &|| false).unwrap();
+    driver.launch().unwrap();
+    assert!(matches!(driver.dump(), Err(DeviceFault::Lost(why)) if why.contains("use u2.jar")));
+    driver.recover(WITHIN, &|| false).unwrap();
+    assert!(!driver.dump().unwrap().shows_app());
+}
+
+#[test]
+fn a_screen_that_stays_blank_gets_one_key_so_that_a_hang_shows() {
+    let bench = Bench::new("");
+    let mut driver = bench.open_as_real(&|_| {}).unwrap();
+    driver.launch().unwrap();
+    let before = bench.stats().shell_commands;
+    let began = Instant::now();
+    let is_waiting = || bench.stats().shell_commands == before && began.elapsed() < WITHIN;
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            while is_waiting() {
+                bench.inject(Fault::EmptyDumps);
+                thread::sleep(Duration::from_millis(10));
+            }
+        });
+        while is_waiting() {
+            assert!(driver.dump().unwrap().shows_app());
+        }
+    });
+    assert_eq!((bench.stats().shell_commands - before, text_of(&mut *driver, "count").as_str()), (1, "0"));
 }
 
 #[test]

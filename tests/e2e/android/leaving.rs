@@ -76,6 +76,16 @@ fn the_next_run_uninstalls_what_a_lost_phone_kept_unless_it_is_another_copy() {
     }
 }
 
+#[test]
+fn an_agent_that_was_running_is_used_and_left_running() {
+    let bench = Bench::new("");
+    let _others = bench.launched();
+    let mut driver = bench.launched();
+    tap(&mut *driver, "add");
+    assert_eq!((driver.close(), driver.info().mode.as_str()), (vec![], "u2.jar"));
+    assert!(bench.agent_is_running());
+}
+
 const HOLDER: &str = "KEA_TEST_HOLDER";
 
 /// Runs the test below in another process, where it opens the phone and holds it.

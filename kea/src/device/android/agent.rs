@@ -1,7 +1,7 @@
 //! u2.jar on the device: its process, and its calls.
 
 use std::io;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -26,8 +26,12 @@ pub struct Agent {
     connection: Connection,
     /// `None` if somebody else started it.
     process: Option<Follower>,
+    launched: Option<Launched>,
     call_within: Duration,
 }
+
+/// A process that may not listen yet, and what it prints.
+type Launched = (Follower, Receiver<Vec<u8>>);
 
 pub enum NoStart {
     /// A device has room for one automation client.
@@ -55,7 +59,7 @@ impl From<CallError> for Fault {
 impl Agent {
     pub fn new(instant: bool) -> Self {
         let call_within = if instant { INSTANT_CALL_WITHIN } else { CALL_WITHIN };
-        Self { connection: Connection::default(), process: None, call_within }
+        Self { connection: Connection::default(), process: None, launched: None, call_within }
     }
 
     /// Whether something listens. That does not show that its calls work.
@@ -67,13 +71,19 @@ impl Agent {
         adb.run(PING_WITHIN, self.connection.request(adb.route(), path, None))
     }
 
-    /// The agent lives as long as its shell's stream, so it dies even if kea is killed.
+    /// Sets it going, so that other work can be done before [`start`](Self::start) waits for it.
+    pub fn launch(&mut self, adb: &Adb) -> Result<(), Fault> {
+        self.launched = Some(spawn(adb)?);
+        Ok(())
+    }
+
+    pub fn is_launched(&self) -> bool {
+        self.launched.is_some()
+    }
+
     pub fn start(&mut self, adb: &Adb, give_up: &dyn Fn() -> bool) -> Result<(), NoStart> {
-        let (sender, output) = mpsc::sync_channel(MOST_OUTPUT_PIECES);
-        let command = format!("CLASSPATH={ON_DEVICE} app_process / {MAIN_CLASS} -p 9008");
-        // Its output must be drained for as long as it runs, or it would block.
-        let process = adb.follow(&command, move |bytes| drop(sender.try_send(bytes.to_vec())));
-        let process = process.map_err(NoStart::Fault)?;
+        let (process, output) =
+            self.launched.take().map_or_else(|| spawn(adb), Ok).map_err(NoStart::Fault)?;
         let (began, mut printed) = (Instant::now(), Vec::new());
         while began.elapsed() < START_WITHIN && !give_up() {
             match output.recv_timeout(ASK_EVERY) {
@@ -100,6 +110,10 @@ impl Agent {
 
     /// Ends it, whoever started it. Returns whether it is gone.
     pub fn stop(&mut self, adb: &Adb) -> bool {
+        if self.is_launched() {
+            // Until it listens, nothing would show that it has gone.
+            let _ = self.start(adb, &|| false);
+        }
         self.connection.close();
         // It closes the connection as it stops, often before it has replied.
         let _ = self.get(adb, "/stop");
@@ -147,6 +161,14 @@ impl Agent {
         let request = self.connection.request(adb.route(), "/jsonrpc/0", Some(&body));
         adb.run(self.call_within.saturating_add(lasting.saturating_mul(4)), request)
     }
+}
+
+/// The agent lives as long as its shell's stream, so it dies even if kea is killed.
+fn spawn(adb: &Adb) -> Result<Launched, Fault> {
+    let (sender, output) = mpsc::sync_channel(MOST_OUTPUT_PIECES);
+    let command = format!("CLASSPATH={ON_DEVICE} app_process / {MAIN_CLASS} -p 9008");
+    // Its output must be drained for as long as it runs, or it would block.
+    Ok((adb.follow(&command, move |bytes| drop(sender.try_send(bytes.to_vec())))?, output))
 }
 
 pub fn lost(adb: &Adb, method: &str, error: &io::Error) -> Fault {

@@ -15,6 +15,11 @@ use crate::screen::{MAX_DEPTH, Screen};
 pub const STOCK_FILE: &str = "/data/local/tmp/kea-dump.xml";
 /// Between two activities, and while an app starts, there is no window to dump.
 const RETRY_FOR: Duration = Duration::from_secs(8);
+/// An app whose main thread hangs shows no window either. Android declares that an ANR, and shows its dialog,
+/// only once an input has waited 5 s; so after this long one is sent that does nothing.
+const NUDGE_AFTER: Duration = Duration::from_secs(5);
+const NUDGE_WITH_SHIFT: &str = "input keyevent 59";
+const ANR_WITHIN: Duration = Duration::from_secs(15);
 const LONGEST_PAUSE: Duration = Duration::from_millis(200);
 const INSTANT_TRIES: u32 = 12;
 const FEWEST_TRIES: u32 = 3;
@@ -27,6 +32,7 @@ type Attempt = Result<Result<Screen, Again>, Fault>;
 impl Phone {
     pub fn read_screen(&mut self) -> Result<Screen, Fault> {
         let (began, mut tries) = (Instant::now(), 0);
+        let (mut patience, mut nudge) = (RETRY_FOR, None);
         loop {
             let Again(cause) = match if self.agent.is_some() { self.agent_dump() } else { self.stock_dump() }?
             {
@@ -34,7 +40,13 @@ impl Phone {
                 Err(again) => again,
             };
             tries += 1;
-            let is_over = if self.instant { tries >= INSTANT_TRIES } else { began.elapsed() >= RETRY_FOR };
+            let is_blank = cause == BadDump::Empty.to_string();
+            if is_blank && nudge.is_none() && self.package.is_some() && began.elapsed() >= NUDGE_AFTER {
+                // It would not return until the app had taken the key.
+                nudge = Some(self.adb.follow(NUDGE_WITH_SHIFT, |_| {})?);
+                patience = began.elapsed() + ANR_WITHIN;
+            }
+            let is_over = if self.instant { tries >= INSTANT_TRIES } else { began.elapsed() >= patience };
             if is_over && tries >= FEWEST_TRIES {
                 return Err(Fault::Lost(format!(
                     "cannot read the screen of device {}: {cause}",
@@ -81,6 +93,8 @@ impl Phone {
             )));
         } else if ran.status == 137 || said.contains("Killed") || said.contains("already registered") {
             return Err(super::recover::occupied(&self.adb));
+        } else if said.contains("null root node") {
+            return Ok(Err(Again(BadDump::Empty.to_string())));
         } else if !said.contains("dumped to") {
             return Ok(Err(Again(format!("`uiautomator dump` said: {said}"))));
         }

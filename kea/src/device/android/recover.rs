@@ -85,7 +85,10 @@ impl Phone {
             self.doubts_agent = false;
         }
         self.unlock(&self.adb.shell("dumpsys window")?.output)?;
-        let screen = self.read_screen()?;
+        let screen = self.read_screen().inspect_err(|_| {
+            // The device works, so the page may be the cause: it hangs, never rests, or is too large.
+            let _ = self.package.as_ref().map(|package| package.stop(&self.adb));
+        })?;
         self.dismiss_system_window(&screen)
     }
 

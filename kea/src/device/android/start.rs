@@ -92,11 +92,15 @@ impl Start<'_> {
         };
         let threshold: u64 = long_press.parse::<u16>().map_or(500, u64::from);
         self.phone.long_press = Duration::from_millis(SHORTEST_LONG_PRESS_MS.max(threshold * 3 / 2));
+        let has_jar = jar::KNOWN_MD5.iter().any(|known| jar_sum.starts_with(known));
+        if has_jar && self.settings.use_agent {
+            self.launch_agent()?;
+        }
         if let Some(wanted) = wanted {
             self.take_app(wanted)?;
             self.turn_animations_off()?;
         }
-        self.choose_mode(&jar_sum)?;
+        self.choose_mode(has_jar)?;
         let patience = self.patience();
         self.phone.keep_trying(patience, self.give_up, |phone| phone.unlock(&windows))
     }
@@ -214,9 +218,20 @@ impl Start<'_> {
         refused.try_for_each(|(name, _)| journal.forget(&Change::Setting(name).to_string()))
     }
 
-    fn choose_mode(&mut self, jar_sum: &str) -> Result<(), Fault> {
+    /// Its start takes longest, so the app is prepared meanwhile.
+    fn launch_agent(&mut self) -> Result<(), Fault> {
+        let Phone { adb, agent, journal, instant, .. } = &mut self.phone;
+        let agent = agent.insert(Agent::new(*instant));
+        if agent.answers(adb) {
+            return Ok(());
+        }
+        journal.record([Change::Agent.entry("")])?;
+        agent.launch(adb)
+    }
+
+    fn choose_mode(&mut self, has_jar: bool) -> Result<(), Fault> {
         let obstacle = match self.settings.use_agent {
-            true => self.start_agent(jar_sum)?,
+            true => self.start_agent(has_jar)?,
             false => Some("`agent` is off; remove that setting to use u2.jar".to_owned()),
         };
         let Phone { info, journal, api, .. } = &mut self.phone;
@@ -238,15 +253,15 @@ impl Start<'_> {
     }
 
     /// Returns why there is no agent, with the cure.
-    fn start_agent(&mut self, jar_sum: &str) -> Result<Option<String>, Fault> {
-        let mut agent = Agent::new(self.phone.instant);
-        if agent.answers(&self.phone.adb) {
+    fn start_agent(&mut self, has_jar: bool) -> Result<Option<String>, Fault> {
+        let mut agent = self.phone.agent.take().unwrap_or_else(|| Agent::new(self.phone.instant));
+        if !agent.is_launched() && agent.answers(&self.phone.adb) {
             // Somebody else's, which is left running. Its last toast is from before this run.
             self.phone.doubts_agent = agent.call(&self.phone.adb, "clearLastToast", json!([])).is_err();
             self.phone.agent = Some(agent);
             return Ok(None);
         }
-        if !jar::KNOWN_MD5.iter().any(|known| jar_sum.starts_with(known)) {
+        if !has_jar {
             let mut status = agent_status(self.settings, false);
             if self.settings.agent.is_none() && matches!(status, AgentStatus::Missing(_)) {
                 (self.say)("fetching u2.jar with pip".to_owned());
