@@ -1,6 +1,6 @@
 //! The inputs that a screen offers to the explorer.
 
-use super::place::is_list;
+use super::place::{app_nodes, is_list};
 use super::typist::Typist;
 use crate::draw::Rng;
 use crate::screen::{Action, Direction, Key, Node, Orientation, Screen};
@@ -45,7 +45,7 @@ impl Offer {
     }
 }
 
-/// Everything that can be done in the app's front window, apart from what `is_avoided`.
+/// Everything that can be done in the app's windows, apart from what `is_avoided`.
 pub fn offers(
     screen: &Screen,
     weights: &Weights,
@@ -58,8 +58,7 @@ pub fn offers(
             offers.push(Offer { kind, node: node.cloned(), direction, is_guess: share < 1.0, weight });
         }
     };
-    let positions = screen.front().map(|window| window.nodes.clone()).unwrap_or_default();
-    for node in positions.map(|position| screen.node(position)).filter(Node::is_enabled) {
+    for node in app_nodes(screen).filter(Node::is_enabled) {
         let list = node.parent().filter(is_list);
         // An adapter's rows are not clickable themselves; their list is.
         let is_clickable = node.is_clickable() && !is_list(&node)

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
-use crate::screen::{Node, Screen};
+use crate::screen::{Node, Screen, WindowKind};
 
 const LONGEST_TITLE: usize = 40;
 
@@ -16,9 +16,9 @@ pub struct Place(pub u64);
 impl Place {
     /// `None` outside the app.
     pub fn of(screen: &Screen) -> Option<Self> {
-        let window = screen.front().filter(|_| screen.shows_app())?;
-        let (mut parts, mut position) = (Vec::new(), window.nodes.start);
-        while position < window.nodes.end {
+        let end = app_nodes(screen).last()?.position();
+        let (mut parts, mut position) = (Vec::new(), 0);
+        while position <= end {
             let node = screen.node(position);
             parts.push(hash_of((node.id(), node.class())));
             // With no ids, as in Compose and Flutter, only their labels tell two pages' buttons apart.
@@ -27,6 +27,10 @@ impl Place {
             }
             position = if is_list(&node) { node.subtree().end } else { position + 1 };
         }
+        // A menu is a list and nothing else, so only its first item tells it from the next menu.
+        let is_narrow = screen.front()?.bounds.width() * 10 < screen.bounds().width() * 9;
+        let is_listed = |node: &Node| node.ancestors().any(|outer| is_list(&outer));
+        parts.extend(heading(screen).filter(|it| is_narrow && is_listed(it)).map(|it| hash_of(wording(&it))));
         parts.sort_unstable();
         parts.dedup();
         Some(Self(hash_of((
@@ -48,6 +52,12 @@ pub fn exact_hash(screen: &Screen) -> u64 {
     screen.content().for_each(|widget| widget.hash(&mut hasher));
     screen.has_keyboard().hash(&mut hasher);
     hasher.finish()
+}
+
+/// The widgets of the app's windows in front. A dropdown or a text toolbar leaves the page behind it in reach.
+pub fn app_nodes(screen: &Screen) -> impl Iterator<Item = Node> + '_ {
+    let windows = screen.windows().iter().take_while(|window| window.kind == WindowKind::App);
+    screen.nodes().take(windows.last().map_or(0, |window| window.nodes.end))
 }
 
 /// Whether its children are data, or come and go as it scrolls. A short list says so only by its class.

@@ -13,11 +13,25 @@ const MOST_REMEMBERED: usize = 16;
 /// Few, so that a second password field often gets the same. A saved failure refers to them by number.
 const PASSWORDS: [&str; 2] = ["Tui-Kaka-2718", "Weka-Ruru-3141"];
 
+/// Words by which a field asks for a format, and a text in it with `#` for a number. The addresses and the phone
+/// number are reserved for examples, so they reach nobody.
+const FORMATS: [(&str, &str); 6] = [
+    ("mail 邮箱", "kea#@example.com"),
+    ("url link website http 网址 链接", "https://example.com/#"),
+    ("phone mobile 电话 手机", "120255501##"),
+    ("zip postal postcode 邮编", "100##"),
+    ("year", "20##"),
+    ("number amount price quantity minutes weight 数量 金额 价格", "#"),
+];
+
 pub struct Typist {
     /// From the `texts` setting.
     given: Vec<String>,
     awkward: Vec<&'static str>,
     earlier: VecDeque<String>,
+    /// Texts of the app's own data.
+    noticed: VecDeque<String>,
+    can_type_unicode: bool,
 }
 
 impl Typist {
@@ -30,6 +44,8 @@ impl Typist {
             given: texts.iter().filter(|text| is_typable(text)).cloned().collect(),
             awkward: AWKWARD.into_iter().filter(|text| is_typable(text)).collect(),
             earlier: VecDeque::new(),
+            noticed: VecDeque::new(),
+            can_type_unicode,
         }
     }
 
@@ -44,10 +60,41 @@ impl Typist {
             7 => Some(rng.random_range(1..1000).to_string()),
             _ => None,
         };
-        chosen.unwrap_or_else(|| match (Domain::Words { most: 2 }).generate(rng) {
-            Choice::Text(words) => words,
-            other => other.to_string(),
-        })
+        chosen.unwrap_or_else(|| words(rng))
+    }
+
+    /// A text that the field is likely to accept, by what its id and its placeholder say.
+    pub fn fitting_text(&mut self, field: &Node, rng: &mut Rng) -> String {
+        if field.is_password() {
+            return PASSWORDS[0].to_owned();
+        }
+        if let Some(given) = self.given.choose(rng).filter(|_| rng.random_bool(0.4)) {
+            return given.clone();
+        }
+        let said = format!("{} {} {}", field.widget().bare_id(), field.hint(), field.desc()).to_lowercase();
+        let says = |words: &str| words.split(' ').any(|word| said.contains(word));
+        let number = rng.random_range(1..100);
+        let fitting = match FORMATS.iter().find(|(words, _)| says(words)) {
+            _ if says("search query filter keyword 搜索") => {
+                let data = if rng.random_bool(0.7) { &mut self.noticed } else { &mut self.earlier };
+                let text = data.make_contiguous().choose(rng);
+                text.and_then(|text| text.split_whitespace().next()).map(str::to_owned)
+            }
+            Some((_, format)) => {
+                Some(format.replace("##", &format!("{number:02}")).replace('#', &number.to_string()))
+            }
+            None => self.earlier.make_contiguous().choose(rng).filter(|_| rng.random_bool(0.15)).cloned(),
+        };
+        fitting.unwrap_or_else(|| words(rng))
+    }
+
+    /// A search for what the app has shown finds something.
+    pub fn notice(&mut self, shown: &str) {
+        if (self.can_type_unicode || shown.is_ascii()) && !self.noticed.iter().any(|noticed| noticed == shown)
+        {
+            self.noticed.truncate(MOST_REMEMBERED - 1);
+            self.noticed.push_front(shown.to_owned());
+        }
     }
 
     /// Typing a text again is how a search finds it and how two names collide.
@@ -64,5 +111,12 @@ impl Typist {
     /// The app's data is gone, and with it what was typed.
     pub fn forget(&mut self) {
         self.earlier.clear();
+    }
+}
+
+fn words(rng: &mut Rng) -> String {
+    match (Domain::Words { most: 2 }).generate(rng) {
+        Choice::Text(words) => words,
+        other => other.to_string(),
     }
 }

@@ -1,6 +1,9 @@
 //! Policies choose what to do next. They see screens and offers, never the device.
 
+mod adaptive;
 mod guided;
+mod knowledge;
+mod llm;
 mod random;
 
 use super::offer::Offer;
@@ -11,6 +14,8 @@ use crate::draw::Rng;
 use crate::screen::{Action, Screen};
 use crate::settings::PolicyName;
 use crate::trace::Step;
+pub use adaptive::keep_starting_map;
+pub use knowledge::Knowledge;
 
 pub trait Policy {
     fn next(&mut self, situation: &mut Situation) -> Move;
@@ -82,14 +87,12 @@ impl Situation<'_> {
     }
 }
 
-/// What the policies of a run's devices learn together.
-#[derive(Default)]
-pub struct Knowledge {}
-
 pub fn choose(worker: &Worker) -> Result<Box<dyn Policy>, Abort> {
     let random = random::Random::new(worker.run.settings.weights.check);
     match worker.run.settings.policy {
         PolicyName::Guided => Ok(Box::new(guided::Guided::new(worker, random)?)),
-        PolicyName::Random | PolicyName::Adaptive | PolicyName::Llm => Ok(Box::new(random)),
+        PolicyName::Random => Ok(Box::new(random)),
+        PolicyName::Adaptive => Ok(Box::new(adaptive::Adaptive::new(worker)?)),
+        PolicyName::Llm => Ok(Box::new(llm::Llm::new(worker)?)),
     }
 }

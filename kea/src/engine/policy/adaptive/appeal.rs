@@ -1,0 +1,166 @@
+//! How much there is to gain from using a control now.
+//!
+//! A logic bug is an action in a certain state. So what is untried comes first, and what has been tried appeals
+//! again by as much as the state has changed since: on its page, in the settings, and in the data anywhere.
+
+use rustc_hash::FxHashMap;
+
+use super::facts::{Facts, Key, chance};
+use super::intent::Intent;
+use super::knob;
+use super::map::{Control, ControlId, Map, Role};
+use super::memory::Memory;
+use crate::engine::policy::Standing;
+
+/// One setting of the switches, which holds for a while.
+#[derive(Clone, Copy, Default)]
+pub struct Phase {
+    pub seed: u64,
+    pub number: u64,
+    pub first_step: u64,
+}
+
+/// How much each property wants a check, by the key of its controls.
+#[derive(Default)]
+pub struct Demand {
+    by_key: FxHashMap<Key, (f32, bool)>,
+    /// Bit `n` says that test `n`, modulo 64, has never been tried.
+    untried_tests: u64,
+}
+
+pub struct Appeal<'a> {
+    pub map: &'a Map,
+    pub memory: &'a Memory,
+    pub demand: &'a Demand,
+    pub phase: Phase,
+    pub settings: Facts,
+}
+
+impl Demand {
+    /// `eagerness` scales every check. `has_model` says whether a test's failure costs a reset.
+    pub fn of(
+        standings: &[Standing],
+        keys: &[Key],
+        eagerness: f32,
+        has_model: impl Fn(usize) -> bool,
+    ) -> Self {
+        let mut demand = Self::default();
+        for standing in standings.iter().filter(|standing| standing.is_trusted) {
+            let (tries, violations) = (standing.tries as f32, standing.violations as f32);
+            // It may fail in another place too, so it is checked less, and not never.
+            let price = if has_model(standing.test) { knob("modelprice", 60.0) } else { knob("price", 8.0) };
+            let doubt = 1.0 + price * violations * violations / tries.max(1.0);
+            let want = eagerness * standing.weight as f32 / doubt / (1.0 + tries).powf(knob("cpow", 0.4));
+            demand.by_key.insert(keys[standing.test], (want, standing.tries == 0));
+            demand.untried_tests |= u64::from(standing.tries == 0) << (standing.test % 64);
+        }
+        demand
+    }
+}
+
+impl Appeal<'_> {
+    pub fn of(&self, id: ControlId) -> f32 {
+        let control = &self.map.controls[id];
+        let worth = match control.role {
+            Role::Check => self.of_check(id, control),
+            Role::Switch { .. } => self.of_switch(id, control),
+            _ if !control.is_tried => self.of_untried(id, control),
+            _ => self.of_tried(id, control),
+        };
+        let rows = self.memory.visits[control.page].rows;
+        // Data is built up before it is destroyed.
+        let thrift = if rows <= 2 { 1.0 - knob("thrift", 0.6) * control.destroys } else { 1.0 };
+        // It stays the same until the control is used, so that a walk keeps to its goal.
+        let whim = 1.0 + knob("whim", 0.8) * (chance((self.phase.seed, id, control.usage.uses)) - 0.5);
+        let harms = control.usage.harms as f32;
+        worth * thrift * whim / (1.0 + 8.0 * harms * harms)
+    }
+
+    fn of_check(&self, id: ControlId, control: &Control) -> f32 {
+        let Some(&(want, is_untried)) = self.demand.by_key.get(&control.key) else { return 0.0 };
+        if is_untried {
+            return want * knob("firstcheck", 12.0) / (1.0 + self.memory.heat(id)).powi(3);
+        }
+        let is_changed = self.memory.visits[control.page].content != self.memory.marks[id].used_content;
+        let luck = if control.usage.draws { knob("draws", 0.15) } else { 0.0 };
+        let novelty = self.novelty(id, control) + luck + if is_changed { knob("ccontent", 0.5) } else { 0.0 };
+        let fatigue = 1.0 + knob("cheat", 0.5) * self.memory.heat(id);
+        knob("check", 2.5) * want * novelty * (1.0 - 0.9 * control.idles) / fatigue
+    }
+
+    /// Each phase wants most switches flipped, and the first wants all: few people test what is off by default.
+    fn of_switch(&self, id: ControlId, control: &Control) -> f32 {
+        let is_wanted = self.phase.number == 0 || chance((self.phase.seed, id)) < knob("flip", 0.65);
+        let is_flipped = self.memory.settings.contains_key(&(control.page, control.key));
+        match self.memory.marks[id].flips {
+            0..2 if is_wanted != is_flipped => knob("switch", 6.0) * (1.0 - 0.9 * control.idles),
+            _ => 0.0,
+        }
+    }
+
+    fn of_untried(&self, id: ControlId, control: &Control) -> f32 {
+        let elsewhere = self.map.tried_elsewhere(control) as f32;
+        let is_hinted = self.memory.marks[id].hinted_tests & self.demand.untried_tests != 0;
+        let bonus = if is_hinted { 2.0 } else { 1.0 };
+        knob("untried", 4.0) * promise(control) * bonus * self.nearness(control)
+            / (1.0 + knob("else", 1.0) * elsewhere)
+    }
+
+    fn of_tried(&self, id: ControlId, control: &Control) -> f32 {
+        let mark = &self.memory.marks[id];
+        let is_changed = self.memory.visits[control.page].content != mark.used_content;
+        let is_undone = mark.used_step <= self.memory.erased_step;
+        let novelty = self.novelty(id, control)
+            + if is_changed { knob("content", 0.15) } else { 0.0 }
+            + if is_undone { knob("rebuild", 0.5) * control.changes * (1.0 - control.destroys) } else { 0.0 };
+        // A button that shows no result may still have had one.
+        let futility =
+            if matches!(control.role, Role::Button | Role::Row) { knob("futile", 0.5) } else { 0.9 };
+        let importance = knob("nav", 0.4) * promise(control).min(1.0) * (1.0 - futility * control.idles)
+            + knob("mut", 0.8) * control.changes * if control.role == Role::Interruption { 0.0 } else { 1.0 };
+        let wear = (1.0 + control.usage.uses as f32).powf(knob("pow", 0.5))
+            * (1.0 + knob("heat", 0.5) * self.memory.heat(id));
+        importance * novelty * self.nearness(control) * (1.0 - 0.7 * control.leaves) / wear
+    }
+
+    /// How different the state is from those in which the control has been used.
+    fn novelty(&self, id: ControlId, control: &Control) -> f32 {
+        let (mark, usage) = (&self.memory.marks[id], &control.usage);
+        let on_page =
+            if usage.uses == 0 { 1 } else { self.memory.visits[control.page].facts.beyond(usage.facts) };
+        knob("local", 1.5) * saturating(on_page as f32, 1.0)
+            + knob("set", 1.5) * saturating(self.settings.beyond(usage.settings) as f32, 1.0)
+            + knob("stale", 0.7)
+                * saturating((self.memory.changes - mark.used_changes) as f32, knob("stalehalf", 12.0))
+            + 0.1 * saturating((self.memory.step - mark.used_step) as f32, 300.0)
+    }
+
+    /// More where some clauses hold of a precondition that never has.
+    fn nearness(&self, control: &Control) -> f32 {
+        let is_near = self.memory.visits[control.page].near_tests & self.demand.untried_tests != 0;
+        if is_near { 1.5 } else { 1.0 }
+    }
+}
+
+/// What a control of its sort is usually good for.
+fn promise(control: &Control) -> f32 {
+    match (control.role, control.intent) {
+        (Role::Guess, _) if control.is_tried && control.idles < 0.5 => 0.5,
+        (Role::Guess, _) => knob("guess", 0.02),
+        (Role::Rotate | Role::Interruption, _) => knob("rotate", 0.03),
+        (Role::Scroll, _) => knob("scroll", 0.3),
+        (Role::Radio, _) => knob("radio", 0.5),
+        (Role::Field, _) => knob("field", 0.5),
+        (_, Intent::Dismiss) => knob("dismiss", 0.08),
+        (_, Intent::Inform) => 0.15,
+        (_, Intent::Destroy) => knob("destroy", 0.6),
+        (_, Intent::Configure) => knob("configure", 3.0),
+        (_, Intent::Create) => 1.3,
+        (_, Intent::Submit | Intent::Unknown) => 1.0,
+    }
+}
+
+/// From 0 towards 1, and a half at `half`.
+pub fn saturating(amount: f32, half: f32) -> f32 {
+    amount / (amount + half)
+}

@@ -1,0 +1,103 @@
+//! Turning a chosen control into a move: which row, what text, and the fields to fill first.
+
+use rand::Rng as _;
+use rand::seq::IndexedRandom;
+
+use super::facts::key;
+use super::intent::Intent;
+use super::lessons::Attempt;
+use super::locate::Here;
+use super::map::{ControlId, Map, Role};
+use super::memory::Memory;
+use super::sight::without_digits;
+use crate::engine::policy::{Move, Situation};
+use crate::screen::Action;
+
+pub struct Hands<'a, 'b> {
+    pub map: &'a mut Map,
+    pub memory: &'a mut Memory,
+    pub here: &'a Here,
+    pub situation: &'a mut Situation<'b>,
+}
+
+impl Hands<'_, '_> {
+    /// An empty field to fill before `control` is used, if that may submit a form. Some forms go in half empty.
+    pub fn field_before(&mut self, control: ControlId, opened_step: u64) -> Option<ControlId> {
+        let button = &self.map.controls[control];
+        let may_submit = match button.intent {
+            Intent::Submit => true,
+            Intent::Create | Intent::Unknown => button.role == Role::Button && self.here.sight.is_popup,
+            _ => false,
+        };
+        let was_refused = button.exits.first().is_some_and(|(to, _)| *to == button.page);
+        let fields = self.situation.offers.iter().zip(&self.here.controls).filter_map(|(offer, id)| {
+            let id = id.filter(|id| self.map.controls[*id].role == Role::Field)?;
+            let is_due = offer.node.as_ref()?.text().is_empty() || was_refused;
+            (is_due
+                && self.memory.marks[id].used_step < opened_step.max(self.memory.marks[control].used_step))
+            .then_some(id)
+        });
+        let field = fields.into_iter().next().filter(|_| may_submit)?;
+        (!button.is_tried || self.situation.rng.random_bool(0.95)).then_some(field)
+    }
+
+    /// `control` must be in sight.
+    pub fn operate(&mut self, control: ControlId) -> Option<(Move, Option<Attempt>)> {
+        if let Some((_, test)) = self.here.checks.iter().find(|(check, _)| *check == control) {
+            self.memory.use_control(self.map, control);
+            let attempt = Attempt { control, member: None, has_left_app: false, was_void: false };
+            return Some((Move::Check(*test), Some(attempt)));
+        }
+        let offers: Vec<usize> = (0..self.here.controls.len())
+            .filter(|offer| self.here.controls[*offer] == Some(control))
+            .collect();
+        // Rows that exploring made, and rows that it has left alone, are the likeliest to be unlike the rest.
+        let weight = |offer: &usize| {
+            let row = self.here.sight.handles[*offer].row.as_ref();
+            let known = row.and_then(|row| self.memory.rows.get(&key(row))).copied().unwrap_or_default();
+            (if known.is_made { 3.0 } else { 1.0 }) / f64::from(1 + known.touches)
+        };
+        let offer = *offers.choose_weighted(self.situation.rng, weight).ok()?;
+        let action = self.action(offer);
+        Some(self.take(offer, action))
+    }
+
+    pub fn action(&mut self, offer: usize) -> Action {
+        let Situation { screen, offers, typist, rng, .. } = self.situation;
+        let control = self.here.controls[offer].filter(|id| self.map.controls[*id].role == Role::Field);
+        let (Some(field), Some(control)) = (&offers[offer].node, control) else {
+            return offers[offer].action(screen, typist, rng);
+        };
+        let accepted = self.memory.marks[control].accepted.clone().filter(|_| rng.random_bool(0.6));
+        let text =
+            accepted.unwrap_or_else(|| match self.map.controls[control].is_tried && rng.random_bool(0.35) {
+                true => typist.text_for(field, rng),
+                false => typist.fitting_text(field, rng),
+            });
+        Action::SetText { target: field.selector(), text }
+    }
+
+    /// Notes that `action` is about to be done for an offer.
+    pub fn take(&mut self, offer: usize, action: Action) -> (Move, Option<Attempt>) {
+        let Some(control) = self.here.controls[offer] else { return (Move::Input(action), None) };
+        let (handle, memory) = (&self.here.sight.handles[offer], &mut *self.memory);
+        memory.use_control(self.map, control);
+        match (self.map.controls[control].role, &handle.row) {
+            (Role::Switch { .. }, _) => memory.marks[control].flips += 1,
+            (Role::Radio, _) => {
+                drop(memory.settings.insert((self.here.page, handle.name), key(&handle.label)))
+            }
+            (Role::Field, _) => memory.marks[control].typed = action.text().map(str::to_owned),
+            (role, Some(row)) if !self.here.sight.is_popup => {
+                memory.rows.entry(key(row)).or_default().touches += 1;
+                memory.subject = (role == Role::Row).then(|| (row.clone(), self.here.page));
+                if role == Role::Row {
+                    self.situation.typist.notice(&without_digits(row));
+                }
+            }
+            _ => {}
+        }
+        let member = self.here.families[offer].map(|family| (family, key(&handle.label)));
+        (Move::Input(action), Some(Attempt { control, member, has_left_app: false, was_void: false }))
+    }
+}

@@ -1,0 +1,364 @@
+//! Exploring by a map that is learned on the way. `docs/policies.md` says how it behaves.
+//!
+//! Each step places the screen on the map (`sight`, `locate`), learns from the last step (`lessons`), weighs every
+//! control within reach (`appeal`), and takes one step towards the best (`planner`, `hands`).
+
+mod appeal;
+mod errands;
+mod facts;
+mod family;
+mod hands;
+mod intent;
+mod lessons;
+mod locate;
+mod map;
+mod memory;
+mod pages;
+mod planner;
+mod resets;
+mod routes;
+mod sight;
+mod store;
+
+use std::sync::Arc;
+
+use rand::Rng as _;
+use rand::seq::IndexedRandom;
+
+use super::{Move, Policy, Situation};
+use crate::engine::event::{Event, Level};
+use crate::engine::ledger::Run;
+use crate::engine::outcome::{Abort, Nature, Outcome, Performed};
+use crate::engine::worker::Worker;
+use crate::screen::{Action, Orientation};
+use crate::settings::Weights;
+use crate::trace::Step;
+use appeal::{Appeal, Demand, Phase};
+use facts::{Key, key};
+use hands::Hands;
+use lessons::{Attempt, Lesson};
+use locate::Arrival;
+pub use locate::Here;
+use map::{ControlId, Map, Role};
+use memory::Memory;
+use planner::{Plan, Planner, USUAL_SEARCH};
+use routes::{Errand, LONGEST_ROUTE, Way};
+pub use sight::wording;
+pub use store::{Kept, keep_starting_map};
+
+pub fn knob(name: &str, default: f32) -> f32 {
+    static KNOBS: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
+        let text = std::env::var("KNOBS").unwrap_or_default();
+        text.split(',')
+            .filter_map(|it| it.split_once('='))
+            .map(|(k, v)| (k.to_owned(), v.parse().unwrap()))
+            .collect()
+    });
+    KNOBS.iter().find(|(it, _)| it == name).map_or(default, |it| it.1)
+}
+
+/// Every so many steps the whole map is searched, however large it is.
+const FULL_SEARCH_EVERY: u64 = 32;
+/// A long run saves its map this often, in case it is killed.
+const SAVE_EVERY: u64 = 5000;
+/// After this many steps that reached no goal, the map is not believed for one step.
+const LONGEST_WALK: u32 = 25;
+/// Less fits on a display that is turned, so it is turned back after so many steps.
+const LANDSCAPE_STEPS: u64 = 4;
+
+pub struct Adaptive {
+    run: Arc<Run>,
+    /// Whether a reset erases the app's data.
+    clears: bool,
+    /// For each test, the key of its controls and the words that its precondition looks for.
+    check_keys: Vec<Key>,
+    check_words: Vec<Vec<String>>,
+    memory: Memory,
+    phase: Phase,
+    attempt: Option<Attempt>,
+    plan: Option<Plan>,
+    /// Steps since a goal was reached.
+    walked: u32,
+    /// The step at which the page that shows was opened.
+    opened_step: u64,
+    /// The first steps since the last reset.
+    trail: Vec<Step>,
+    errand: Option<Errand>,
+    /// The routes of earlier runs that are still to be walked, the shortest last.
+    known_routes: Vec<Errand>,
+    is_closing: bool,
+    watch: resets::Watch,
+}
+
+impl Adaptive {
+    pub fn new(worker: &Worker) -> Result<Self, Abort> {
+        let run = worker.run.clone();
+        if let Some(problem) = run.knowledge.open_map(run.settings.map.as_deref(), &worker.info.app) {
+            run.notice(Level::Warning, problem)?;
+        }
+        let tests = &run.suite.tests;
+        let mut known_routes: Vec<(usize, Errand)> = {
+            let kept = run.knowledge.map();
+            let routes = tests.iter().enumerate().filter_map(|(test, declared)| {
+                let steps = kept.map.routes.get(&declared.name)?.steps.as_ref()?;
+                Some((steps.len(), Errand::along(test, steps)))
+            });
+            routes.collect()
+        };
+        known_routes.sort_by_key(|(length, _)| std::cmp::Reverse(*length));
+        let check_words = tests.iter().map(|test| {
+            let clauses = test.property().map_or(&[][..], |property| property.when.clauses);
+            let literals = clauses.iter().flat_map(|clause| clause.split('"').skip(1).step_by(2));
+            literals.flat_map(intent::words).filter(|word| word.len() > 3).collect()
+        });
+        Ok(Self {
+            clears: worker.executor.clears,
+            check_keys: tests.iter().map(|test| key(&test.name)).collect(),
+            check_words: check_words.collect(),
+            memory: Memory::default(),
+            phase: Phase { seed: key((run.seed, worker.device)).into(), ..Phase::default() },
+            attempt: None,
+            plan: None,
+            walked: 0,
+            opened_step: 0,
+            trail: Vec::new(),
+            errand: None,
+            known_routes: known_routes.into_iter().map(|(_, errand)| errand).collect(),
+            is_closing: false,
+            watch: resets::Watch::default(),
+            run,
+        })
+    }
+
+    /// Places the screen on the map, and learns from the step that led to it.
+    pub fn look(&mut self, situation: &Situation) -> Here {
+        let run = self.run.clone();
+        let map = &mut run.knowledge.map().map;
+        let attempt = self.attempt.take();
+        let last = attempt.as_ref().map(|attempt| &map.controls[attempt.control]);
+        let shifted =
+            last.filter(|it| matches!(it.role, Role::Scroll | Role::Rotate | Role::Back)).map(|it| it.page);
+        let subject =
+            self.memory.subject.as_ref().map(|(row, _)| sight::without_digits(row)).unwrap_or_default();
+        let here = Here::find(map, situation, &self.check_keys, &Arrival { subject: &subject, shifted });
+        self.memory.grow_with(map);
+        let is_opened = self.memory.stack.last().is_none_or(|(page, _)| *page != here.page);
+        self.note_hints(map, &here, situation);
+        Lesson { map, memory: &mut self.memory, here: &here, standings: situation.standings, attempt }
+            .learn();
+        if is_opened {
+            self.opened_step = self.memory.step;
+        }
+        self.note_misses(map, &here);
+        for (_, test) in &here.checks {
+            let is_errand = self
+                .errand
+                .as_ref()
+                .is_some_and(|it| it.test == *test && matches!(it.way, Way::Planned { .. }));
+            map.routes.entry(run.suite.tests[*test].name.clone()).or_default().offer(&self.trail, is_errand);
+        }
+        here
+    }
+
+    /// Steps since anything new was seen, or 0 while a route is being walked.
+    pub fn steps_in_vain(&self) -> u64 {
+        let is_busy = self.errand.is_some() || !self.known_routes.is_empty() || self.is_closing;
+        if is_busy { 0 } else { self.memory.step - self.memory.discovery_step }
+    }
+
+    /// Takes an offer that someone else chose, with the text for it if it is a field.
+    pub fn adopt(
+        &mut self,
+        here: &Here,
+        situation: &mut Situation,
+        offer: usize,
+        text: Option<String>,
+    ) -> Move {
+        let map = &mut self.run.knowledge.map().map;
+        self.memory.grow_with(map);
+        let mut hands = Hands { map, memory: &mut self.memory, here, situation };
+        let action = match (hands.action(offer), text) {
+            (Action::SetText { target, .. }, Some(text)) => Action::SetText { target, text },
+            (action, _) => action,
+        };
+        let chosen;
+        (chosen, self.attempt) = hands.take(offer, action);
+        chosen
+    }
+
+    pub fn decide(&mut self, here: &Here, situation: &mut Situation) -> Move {
+        let run = self.run.clone();
+        let map = &mut run.knowledge.map().map;
+        // Another device may have added to it since the look.
+        self.memory.grow_with(map);
+        let chosen = self.run_errands(map, here, situation).or_else(|| self.pursue(map, here, situation));
+        let chosen = chosen.or_else(|| {
+            let offers: Vec<usize> = (0..situation.offers.len()).collect();
+            let offer =
+                *offers.choose_weighted(situation.rng, |offer| situation.offers[*offer].weight).ok()?;
+            let mut hands = Hands { map, memory: &mut self.memory, here, situation };
+            let action = hands.action(offer);
+            Some(hands.take(offer, action))
+        });
+        let next;
+        (next, self.attempt) = chosen.unwrap_or((Move::Reset, None));
+        next
+    }
+
+    /// One step towards whatever appeals most. `None` leaves the step to chance.
+    fn pursue(
+        &mut self,
+        map: &mut Map,
+        here: &Here,
+        situation: &mut Situation,
+    ) -> Option<(Move, Option<Attempt>)> {
+        if self.memory.step - self.phase.first_step > knob("phase", 200.0) as u64 {
+            let (seed, number) = (situation.rng.random(), self.phase.number + 1);
+            self.phase = Phase { seed, number, first_step: self.memory.step };
+            self.memory.marks.iter_mut().for_each(|mark| mark.flips = 0);
+        }
+        let (weights, usual) = (&self.run.settings.weights, Weights::default());
+        let has_model = |test: usize| !self.run.suite.tests[test].models.is_empty();
+        let demand = Demand::of(
+            situation.standings,
+            &self.check_keys,
+            (weights.check / usual.check) as f32,
+            has_model,
+        );
+        let settings = self.memory.setting_facts();
+        let appeal = Appeal { map, memory: &self.memory, demand: &demand, phase: self.phase, settings };
+        let most = match self.memory.step % FULL_SEARCH_EVERY {
+            0 => usize::MAX,
+            _ => USUAL_SEARCH + self.plan.map_or(0, |plan| plan.depth),
+        };
+        let search = Planner { map, memory: &self.memory, here: here.page }.search(&|id| appeal.of(id), most);
+        self.plan = None;
+        if let Some(escape) = self.escape(map, search.reachable, situation) {
+            return Some((escape, None));
+        }
+        self.walked += 1;
+        if self.walked > LONGEST_WALK {
+            self.walked = 0;
+            return None;
+        }
+        let turned = self.turning_back(map, here, situation);
+        let mut hands = Hands { map, memory: &mut self.memory, here, situation };
+        let plan = search.plan?;
+        let first = turned.or_else(|| hands.field_before(plan.first, self.opened_step)).unwrap_or(plan.first);
+        if self.run.settings.debug {
+            let goal = &hands.map.controls[plan.goal];
+            self.run
+                .notice(
+                    Level::Debug,
+                    format!(
+                        "    page {} goal {} on {} {:?} tried {}",
+                        here.page, plan.goal, goal.page, goal.role, goal.is_tried
+                    ),
+                )
+                .ok();
+        }
+        if first == plan.goal {
+            self.walked = 0;
+        } else if first == plan.first {
+            self.plan = Some(plan);
+        }
+        hands.operate(first)
+    }
+
+    fn turning_back(&self, map: &Map, here: &Here, situation: &Situation) -> Option<ControlId> {
+        let is_due = situation.screen.orientation() == Orientation::Landscape
+            && self.watch.turned_step.is_some_and(|step| self.memory.step - step >= LANDSCAPE_STEPS);
+        here.present().find(|id| is_due && map.controls[*id].role == Role::Rotate)
+    }
+
+    /// A goal that a step did not bring nearer is wanted less for a while.
+    fn note_misses(&mut self, map: &Map, here: &Here) {
+        let Some(plan) = self.plan else { return };
+        let is_in_sight = |id: ControlId| self.memory.marks[id].seen_step == self.memory.step;
+        if plan.first != plan.hop {
+            let revealer = &map.controls[plan.first];
+            let is_scrolling = revealer.role == Role::Scroll && revealer.idles < 0.3;
+            if !is_in_sight(plan.hop) {
+                let amount = if is_scrolling { 0.25 } else { 1.0 };
+                self.memory.miss(plan.hop, amount);
+                self.memory.miss(plan.goal, amount);
+            }
+        } else if plan.expected != Some(here.page) {
+            self.memory.miss(plan.goal, 0.5);
+        } else if map.controls[plan.goal].page == here.page && !is_in_sight(plan.goal) {
+            let may_be_revealed = map.controls[plan.goal].revealer.is_some();
+            self.memory.miss(plan.goal, if may_be_revealed { 0.2 } else { 1.0 });
+        }
+    }
+
+    /// A button that says "Trash" may lead to where `id("trash_list")` is.
+    fn note_hints(&mut self, map: &Map, here: &Here, situation: &Situation) {
+        for ((offer, handle), id) in situation.offers.iter().zip(&here.sight.handles).zip(&here.controls) {
+            let is_new =
+                |id: &ControlId| self.memory.marks[*id].seen_step == 0 && !map.controls[*id].is_tried;
+            let (Some(id), Some(node)) = (id.filter(is_new), &offer.node) else { continue };
+            let said = intent::words(&format!("{} {}", handle.label, node.widget().bare_id()));
+            for (test, wanted) in self.check_words.iter().enumerate() {
+                let is_hinted = said.iter().any(|word| wanted.contains(word));
+                self.memory.marks[id].hinted_tests |= u64::from(is_hinted) << (test % 64);
+            }
+        }
+    }
+
+    fn save(&self, worker: &Worker) -> Result<(), Abort> {
+        let saved = self.run.knowledge.map().save(&worker.info.app);
+        saved.or_else(|problem| self.run.notice(Level::Warning, problem))
+    }
+}
+
+impl Policy for Adaptive {
+    fn next(&mut self, situation: &mut Situation) -> Move {
+        let here = self.look(situation);
+        self.decide(&here, situation)
+    }
+
+    fn observe(&mut self, performed: &Performed, worker: &Worker) -> Result<(), Abort> {
+        let step = &performed.taken.step;
+        if self.trail.len() <= LONGEST_ROUTE {
+            self.trail.push(step.clone());
+        }
+        if let Step::Act(Action::Rotate { to }) = step {
+            self.watch.turned_step = (*to == Orientation::Landscape).then_some(self.memory.step);
+        }
+        // The explorer takes the steps outside the app by itself.
+        if let Some(Errand { way: Way::Known(steps), .. }) = &mut self.errand {
+            steps.pop_front_if(|next| next == step && !performed.before.shows_app());
+        }
+        let run = self.run.clone();
+        let mut kept = run.knowledge.map();
+        if let Some(attempt) = &mut self.attempt {
+            attempt.has_left_app |= !performed.after.screen.shows_app();
+            attempt.was_void |= performed.outcome.obstacle().is_some();
+            let usage = &mut kept.map.controls[attempt.control].usage;
+            usage.draws |= !performed.taken.domains.is_empty();
+            let has_crashed = performed.failures.iter().any(|failure| failure.nature == Nature::Crash);
+            usage.harms += u32::from(has_crashed || matches!(performed.outcome, Outcome::Unsupported(_)));
+        }
+        self.is_closing |= self.is_closing(&kept.map, worker);
+        drop(kept);
+        if self.memory.step.is_multiple_of(SAVE_EVERY) { self.save(worker) } else { Ok(()) }
+    }
+
+    fn on_reset(&mut self) {
+        self.memory.start_afresh(self.clears);
+        self.memory.marks.iter_mut().for_each(|mark| mark.flips = 0);
+        (self.attempt, self.plan, self.errand) = (None, None, None);
+        self.trail.clear();
+        self.watch = resets::Watch::default();
+    }
+
+    fn finish(&mut self, worker: &Worker) -> Result<(), Abort> {
+        self.save(worker)?;
+        let selected = self.run.suite.tests.iter().filter(|test| test.is_selected);
+        let main_paths = routes::main_paths(&self.run.knowledge.map().map, selected.map(|test| &*test.name));
+        if self.run.knowledge.leave() && !main_paths.is_empty() {
+            self.run.emit(Event::Learned { main_paths })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,137 @@
+//! Which page a screen shows. Widgets come and go, so a page is known by a likeness of frames, and by its heading.
+
+use serde::{Deserialize, Serialize};
+
+use super::facts::{Key, key};
+use super::map::PageId;
+use super::sight::Sight;
+
+const MOST_FRAMES: usize = 400;
+pub const MOST_PAGES: usize = 1000;
+/// Further headings on one frame are taken for data.
+const MOST_PAGES_OF_A_FRAME: usize = 10;
+const MOST_HEADINGS: usize = 64;
+const LEAST_LIKENESS: f32 = 0.55;
+/// What a known heading adds to the likeness.
+const HEADING_BONUS: f32 = 0.2;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Frames {
+    frames: Vec<Frame>,
+    page_count: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Frame {
+    is_popup: bool,
+    /// As first seen, sorted.
+    parts: Vec<Key>,
+    headings: Vec<(Key, PageId)>,
+    /// The one page for all headings that are data, such as the names of folders.
+    data_page: Option<PageId>,
+}
+
+impl Frames {
+    pub fn page_count(&self) -> usize {
+        self.page_count
+    }
+
+    pub fn checked_page_count(&self) -> Option<usize> {
+        let is_sound = |frame: &Frame| {
+            let mut pages = frame.headings.iter().map(|(_, page)| *page).chain(frame.data_page);
+            !frame.headings.is_empty() && pages.all(|page| page < self.page_count)
+        };
+        let fits = self.page_count <= MOST_PAGES && self.frames.len() <= MOST_FRAMES;
+        (fits && self.frames.iter().all(is_sound)).then_some(self.page_count)
+    }
+
+    /// The number of its frame, and its page.
+    pub fn recognise(&mut self, sight: &Sight, is_heading_data: bool) -> (usize, PageId) {
+        let heading = key(&sight.heading);
+        let has_room = self.page_count < MOST_PAGES;
+        let likeness = |frame: &Frame| {
+            let has_heading =
+                !sight.heading.is_empty() && frame.headings.iter().any(|(it, _)| *it == heading);
+            let alike = overlap(&frame.parts, &sight.parts) + if has_heading { HEADING_BONUS } else { 0.0 };
+            if frame.is_popup == sight.is_popup { alike } else { 0.0 }
+        };
+        let nearest = self.frames.iter().map(likeness).enumerate().rev().max_by(|a, b| a.1.total_cmp(&b.1));
+        let number = match nearest {
+            Some((number, alike))
+                if alike >= LEAST_LIKENESS || !has_room || self.frames.len() >= MOST_FRAMES =>
+            {
+                number
+            }
+            _ => {
+                let (is_popup, parts) = (sight.is_popup, sight.parts.clone());
+                self.frames.push(Frame { is_popup, parts, headings: Vec::new(), data_page: None });
+                self.frames.len() - 1
+            }
+        };
+        let frame = &mut self.frames[number];
+        if let Some((_, page)) = frame.headings.iter().find(|(known, _)| *known == heading) {
+            return (number, *page);
+        }
+        let own_pages = frame.headings.iter().filter(|(_, page)| Some(*page) != frame.data_page).count();
+        let is_data = is_heading_data || own_pages >= MOST_PAGES_OF_A_FRAME;
+        let page = match frame.data_page.filter(|_| is_data) {
+            Some(page) => page,
+            None if !has_room => frame.headings.first().map_or(0, |(_, page)| *page),
+            None => {
+                self.page_count += 1;
+                self.page_count - 1
+            }
+        };
+        if is_data {
+            frame.data_page = Some(page);
+        }
+        if frame.headings.len() < MOST_HEADINGS {
+            frame.headings.push((heading, page));
+        }
+        (number, page)
+    }
+}
+
+/// Of the keys in either sorted list, the share that is in both.
+fn overlap(a: &[Key], b: &[Key]) -> f32 {
+    let (mut in_a, mut in_b, mut both) = (0, 0, 0);
+    while in_a < a.len() && in_b < b.len() {
+        let (from_a, from_b) = (a[in_a], b[in_b]);
+        both += usize::from(from_a == from_b);
+        in_a += usize::from(from_a <= from_b);
+        in_b += usize::from(from_b <= from_a);
+    }
+    let either = a.len() + b.len() - both;
+    if either == 0 { 1.0 } else { both as f32 / either as f32 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::screen::sketch::sketch;
+
+    fn page(frames: &mut Frames, heading: &str, buttons: &str, is_data: bool) -> PageId {
+        let buttons: String = buttons.split(' ').map(|it| format!("\n  View clickable @{it}")).collect();
+        let screen = sketch(&format!("Frame [0,0][1000,2000]\n  Text '{heading}'{buttons}"));
+        frames.recognise(&Sight::of(&screen, &[]), is_data).1
+    }
+
+    #[test]
+    fn a_page_without_ids_survives_a_new_button_but_not_a_new_heading() {
+        let frames = &mut Frames::default();
+        let inbox = page(frames, "Inbox_(1)", "Up Find Sort", false);
+        assert_eq!(page(frames, "Inbox_(25)", "Up Find Sort Undo", false), inbox);
+        assert_ne!(page(frames, "Sent", "Up Find Sort", false), inbox);
+        assert_ne!(page(frames, "Inbox", "Close Forward Flag", false), inbox);
+    }
+
+    #[test]
+    fn headings_that_are_data_make_few_pages() {
+        let frames = &mut Frames::default();
+        assert_eq!(page(frames, "Ada", "Up Call", true), page(frames, "Bob", "Up Call", true));
+        for length in 1..40 {
+            page(frames, &"x".repeat(length), "Up Call", false);
+        }
+        assert_eq!(frames.page_count(), MOST_PAGES_OF_A_FRAME + 1);
+    }
+}

@@ -1,0 +1,163 @@
+//! Choosing the goal that gives the most for the steps that it takes, and the first step towards it.
+//!
+//! The plan is made anew at every step, so a transition that goes elsewhere costs only that step.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::appeal::saturating;
+use super::knob;
+use super::map::{Control, ControlId, Map, PageId, Role};
+use super::memory::Memory;
+
+/// A search weighs this many controls, nearest first, unless it is told to go further.
+pub const USUAL_SEARCH: usize = 1200;
+/// Anything less likely is not planned on.
+const LEAST_CHANCE: f32 = 0.04;
+const LONGEST_REVEALING: usize = 3;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub goal: ControlId,
+    /// The control of this page that the way begins with. It may be out of sight.
+    pub hop: ControlId,
+    /// Where that should lead, unless it is the goal.
+    pub expected: Option<PageId>,
+    /// What to use now: the hop, or what reveals it.
+    pub first: ControlId,
+    /// How many controls were weighed before the goal.
+    pub depth: usize,
+}
+
+pub struct Search {
+    pub plan: Option<Plan>,
+    /// How many pages there is a way to, if the search came to an end.
+    pub reachable: Option<usize>,
+}
+
+pub struct Planner<'a> {
+    pub map: &'a Map,
+    pub memory: &'a Memory,
+    pub here: PageId,
+}
+
+/// The start of the way to a page: the hop, and where it leads.
+type Way = Option<(ControlId, PageId)>;
+
+impl Planner<'_> {
+    pub fn search(&self, appeal: &dyn Fn(ControlId) -> f32, most: usize) -> Search {
+        let mut ways: Vec<(f32, Way)> = vec![(f32::INFINITY, None); self.map.pages.len()];
+        ways[self.here].0 = 0.0;
+        // The bits of floats that are not negative sort as the floats do.
+        let mut open = BinaryHeap::from([Reverse((0_u32, self.here))]);
+        let mut best: Option<(f32, ControlId, usize)> = None;
+        let (mut weighed, mut reached, mut wanted_causes) = (0, 0, Vec::new());
+        let mut consider = |goal: ControlId, worth: f32, distance: f32, depth: usize| {
+            let score = worth / (1.0 + knob("dist", 0.7) * distance) * 0.3_f32.powf(self.memory.misses(goal));
+            if score > best.map_or(0.0, |(best, ..)| best) {
+                best = Some((score, goal, depth));
+            }
+        };
+        while let Some(Reverse((bits, page))) = open.pop().filter(|_| weighed < most) {
+            let (distance, way) = ways[page];
+            if bits > distance.to_bits() {
+                continue;
+            }
+            reached += 1;
+            for &id in &self.map.pages[page].controls {
+                weighed += 1;
+                let (control, (chance, detour)) = (&self.map.controls[id], self.availability(id));
+                if control.role == Role::Check && chance < 0.5 {
+                    wanted_causes
+                        .extend(self.cause_of(control).map(|(cause, share)| (cause, appeal(id) * share)));
+                }
+                if chance < LEAST_CHANCE {
+                    continue;
+                }
+                // What leaves the page can wait until the rest is done.
+                let is_last = control.exits.first().is_some_and(|(to, _)| *to != page);
+                let worth = appeal(id) * chance * if is_last { knob("last", 0.8) } else { 1.0 };
+                consider(id, worth, distance + detour, weighed);
+                let toll = (self.toll(control) + detour) * (1.0 + self.memory.misses(id)) / chance;
+                for (to, share) in self.exits(control).filter(|(_, share)| share * chance >= LEAST_CHANCE) {
+                    let further = distance + toll / share;
+                    if further < ways[to].0 {
+                        ways[to] = (further, way.or(Some((id, to))));
+                        open.push(Reverse((further.to_bits(), to)));
+                    }
+                }
+            }
+        }
+        for (cause, worth) in wanted_causes {
+            let (chance, detour) = self.availability(cause);
+            consider(cause, worth * chance, ways[self.map.controls[cause].page].0 + detour, weighed);
+        }
+        let plan = best.and_then(|(_, goal, depth)| {
+            let way = ways[self.map.controls[goal].page].1;
+            let hop = way.map_or(goal, |(hop, _)| hop);
+            Some(Plan { goal, hop, expected: way.map(|(_, to)| to), first: self.in_sight(hop)?.0, depth })
+        });
+        Search { plan, reachable: (weighed < most).then_some(reached) }
+    }
+
+    /// The chance that a control is there once its page shows, and the steps that it takes to reveal it.
+    fn availability(&self, id: ControlId) -> (f32, f32) {
+        let control = &self.map.controls[id];
+        if control.page == self.here {
+            return self
+                .in_sight(id)
+                .map_or((0.0, 0.0), |(_, steps)| (0.7_f32.powi(steps as i32), steps as f32));
+        }
+        let at_once = match self.memory.visit(control.page) {
+            None => control.presence,
+            Some(visit) if self.memory.marks[id].seen_step == visit.step => control.presence.max(0.4),
+            Some(visit)
+                if control.causes.iter().any(|(it, _)| self.memory.marks[*it].used_step >= visit.step) =>
+            {
+                control.presence.max(0.5)
+            }
+            Some(visit) => {
+                control.presence * saturating((self.memory.changes - visit.changes) as f32 + 0.5, 4.0)
+            }
+        };
+        let revealed = control.revealer.map_or(0.0, |other| 0.6 * self.map.controls[other].presence.max(0.3));
+        if revealed > at_once { (revealed, 1.0) } else { (at_once, 0.0) }
+    }
+
+    /// The control itself or the start of the chain that reveals it, with the length of that chain.
+    fn in_sight(&self, id: ControlId) -> Option<(ControlId, usize)> {
+        let chain = std::iter::successors(Some(id), |hidden| self.map.controls[*hidden].revealer);
+        chain
+            .zip(0..=LONGEST_REVEALING)
+            .find(|(link, _)| self.memory.marks[*link].seen_step == self.memory.step)
+    }
+
+    /// What would probably enable a check, and has not been done since its page was last seen.
+    fn cause_of(&self, check: &Control) -> Option<(ControlId, f32)> {
+        let since = self.memory.visit(check.page).map_or(self.memory.erased_step + 1, |visit| visit.step);
+        let is_fit = |cause: &ControlId| {
+            self.memory.marks[*cause].used_step < since && self.map.controls[*cause].role != Role::Check
+        };
+        let (cause, share) = check.causes.first().filter(|(cause, _)| is_fit(cause))?;
+        Some((*cause, knob("cause", 0.5) * share / (1.0 + self.memory.heat(*cause))))
+    }
+
+    /// What it costs to use a control only to get somewhere.
+    fn toll(&self, control: &Control) -> f32 {
+        1.0 + 3.0 * control.leaves
+            + 4.0 * control.destroys
+            + control.changes
+            + 10.0 * control.usage.harms as f32
+    }
+
+    fn exits<'a>(&self, control: &'a Control) -> impl Iterator<Item = (PageId, f32)> + 'a {
+        let is_way = !matches!(control.role, Role::Check | Role::Interruption);
+        let is_untried_back = control.role == Role::Back && control.exits.is_empty();
+        let returns = if is_untried_back { 0.8 } else { control.returns };
+        let opener = self.memory.visits[control.page].opened_from.filter(|_| returns > 0.5);
+        // Where it has returned to before says little of where it will now.
+        let rest = if opener.is_some() { 1.0 - returns } else { 1.0 };
+        let known = control.exits.iter().map(move |(to, share)| (*to, share * rest));
+        opener.map(|opener| (opener, returns)).into_iter().chain(known).filter(move |_| is_way)
+    }
+}

@@ -1,0 +1,70 @@
+//! When starting again helps. A reset throws away the state that exploring has built, so it needs a reason.
+
+use super::map::Map;
+use super::{Adaptive, knob};
+use crate::engine::policy::{Move, Situation};
+use crate::screen::Action;
+use crate::settings::EventKind;
+
+/// Steps with nothing new before a corner of the app counts as a trap.
+const TRAPPED_STEPS: u64 = 12;
+/// A failure's steps go back to the last reset, and all of them have to be replayed and shrunk.
+const LONGEST_EPISODE: u64 = 600;
+const STALE_STEPS: u64 = 40;
+/// How long to go on if one property in a hundred lacks its model; proportionally less if more do.
+const DISTRUST_PATIENCE: f32 = 3.0;
+
+/// What has been noticed since the last reset.
+#[derive(Default)]
+pub struct Watch {
+    /// When the display was turned, if it still is.
+    pub turned_step: Option<u64>,
+    /// The sum, over the steps, of the share of the properties whose model is not trusted.
+    distrust: f32,
+    /// When the app was last restarted to get out of a trap.
+    escape_step: u64,
+    /// The most pages that there has been a way to.
+    most_reachable: usize,
+}
+
+impl Adaptive {
+    /// `reachable` is how many pages there is a known way to.
+    pub(super) fn escape(
+        &mut self,
+        map: &mut Map,
+        reachable: Option<usize>,
+        situation: &Situation,
+    ) -> Option<Move> {
+        let (memory, watch) = (&mut self.memory, &mut self.watch);
+        let distrusted = situation.standings.iter().filter(|standing| !standing.is_trusted).count();
+        watch.distrust += distrusted as f32 / situation.standings.len().max(1) as f32;
+        if watch.distrust > DISTRUST_PATIENCE {
+            return Some(Move::Reset);
+        }
+
+        let in_vain = memory.step - memory.discovery_step.max(memory.reset_step).max(watch.escape_step);
+        watch.most_reachable = watch.most_reachable.max(reachable.unwrap_or(map.pages.len()));
+        if reachable.is_some_and(|pages| pages * 3 < watch.most_reachable) && in_vain > TRAPPED_STEPS {
+            let has_restarted = watch.escape_step > 0 && memory.step - watch.escape_step < 3 * TRAPPED_STEPS;
+            // The way in is the last thing used on a page that there is no longer a way to.
+            let recent = |page: usize| memory.visits[page].step + TRAPPED_STEPS >= memory.step;
+            let outside = (0..map.controls.len()).filter(|id| !recent(map.controls[*id].page));
+            if let Some(door) =
+                outside.max_by_key(|id| memory.marks[*id].used_step).filter(|_| !has_restarted)
+            {
+                map.controls[door].usage.harms += 1;
+            }
+            if has_restarted || situation.offers.iter().all(|offer| offer.kind != EventKind::Restart) {
+                return Some(Move::Reset);
+            }
+            watch.escape_step = memory.step;
+            memory.stack.clear();
+            return Some(Move::Input(Action::Restart));
+        }
+
+        let length = memory.step - memory.reset_step;
+        let is_spent =
+            length > LONGEST_EPISODE || length > knob("episode", 300.0) as u64 && in_vain > STALE_STEPS;
+        (is_spent && self.run.settings.restart_every.is_none()).then_some(Move::Reset)
+    }
+}
