@@ -7,6 +7,9 @@ use std::{env, fs};
 use kea::internal::device::parse_dump;
 use kea::{Node, Screen, Selector};
 
+/// A selector, and the positions of its matches.
+type Case = (String, Vec<usize>);
+
 fn folder() -> PathBuf {
     PathBuf::from(env::var_os("KEA_CORPUS").expect("KEA_CORPUS names the corpus")).join("hierarchies")
 }
@@ -59,7 +62,7 @@ fn selectors_agree_with_xpath() {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/corpus_xpath.py");
     let ran = Command::new("python3").arg(script).arg(folder()).output().unwrap();
     assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
-    let dumps: Vec<(String, Vec<(String, Vec<usize>)>)> = serde_json::from_slice(&ran.stdout).unwrap();
+    let dumps: Vec<(String, Vec<Case>)> = serde_json::from_slice(&ran.stdout).unwrap();
     let (mut compared, mut with_matches) = (0, 0);
     for (file, cases) in dumps {
         let screen = screen(&file);

@@ -61,7 +61,7 @@ fn a_bad_app_file_is_refused_before_the_phone_is_touched() {
     fs::write(folder.join("empty.apk"), "").unwrap();
     Apk::of(&Spec::default()).unwrap().write(folder.join("notes.apk")).unwrap();
     Apk::of(&Spec::default()).unwrap().split("en").write(folder.join("split.apk")).unwrap();
-    kea_sim::write_hap(&folder.join("shop.apk"), "org.example.shop").unwrap();
+    kea_sim::write_hap(folder.join("shop.apk"), "org.example.shop").unwrap();
     for (files, words) in [
         (&["absent.apk"][..], &["absent.apk", "no such file", "app_path"][..]),
         (&["cut.apk"], &["cut.apk", "corrupt", "again"]),
