@@ -11,6 +11,10 @@ fn field(label: &str) -> Selector {
     text(label).editable(false).right(editable(true))
 }
 
+fn any_text() -> Selector {
+    text_matches(".+")
+}
+
 fn episode() -> Selector {
     text_matches(r".* #\d+")
 }
@@ -20,7 +24,7 @@ fn dequeue() -> Selector {
 }
 
 fn speed() -> Selector {
-    desc("Playback speed").child(class("TextView"))
+    desc("Playback speed").child(any_text())
 }
 
 fn timer() -> Selector {
@@ -74,7 +78,7 @@ fn new_feed_has_its_name(app: &App) {
     app.find(field("Address")).set_text("radio.example/feed.xml");
     app.find(field("Name")).set_text(name);
     app.find(clickable(true).enabled(true).containing(text("Save"))).click();
-    app.expect(desc("Back").right(class("TextView"))).to_have_text(name);
+    app.expect(desc("Back").right(any_text())).to_have_text(name);
 }
 
 #[kea::main_path]

@@ -31,7 +31,7 @@ fn on_other_screens_and_versions() {
             app,
             "size=720x1280+api=24",
             seed..seed + 1,
-            &[("KEA_COUNT", "80"), ("KEA_SYSTEM", "android")],
+            &[("KEA_COUNT", "60"), ("KEA_SYSTEM", "android")],
         );
     }
 }

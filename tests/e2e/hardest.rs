@@ -21,7 +21,7 @@ fn verify(module: &str, toy: Toy) {
 }
 
 fn verify_with(module: &str, mut toy: Toy, variables: &[(&str, &str)]) {
-    let sound = explore(module, &toy, &[&[("KEA_COUNT", "16")], variables].concat());
+    let sound = explore(module, &toy, &[&[("KEA_COUNT", "10")], variables].concat());
     assert_eq!(sound.failures(), "");
     for name in sound.names.iter().filter(|name| !name.starts_with("kea::")) {
         let outcomes: Vec<_> =

@@ -5,6 +5,8 @@ pub mod catalogue;
 #[path = "../planted/suites.rs"]
 pub mod suites;
 
+use std::sync::{Arc, Mutex};
+
 use catalogue::{Bug, Kind};
 use kea::internal::engine::event::CheckOutcome;
 use kea_sim::Spec;
@@ -103,4 +105,28 @@ fn a_flaky_bug_shows_after_some_resets_and_not_after_others() {
     let ran = trial.run();
     assert!(ran.checks().any(|(test, outcome)| test == bug.test && *outcome == CheckOutcome::Passed));
     assert!(ran.findings().any(|(test, finding)| bug.explains(test, &finding.message)));
+}
+
+#[test]
+#[ignore = "needs minutes"]
+fn guided_finds_every_bug_that_has_a_main_path_within_300_events() {
+    let mut missed = Vec::new();
+    for (app, seed) in catalogue::APPS.into_iter().flat_map(|app| (0..20).map(move |seed| (app, seed))) {
+        let unfound: Vec<_> = catalogue::of(app).filter(|bug| bug.has_main_path).collect();
+        let unfound = Arc::new(Mutex::new(unfound));
+        let (device, number) = (format!("sim:{app}"), seed.to_string());
+        let variables =
+            [("KEA_DEVICE", &*device), ("KEA_SEED", &number), ("KEA_POLICY", "guided"), ("KEA_COUNT", "300")];
+        let mut trial = Trial::of_app(app, &variables);
+        trial.settings.shrink_timeout = Default::default();
+        let watched = unfound.clone();
+        trial.until = Box::new(move |test, message| {
+            let mut unfound = watched.lock().unwrap();
+            unfound.retain(|bug| !bug.explains(test, message));
+            unfound.is_empty()
+        });
+        trial.run();
+        missed.extend(unfound.lock().unwrap().iter().map(|bug| (bug.name, seed)));
+    }
+    assert_eq!(missed, [], "these bugs were missed under these seeds");
 }

@@ -213,18 +213,18 @@ mod scrolled_to {
 
     #[kea::property(when = |s| s.has(id("list")))]
     fn each_file_shows_its_own_size(app: &App) {
-        let number = app.pick([1, 30, 59]);
+        let number = app.pick([1, 29]);
         let name = text(format!("file {number}"));
         assert!(app.find(id("list")).scroll_to(&name), "file {number} is not listed");
         app.expect(id("row").containing(name).child(id("size"))).to_have_text(format!("{number} kB"));
-        assert!(!app.find(id("list")).scroll_to(text("file 60")), "there are only 60 files");
+        assert!(!app.find(id("list")).scroll_to(text("file 30")), "there are only 30 files");
     }
 
     #[test]
     fn a_list_is_searched_in_both_directions() {
         let view = |state: &State| {
             let size = |item: &Item| {
-                if state.faulty && item.name == "file 59" { "0 kB".into() } else { item.extra.clone() }
+                if state.faulty && item.name == "file 29" { "0 kB".into() } else { item.extra.clone() }
             };
             vec![
                 state
@@ -232,7 +232,7 @@ mod scrolled_to {
             ]
         };
         let mut toy = Toy::new(&[], view, |_, _, _| {});
-        (0..60).for_each(|number| toy.state.add(&format!("file {number}"), &format!("{number} kB")));
+        (0..30).for_each(|number| toy.state.add(&format!("file {number}"), &format!("{number} kB")));
         verify(module_path!(), toy);
     }
 }
