@@ -4,6 +4,7 @@ mod built_in;
 mod flags;
 mod init;
 mod inspect;
+mod probe;
 mod running;
 mod support;
 mod tools;
