@@ -95,7 +95,8 @@ impl Effects<'_> {
         self.queued.push(Effect::Crash(crash));
     }
 
-    /// Blocks the main thread, until the system reports that the app is not responding.
+    /// Blocks the main thread. Android reports that the app is not responding once a further input
+    /// has waited 5 s for it; on `instant` it does so at once.
     pub fn hang(&mut self) {
         self.queued.push(Effect::Hang);
     }

@@ -172,7 +172,7 @@ fn native_crash(package: &str, process: &str, pid: u32, crash: &Crash, api: u32)
         String::new(),
         "backtrace:".into(),
     ]);
-    let library = format!("{}/lib/arm64/{}", super::commands::code_path(package, api), crash.origin);
+    let library = format!("{}/lib/arm64/{}", super::commands::code_path(package, api, 0), crash.origin);
     let own = [&crash.detail]
         .into_iter()
         .chain(&crash.frames)

@@ -93,6 +93,9 @@ fn window_at(frame: &Frame, point: (i32, i32)) -> Option<&Arc<Window>> {
 
 impl Phone {
     pub(super) fn apply(&mut self, input: Input) {
+        if let Some(hung) = self.front().filter(|app| app.hung) {
+            self.time_hang(&hung.manifest.package.clone());
+        }
         let frame = self.frame();
         let point = match input {
             Input::Touch { at: point, .. }

@@ -303,10 +303,9 @@ impl Phone {
             Effect::Crash(crash) => self.crash(package, &crash),
             Effect::Hang => {
                 app.hung = true;
-                self.schedule_in(
-                    self.profile.scale(cost::ANR),
-                    Pending::Anr { package: package.into(), pid },
-                );
+                if !self.anr_needs_input || !self.is_in_front(package) {
+                    self.time_hang(package);
+                }
             }
             Effect::Caught(exception) => {
                 (self.observer)(&Happening::Caught { package, pid, exception: &exception })
@@ -331,6 +330,20 @@ impl Phone {
         self.end(package);
         if in_front && self.error_dialogs && (self.api < 28 || repeated) {
             self.prompts.push(Prompt::Crash { package: package.into(), repeated });
+        }
+    }
+
+    /// Starts the wait for an app that hangs, unless it has started or is over.
+    pub(super) fn time_hang(&mut self, package: &str) {
+        let Some(pid) = self.packages.get(package).filter(|app| app.hung).and_then(|app| app.pid) else {
+            return;
+        };
+        let timed = self
+            .pending
+            .iter()
+            .any(|(_, pending)| matches!(pending, Pending::Anr { pid: p, .. } if *p == pid));
+        if !timed && !self.prompts.iter().any(|prompt| prompt.package() == package) {
+            self.schedule_in(self.profile.scale(cost::ANR), Pending::Anr { package: package.into(), pid });
         }
     }
 

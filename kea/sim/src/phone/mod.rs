@@ -81,6 +81,8 @@ pub(crate) struct Phone {
 
     profile: Profile,
     api: u32,
+    /// Android calls an app unresponsive only once an input has waited for it.
+    anr_needs_input: bool,
     rng: Rng,
     started: Instant,
     pending: Vec<(Instant, Pending)>,
@@ -128,6 +130,7 @@ impl Phone {
             last_change: Instant::now(),
             profile: spec.profile,
             api: spec.api,
+            anr_needs_input: !spec.harmonyos && spec.profile != Profile::Instant,
             rng: Rng::new(spec.seed),
             started: Instant::now(),
             pending: Vec::new(),

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::{code_path, operands};
+use super::operands;
 use crate::android::log_lines::uid;
 use crate::android::{Android, component, identity};
 use crate::phone::{LAUNCHER, Phone, WindowKind};
@@ -194,7 +194,7 @@ impl Android {
             format!("Packages:\n  Package [{package}] ({hash:x}):\n    userId={}", uid(package)),
             format!(
                 "    codePath={}\n    versionCode=1 minSdk=23 targetSdk=34\n    versionName=1.0",
-                code_path(package, self.api)
+                self.code_path(package)
             ),
             format!(
                 "    flags=[ {}HAS_CODE ALLOW_CLEAR_USER_DATA ]",

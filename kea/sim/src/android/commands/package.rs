@@ -15,11 +15,13 @@ use crate::timing::cost;
 
 const VALUED: &[&str] = &["-S", "-i", "-a", "-c", "-p", "--user", "--abi", "--install-location"];
 
-/// Install sessions that are not yet committed.
+/// Install sessions that are not yet committed, and those that were.
 #[derive(Default)]
 pub(in crate::android) struct Installer {
     last_id: u32,
     sessions: BTreeMap<String, Session>,
+    /// How often each package has been installed since the phone started.
+    installs: BTreeMap<String, u32>,
 }
 
 /// Its options, and its files.
@@ -31,10 +33,10 @@ impl Installer {
     }
 }
 
-/// The folder of an app's APKs. From Android 8 it holds `=`.
-pub(in crate::android) fn code_path(package: &str, api: u32) -> String {
-    match (api, identity(package)) {
-        (..26, _) => format!("/data/app/{package}-1"),
+/// The folder of an app's APKs, which changes with each install. From Android 8 it holds `=`.
+pub(in crate::android) fn code_path(package: &str, api: u32, installs: u32) -> String {
+    match (api, identity(&format!("{package}{installs}"))) {
+        (..26, _) => format!("/data/app/{package}-{}", installs % 2 + 1),
         (26..30, id) => format!("/data/app/{package}-{id:x}Qw==",),
         (_, id) => format!("/data/app/~~{id:x}Zg==/{package}-{id:x}Qw=="),
     }
@@ -44,11 +46,15 @@ pub(super) fn boot(android: &Android) {
     let phone = &mut *android.device.phone();
     for (package, app) in &phone.packages {
         let apk = Apk::new(app.manifest.clone()).bytes().unwrap_or_default();
-        phone.files.write(&format!("{}/base.apk", code_path(package, android.api)), &apk);
+        phone.files.write(&format!("{}/base.apk", android.code_path(package)), &apk);
     }
 }
 
 impl Android {
+    pub(super) fn code_path(&self, package: &str) -> String {
+        code_path(package, self.api, lock(&self.installer).installs.get(package).copied().unwrap_or(0))
+    }
+
     /// Every package, with the paths of its APKs and whether it came with the phone.
     fn all_packages(&self, phone: &Phone) -> Vec<(String, Vec<String>, bool)> {
         let system =
@@ -56,7 +62,7 @@ impl Android {
         let system = system
             .map(|package| (package.to_owned(), vec![format!("/system/priv-app/{package}/base.apk")], true));
         let apps = phone.packages.iter().map(|(package, app)| {
-            let folder = code_path(package, self.api);
+            let folder = self.code_path(package);
             (
                 package.clone(),
                 phone.files.list(&folder).iter().map(|name| format!("{folder}/{name}")).collect(),
@@ -108,7 +114,7 @@ impl Android {
             ("uninstall", [package]) => {
                 let removed = self.device.phone().uninstall(package);
                 if removed {
-                    self.device.phone().files.remove(&code_path(package, self.api));
+                    self.device.phone().files.remove(&self.code_path(package));
                 }
                 outcome(removed.then_some(()).ok_or("DELETE_FAILED_INTERNAL_ERROR".into()))
             }
@@ -262,8 +268,9 @@ impl Android {
         if has("-g") {
             app.granted.extend(app.manifest.permissions.clone());
         }
-        let folder = code_path(package, self.api);
-        phone.files.remove(&folder);
+        phone.files.remove(&self.code_path(package));
+        *lock(&self.installer).installs.entry(package.clone()).or_default() += 1;
+        let folder = self.code_path(package);
         for (apk, file) in apks.iter().zip(files) {
             let name = apk.split.as_ref().map_or("base".into(), |split| format!("split_{split}"));
             phone.files.write(&format!("{folder}/{name}.apk"), file);

@@ -142,3 +142,28 @@ fn from_api_28_only_a_repeated_crash_shows_a_dialog() {
         assert_has(bench.dump(), "aerr_close");
     }
 }
+
+#[test]
+fn a_hang_is_timed_only_from_the_next_input() {
+    let bench = Bench::running("+phone");
+    bench.tap(by_id("hang"));
+    eventually(|| bench.sim.device.phone().is_frozen());
+    assert_eq!(bench.sim.device.phone().next_change(), None);
+    let log = bench.open("shell:logcat -T 1").unwrap();
+    bench.out("input keyevent 59");
+    read_until(&log, "Reason: Input dispatching timed out");
+    assert_has(bench.dump(), "aerr_wait");
+}
+
+#[test]
+fn an_apps_path_changes_with_each_install() {
+    let bench = Bench::new("");
+    let script = format!("pm path {PACKAGE} | grep -o '/data.*'");
+    let before = bench.out(&script);
+    assert_eq!(
+        bench.out(&format!("cp {} /data/local/tmp/a; pm install /data/local/tmp/a", before.trim())),
+        "Success\n"
+    );
+    assert_ne!(bench.out(&script), before);
+    assert_eq!(bench.sim.read_file(before.trim()), None);
+}
