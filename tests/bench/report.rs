@@ -22,7 +22,7 @@ const PROPERTIES: usize = 50;
 const FAILURES: usize = 20;
 const FRAMES: usize = 8;
 const WIDGETS: usize = 150;
-const SCREENSHOT_BYTES: usize = 60_000;
+const SCREENSHOT_BYTES: usize = 100_000;
 
 fn main() {
     let names: Vec<_> = (0..PROPERTIES).map(|test| format!("suite::property_{test}")).collect();
@@ -109,14 +109,18 @@ fn busy_view(script: &Script, random: &mut StdRng) -> Value {
     with(view.clone(), json!({"nodes": (0..WIDGETS).map(row).collect::<Vec<_>>()}))
 }
 
-/// A real screenshot, followed by noise that makes it distinct and as large as a phone's.
+/// The sample's one screenshot of full size, followed by noise that makes it distinct and as large as a phone's.
 fn screenshot(script: &Script, random: &mut StdRng) -> String {
     let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/report/format-1/screenshots");
-    let path = fs::read_dir(sample).unwrap().map(|entry| entry.unwrap().path()).min().unwrap();
+    let path = fs::read_dir(sample)
+        .unwrap()
+        .map(Result::unwrap)
+        .max_by_key(|file| file.metadata().unwrap().len())
+        .unwrap()
+        .path();
     let mut bytes = fs::read(&path).unwrap();
     bytes.extend((bytes.len()..SCREENSHOT_BYTES).map(|_| random.random::<u8>()));
-    let extension = if path.extension().unwrap() == "png" { "png" } else { "jpg" };
-    script.recorder.store_image(&Image { bytes, extension }).unwrap()
+    script.recorder.store_image(&Image { bytes, extension: "jpg" }).unwrap()
 }
 
 fn peak_megabytes() -> f64 {

@@ -2,6 +2,7 @@
 
 mod browser;
 mod files;
+mod real;
 mod script;
 mod stored;
 mod verdicts;

@@ -87,7 +87,8 @@ fn circumstances(fold: &Fold, failure: &Failure, occurrences: u64) -> String {
         event => format!("Found at event {event}, after {}", text::duration(failure.first_seconds)),
     };
     let seed = fold.runs[failure.run].start.seed;
-    let _ = writeln!(out, "{found}, with seed {seed}; seen {}.", counted(occurrences, "time"));
+    let repeats = if occurrences > 1 { format!("; seen {occurrences} times") } else { String::new() };
+    let _ = writeln!(out, "{found}, with seed {seed}{repeats}.");
     if let Some(command) = replay_command(failure) {
         let _ = writeln!(out, "Saved. To run it again: {}", line(&command));
     }

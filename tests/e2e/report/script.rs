@@ -149,7 +149,7 @@ pub fn hostile_run() -> (Script, Summary) {
     let location = json!({"file": text, "line": 1});
     let finding =
         script.found(0, json!({"message": text, "screen": text, "source": source, "location": location}));
-    let details = json!({"before": view(text, None), "draws": [text], "notes": [text], "log": [text]});
+    let details = json!({"before": view(text, None), "after": view(text, None), "draws": [text], "notes": [text], "log": [text]});
     let film = [frame(0, text, details.clone()), frame(1, text, details)];
     script.confirmed(
         finding,

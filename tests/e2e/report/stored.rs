@@ -25,6 +25,20 @@ fn rebuilding_gives_the_same_files() {
 }
 
 #[test]
+fn a_run_of_format_1_still_opens() {
+    let output = tempfile::tempdir().unwrap();
+    // Merging reads the sample without writing in it.
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/report/format-1");
+    let summary = merge(&[sample], output.path()).unwrap();
+    let result = result_in(summary.folder());
+    assert_eq!(result["complete"], true);
+    assert_eq!(summary.test("search_survives_rotation").unwrap().verdict, Verdict::Failed);
+    assert_eq!(result["properties"][1]["failures"][0]["reproduced"], 3);
+    assert_eq!(result["saved"].as_array().unwrap().len(), 4);
+    assert!(fs::read_to_string(summary.report_path()).unwrap().contains("data:image/jpeg;base64,"));
+}
+
+#[test]
 fn a_run_killed_at_any_byte_keeps_its_findings_and_never_passes() {
     let mut script = Script::start(&["search"], json!({}));
     script.check(0, json!("passed"));

@@ -21,6 +21,8 @@ async function stepsThroughFailure(page) {
   await page.locator(".viewer").waitFor();
   await shows(page, "main", 'the query "a" is lost', "reproduced 3 of 3", "2 steps, shrunk from 4");
   await shows(page, ".line.marked", "assert!(kept);");
+  await shows(page, ".moment h2", "Then", "search fails");
+  await page.keyboard.press("ArrowLeft");
   await shows(page, ".moment h2", "2.2", "Expect the text");
   await page.keyboard.press("ArrowLeft");
   await shows(page, ".values", '"a"', "typed one letter");
@@ -28,6 +30,9 @@ async function stepsThroughFailure(page) {
   await shows(page, '.still[aria-current="true"]', 'Tap "Search"');
   await shows(page, ".screens .wireframe", "Before 0", "After 0");
   assert.equal(await page.locator(".screens .target").getAttribute("x"), "700");
+  await page.getByTitle("Enlarge").first().click();
+  await shows(page, "dialog", "Before 0");
+  await page.keyboard.press("Escape");
   await page.getByRole("button", { name: "Log" }).click();
   await shows(page, ".pane", "I Notes: opened");
   await page.getByRole("button", { name: "Widgets before" }).click();
@@ -73,7 +78,7 @@ async function everywhere(page, check) {
       assert(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${title} overflows`);
       for (const tab of await page.locator(".tabs button").all()) {
         await tab.click();
-        if ((await tab.textContent()) !== "Widgets after") await check(".pane");
+        await check(".pane");
       }
     }
   }

@@ -7,7 +7,7 @@
  *   flags: string[]}} Widget
  * @typedef {{image: string | null, display: Bounds, nodes?: Widget[]}} View
  * @typedef {{step: number, text: string, target: Bounds | null, before: number | null, after: number | null,
- *   draws: string[], notes: string[], log: string[]}} Frame
+ *   draws: string[], notes: string[], log: string[], ending?: boolean}} Frame
  * @typedef {{name: string, run: number, device: number, message: string, location: Place | null,
  *   source: {first_line: number, lines: string[]} | null, stack: string | null, first_event: number,
  *   first_seconds: number, occurrences: number, found_steps: number, steps: string[], rust: string,
@@ -22,7 +22,7 @@
  * @typedef {{level: string, text: string, times: number}} Notice
  * @typedef {{file: string, property: string | null, outcome: string, reason: string | null}} Saved
  * @typedef {{events: number, explore_seconds: number, passed: boolean, error: string | null,
- *   activities_reached: number, activities_declared: number, properties: Test[], saved: Saved[],
+ *   activities_reached: number, properties: Test[], saved: Saved[],
  *   notices: Notice[], runs: Run[]}} Result
  * @typedef {{id: string, label: string, activity: string | null, seconds: number, image: string | null,
  *   display: Bounds, visits: number, widgets: number, untouched: string[]}} Reached
@@ -39,6 +39,9 @@
 
 /** @type {Report} */
 export const report = JSON.parse(document.getElementById("data")?.textContent ?? "");
+
+/** How many activities there are to reach. 0 if that is not known, as when the device listed only some. */
+export const activityTotal = report.activities.every((activity) => activity.declared) ? report.activities.length : 0;
 
 /** @param {Failure} failure */
 export function failureAddress(failure) {

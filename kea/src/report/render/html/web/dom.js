@@ -91,6 +91,16 @@ export function clip(text, most) {
   return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : text;
 }
 
+/** @param {string} text Names and selectors, which should wrap at their joints. */
+export function wrappable(text) {
+  return text.split(/(?<=_)|(?<=\))(?=\.)/).flatMap((part) => [part, html("wbr")]);
+}
+
+/** @param {string} text With code between backticks. */
+export function withCode(text) {
+  return text.split(/`([^`]+)`/).map((part, position) => (position % 2 === 1 ? html("code", "", part) : part));
+}
+
 /**
  * @param {"bad" | "good" | "warn" | "plain"} tone
  * @param {string} text

@@ -1,6 +1,6 @@
 // How much of the app was reached, and when.
 
-import { failureAddress, failuresOn, report } from "./data.js";
+import { activityTotal, failureAddress, failuresOn, report } from "./data.js";
 import { badge, counted, duration, empty, html, number, paged, section, svg } from "./dom.js";
 import { phone } from "./screen.js";
 
@@ -55,14 +55,13 @@ function chart(title, times, declared) {
 }
 
 /** @param {Activity} activity */
-function activityRow({ name, declared, seconds }) {
-  const foreign = !declared && report.result.activities_declared > 0;
+function activityRow({ name, seconds }) {
   return html(
     "li",
     "",
     seconds === null ? badge("warn", "Not reached") : badge("good", "Reached"),
     html("code", "", name),
-    seconds !== null && html("span", "aside", `${foreign ? "not declared · " : ""}after ${duration(seconds)}`),
+    seconds !== null && html("span", "aside", `after ${duration(seconds)}`),
   );
 }
 
@@ -78,15 +77,14 @@ export function screenFacts(screen) {
     html("p", "", `After ${duration(screen.seconds)} · ${counted(screen.visits, "event")}`),
     failuresOn(screen).map((failure) => html("a", { class: "failed", href: failureAddress(failure) }, failure.name)),
     screen.widgets > 0 && html("meter", { max: screen.widgets, value: screen.widgets - untouched.length, title: touched }),
-    html("p", "", untouched.length > 0 ? `${touched}. Never touched:` : touched),
-    untouched.length > 0 && html("ul", "untouched", untouched),
+    html("p", "", touched),
+    untouched.length > 0 && [html("p", "", "Never touched:"), html("ul", "untouched", untouched)],
   );
 }
 
 export function explorationPage() {
-  const { activities, screens, result } = report;
-  const counting = activities.filter((activity) => activity.declared || result.activities_declared === 0);
-  const reached = counting.flatMap((activity) => activity.seconds ?? []);
+  const { activities, screens } = report;
+  const reached = activities.flatMap((activity) => activity.seconds ?? []);
   const unreachedFirst = activities.toSorted((a, b) => (a.seconds ?? -1) - (b.seconds ?? -1));
   const untouched = screens.reduce((sum, screen) => sum + screen.untouched.length, 0);
   const card = (/** @type {Reached} */ screen) => html("article", "card place", html("div", "shot", phone(screen)), screenFacts(screen));
@@ -96,7 +94,7 @@ export function explorationPage() {
       "div",
       "charts",
       chart("Screens", screens.map((screen) => screen.seconds), 0),
-      chart("Activities", reached, result.activities_declared),
+      chart("Activities", reached, activityTotal),
     ),
     activities.length > 0 && section("Activities", "", paged(html("ul", "card rows"), unreachedFirst, activityRow)),
     section(

@@ -1,8 +1,8 @@
 // One failure: its message, a filmstrip of its steps, and everything known about the chosen one.
 
 import { failureAddress, report } from "./data.js";
-import { badge, copyable, counted, duration, empty, fill, html } from "./dom.js";
-import { phone, pointAt, viewAt } from "./screen.js";
+import { badge, copyable, counted, duration, empty, fill, html, wrappable } from "./dom.js";
+import { enlarge, phone, pointAt, viewAt } from "./screen.js";
 
 /** @import { Bounds, Failure, Frame, View, Widget } from "./data.js" */
 /** @import { Child } from "./dom.js" */
@@ -13,7 +13,10 @@ import { phone, pointAt, viewAt } from "./screen.js";
  * @returns {Frame[]}
  */
 export function framesOf(failure) {
-  if (failure.film.length > 0) return failure.film;
+  const last = failure.film.at(-1);
+  if (last && last.before === last.after) return failure.film;
+  // A crash or a broken invariant has no frame of its own: it shows on the screen after the last action.
+  if (last) return [...failure.film, { ...last, text: `${failure.name} fails`, before: null, target: null, ending: true }];
   const texts = failure.steps.length > 0 ? failure.steps : ["Start the app"];
   return texts.map((text, step) => {
     const after = step === texts.length - 1 ? failure.view : null;
@@ -27,9 +30,11 @@ export function framesOf(failure) {
  * @param {number} position
  */
 function frameNumber(frames, position) {
-  const { step } = frames[position];
+  const { step, ending } = frames[position];
+  if (ending) return "Then";
   const first = frames.findIndex((frame) => frame.step === step);
-  const alone = first === position && frames[position + 1]?.step !== step;
+  const next = frames.at(position + 1);
+  const alone = first === position && (next?.step !== step || next.ending);
   return alone ? `${step + 1}` : `${step + 1}.${position - first + 1}`;
 }
 
@@ -40,11 +45,10 @@ function frameNumber(frames, position) {
  */
 export function still(frames, position) {
   const frame = frames[position];
-  const showsAfter = frame.before === null || (position === frames.length - 1 && !frame.target);
-  const view = viewAt(showsAfter ? (frame.after ?? frame.before) : frame.before);
+  const view = viewAt(frame.before ?? frame.after);
   return [
     view && html("span", "thumb", phone(view, frame.target)),
-    html("span", "caption", html("b", "", frameNumber(frames, position)), " ", frame.text),
+    html("span", "caption", html("b", "", frameNumber(frames, position)), " ", wrappable(frame.text)),
   ];
 }
 
@@ -99,6 +103,12 @@ function sameBounds(a, b) {
   return a.left === b.left && a.top === b.top && a.right === b.right && a.bottom === b.bottom;
 }
 
+/** @param {Widget} widget */
+function notableFlags({ flags }) {
+  const notable = flags.filter((flag) => flag !== "enabled" && flag !== "focusable");
+  return flags.includes("enabled") ? notable : [...notable, "disabled"];
+}
+
 /**
  * @param {View} view
  * @param {Element} screen Its picture.
@@ -123,7 +133,7 @@ function widgetTree(view, screen, target) {
       widget.id && html("span", "keyword", ` #${widget.id.split(":id/").at(-1)}`),
       widget.text && html("span", "string", ` "${widget.text}"`),
       widget.desc && html("span", "macro", ` (${widget.desc})`),
-      html("span", "comment", widget.flags.map((flag) => ` ${flag}`)),
+      html("span", "comment", notableFlags(widget).map((flag) => ` ${flag}`)),
     );
     element.style.setProperty("--depth", String(widget.depth));
     return element;
@@ -151,7 +161,7 @@ function circumstances(failure) {
   const facts = [
     location && `${location.file}:${location.line}`,
     found,
-    `seen ${counted(failure.occurrences, "time")}`,
+    failure.occurrences > 1 && `seen ${counted(failure.occurrences, "time")}`,
     `seed ${report.seeds[failure.run]}`,
   ];
   return html("p", "facts", facts.filter(Boolean).join(" · "));
@@ -178,14 +188,15 @@ function inspect(failure, frame) {
   if (failure.location) panes.set("Source", () => sourcePane(failure));
   const sides = [
     { name: "Before", view: viewAt(frame.before), target: frame.target },
-    { name: "After", view: viewAt(frame.after), target: null },
+    { name: "After", view: frame.after === frame.before ? null : viewAt(frame.after), target: null },
   ];
   const shown = sides.filter((side) => side.view);
   const figures = shown.map(({ name, view, target }) => {
     if (!view) return null;
     const screen = phone(view, target);
     panes.set(shown.length > 1 ? `Widgets ${name.toLowerCase()}` : "Widgets", () => widgetTree(view, screen, target));
-    return html("figure", "", screen, html("figcaption", "", shown.length > 1 ? name : "The screen"));
+    const button = html("button", { type: "button", title: "Enlarge", click: () => enlarge(view, target) }, screen);
+    return html("figure", "", button, html("figcaption", "", shown.length > 1 ? name : "At this step"));
   });
   const log = frame.log.join("\n");
   panes.set("Log", () => (log ? html("pre", "lines", log) : empty("No log lines for this step.")));

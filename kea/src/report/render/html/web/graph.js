@@ -51,7 +51,7 @@ function graphNode({ node_width: width, node_height: height }, node, choose) {
     svg("title", {}, screen.label),
     svg("rect", { width, height, rx: 8 }),
     source && svg("image", { href: source, x: 6, y: 6, width: width - 12, height: height - 32 }),
-    svg("text", { x: width / 2, y: source ? height - 9 : height / 2 }, clip(screen.label, 15)),
+    svg("text", { x: width / 2, y: source ? height - 9 : height / 2 }, clip(screen.label, 14)),
     failures > 0 && [svg("circle", { cx: width, r: 11 }), svg("text", { class: "tally", x: width, y: 4 }, String(failures))],
   );
 }

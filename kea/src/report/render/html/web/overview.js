@@ -1,7 +1,7 @@
 // The first screen: verdicts, counts, and how to repeat the run.
 
-import { failureAddress, report } from "./data.js";
-import { badge, clip, copyable, counted, duration, html, number, paged, section } from "./dom.js";
+import { activityTotal, failureAddress, report } from "./data.js";
+import { badge, clip, copyable, counted, duration, html, number, paged, section, withCode } from "./dom.js";
 import { failureBadges, failureHeading, framesOf, still } from "./failure.js";
 
 /** @import { Failure, Saved, Test } from "./data.js" */
@@ -15,6 +15,14 @@ const VERDICT_NAMES = {
   broken: "Broken",
   unsupported: "Unsupported",
 };
+
+const COLUMNS = /** @type {const} */ ([
+  { name: "Enabled", key: "enabled", title: "Events before which its precondition held" },
+  { name: "Checked", key: "checks", title: "Checks that ran to a verdict" },
+  { name: "Discarded", key: "discarded", title: "Tries that the property gave up, with assume" },
+  { name: "Blocked", key: "blocked", title: "Tries that a missing target stopped" },
+  { name: "Violated", key: "violated", title: "Checks that failed" },
+]);
 
 /** @param {Test} test */
 function toneOf(test) {
@@ -34,13 +42,11 @@ function headline() {
 
 function figures() {
   const { result, screens } = report;
-  const declared = report.activities.filter((activity) => activity.declared);
-  const reached = declared.filter((activity) => activity.seconds !== null).length;
   const all = [
     ["Events", number(result.events)],
     ["Exploring", duration(result.explore_seconds)],
     ["Screens", number(screens.length)],
-    ["Activities", declared.length > 0 ? `${reached} of ${declared.length}` : number(result.activities_reached)],
+    ["Activities", number(result.activities_reached) + (activityTotal > 0 ? ` of ${activityTotal}` : "")],
   ];
   return html("dl", "figures", all.map(([name, value]) => html("div", "", html("dt", "", name), html("dd", "", value))));
 }
@@ -50,14 +56,14 @@ function testRow(test) {
   const failures = report.failures.filter((failure) => failure.name === test.name);
   const link = (/** @type {Failure} */ failure) =>
     html("a", { class: "why", href: failureAddress(failure) }, clip(failure.message.trim() || "No message", 300));
-  const counts = { Enabled: test.enabled, Checked: test.checks, Discarded: test.discarded, Blocked: test.blocked, Violated: test.violated };
+  const reason = test.reason && html("span", "why", withCode(test.reason));
   return html(
     "tr",
     "",
     html("td", "verdict", badge(toneOf(test), VERDICT_NAMES[test.verdict])),
-    html("th", { scope: "row" }, html("code", "", test.name), failures.map(link), test.reason && html("span", "why", test.reason)),
-    Object.entries(counts).map(([name, count]) =>
-      html("td", { class: count === 0 ? "count zero" : "count", "data-name": name }, number(count)),
+    html("th", { scope: "row" }, html("code", "", test.name), failures.map(link), reason),
+    COLUMNS.map(({ name, key }) =>
+      html("td", { class: test[key] === 0 ? "count zero" : "count", "data-name": name }, number(test[key])),
     ),
   );
 }
@@ -65,19 +71,12 @@ function testRow(test) {
 function testTable() {
   const order = ["bad", "warn", "good"];
   const tests = report.result.properties.toSorted((a, b) => order.indexOf(toneOf(a)) - order.indexOf(toneOf(b)));
-  const columns = {
-    Enabled: "Events before which its precondition held",
-    Checked: "Checks that ran to a verdict",
-    Discarded: "Tries that the property gave up, with assume",
-    Blocked: "Tries that a missing target stopped",
-    Violated: "Checks that failed",
-  };
   const head = html(
     "tr",
     "",
     html("th", { scope: "col" }, "Verdict"),
     html("th", { scope: "col" }, "Test"),
-    Object.entries(columns).map(([name, title]) => html("th", { scope: "col", class: "count", title }, name)),
+    COLUMNS.map(({ name, title }) => html("th", { scope: "col", class: "count", title }, name)),
   );
   return html("div", "card", html("table", "tests", html("thead", "", head), html("tbody", "", tests.map(testRow))));
 }

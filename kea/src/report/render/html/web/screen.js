@@ -68,12 +68,24 @@ export function phone(view, target) {
   const marks = svg(
     "svg",
     { class: "marks", viewBox: viewBox(view), "aria-hidden": "true" },
-    target && svg("rect", { ...box(target), class: "target" }),
+    // The halo keeps the outline visible on an app of any colour.
+    target && ["halo", "target"].map((kind) => svg("rect", { ...box(target), class: kind })),
     svg("rect", { class: "pointed" }),
   );
   const element = html("span", "phone", picture, marks);
   element.style.setProperty("--ratio", String(width && height ? width / height : 0.5));
   return element;
+}
+
+/**
+ * Shows a screen as large as the window allows, until a click or Escape.
+ * @param {View} view
+ * @param {Bounds | null} target
+ */
+export function enlarge(view, target) {
+  const dialog = html("dialog", { click: () => dialog.close(), close: () => dialog.remove() }, phone(view, target));
+  document.querySelector("main")?.append(dialog);
+  dialog.showModal();
 }
 
 /**
