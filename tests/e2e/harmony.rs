@@ -199,7 +199,7 @@ fn a_spawned_command_takes_input_and_gives_its_status() {
     assert_eq!(probe.expect("Name: ", LONG).unwrap().output(), "Name: ");
     probe.input("Ada\n").unwrap();
     let finished = probe.finish(LONG).unwrap();
-    assert_eq!((finished.output.as_str(), finished.status), ("Hello, Ada.\n", 3));
+    assert_eq!((finished.output.as_str(), finished.status), ("Ada\r\nHello, Ada.\r\n", 3));
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 use std::net::{Shutdown, TcpStream};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::{mem, thread};
 
@@ -17,21 +16,16 @@ use crate::{Fault, timing};
 struct Session {
     system: Arc<System>,
     output: Mutex<Framed<TcpStream>>,
-    /// The terminal's `echo` and `onlcr`. A pipe has neither.
-    echoes: AtomicBool,
-    adds_returns: AtomicBool,
+    /// A terminal echoes, and ends lines with CRLF. Nothing on the phone can turn that off.
+    terminal: bool,
 }
 
 impl System {
     /// Runs a line, or with none converses. Both streams are one, and the exit status is dropped.
     pub(super) fn shell(self: &Arc<Self>, line: Option<&str>, mut stream: TcpStream) -> io::Result<()> {
         let terminal = line.is_none();
-        let session = Arc::new(Session {
-            system: self.clone(),
-            output: Framed(stream.try_clone()?).into(),
-            echoes: terminal.into(),
-            adds_returns: terminal.into(),
-        });
+        let session =
+            Arc::new(Session { system: self.clone(), output: Framed(stream.try_clone()?).into(), terminal });
         let writer = session.clone();
         let sink: Sink = Arc::new(move |bytes| writer.show(bytes));
         let mut io = Io::new(&self.device, sink.clone(), sink);
@@ -76,7 +70,7 @@ impl System {
 impl Session {
     fn show(&self, bytes: &[u8]) -> bool {
         let mut output = lock(&self.output);
-        if self.adds_returns.load(Ordering::SeqCst) {
+        if self.terminal {
             output
                 .write_all(&bytes.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]))
                 .is_ok()
@@ -87,7 +81,7 @@ impl Session {
 
     /// What a terminal does with a key: commands see whole lines.
     fn press(&self, key: u8, line: &mut Vec<u8>, io: &Io) {
-        let echo = |bytes: &[u8]| self.echoes.load(Ordering::SeqCst) && self.show(bytes);
+        let echo = |bytes: &[u8]| self.show(bytes);
         match key {
             b'\r' | b'\n' => {
                 echo(b"\n");
@@ -108,22 +102,6 @@ impl Session {
             }
         }
     }
-
-    fn stty(&self, args: &[&str], io: &Io) -> Reply {
-        if !io.terminal {
-            return Reply::failure("stty: standard input: Not a tty");
-        }
-        for arg in args {
-            let on = !arg.starts_with('-');
-            match arg.trim_start_matches('-') {
-                "echo" => self.echoes.store(on, Ordering::SeqCst),
-                "onlcr" | "opost" => self.adds_returns.store(on, Ordering::SeqCst),
-                "raw" => self.adds_returns.store(!on, Ordering::SeqCst),
-                _ => {}
-            }
-        }
-        Reply::default()
-    }
 }
 
 impl Commands for Session {
@@ -139,7 +117,10 @@ impl Commands for Session {
             "power-shell" => system.power_shell(args),
             "param" => system.param(args),
             "hilog" => return Some(system.hilog(args, io)),
-            "stty" => self.stty(args, io),
+            // OpenHarmony builds toybox without it.
+            "stty" => {
+                return Some(io.fail(127, format!("{}: stty: {}", self.shell_name(), self.not_found())));
+            }
             "date" => Reply::line(
                 system.date(args.iter().find_map(|arg| arg.strip_prefix('+')).unwrap_or("%Y-%m-%d %H:%M:%S")),
             ),

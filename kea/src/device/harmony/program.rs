@@ -67,7 +67,7 @@ fn stage(files: &[PathBuf], folder: &std::path::Path) -> io::Result<PathBuf> {
 /// A probe on the command that the device's file `script` holds.
 ///
 /// `hdc shell COMMAND` forwards no input, so the command is typed into an interactive shell. Its status
-/// comes back through a file.
+/// comes back through a file. The device has no `stty`, so its terminal echoes, and ends lines with CRLF.
 pub(super) fn spawn(hdc: &str, script: &str) -> Result<Probe, probe::Error> {
     let status = format!("{script}.status");
     let fetch = quote(&format!("cat {status} 2>/dev/null; rm -f {script} {status}"));
@@ -76,9 +76,7 @@ pub(super) fn spawn(hdc: &str, script: &str) -> Result<Probe, probe::Error> {
     ))?;
     // hdc discards what is typed before it has connected, so wait for the prompt.
     probe.expect(r"[$#] |\[Fail\].*\n", QUICK)?;
-    probe.input(&format!(
-        "stty -echo -onlcr; echo kea-''ready; sh -c \"$(cat {script})\"; echo $? >{status}; exit\n"
-    ))?;
+    probe.input(&format!("echo kea-''ready; sh -c \"$(cat {script})\"; echo $? >{status}; exit\n"))?;
     probe.expect(r"kea-ready\r*\n", QUICK)?;
     Ok(probe)
 }
