@@ -113,7 +113,7 @@ fn text_replaces_what_a_field_held_and_stays_text() {
     for options in ["fixed", "fixed+api=29"] {
         let mut phone = Phone::notes(options);
         phone.tap(id("add"));
-        for text in ["plain", "it's \"$(reboot)\" `x` 100% \\n; -d", "中文 😀", "", " padded "] {
+        for text in ["plain", "help", "it's \"$(reboot)\" `x` 100% \\n; -d", "中文 😀", "", " padded "] {
             for field in ["note_title", "body"] {
                 phone.set_text(id(field), text);
                 assert_eq!(phone.find(id(field)).text(), text);

@@ -152,6 +152,9 @@ impl<'a> Plan<'a> {
 
 impl System {
     pub(super) fn ui_input(&self, args: &[&str]) -> Reply {
+        if args.get(1) == Some(&"help") {
+            return Reply::line(USAGE);
+        }
         let screen = self.device.phone().size;
         let plan = match Plan::parse(args, screen, self.release) {
             Ok(plan) => plan,

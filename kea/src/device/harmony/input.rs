@@ -39,7 +39,7 @@ impl Sender<'_> {
             }
             Input::SetText { field, at, text } => return self.set_text(field, *at, text),
             Input::TypeText { text, .. } if text.is_empty() => return Ok(()),
-            Input::TypeText { text, .. } => self.typing(text),
+            Input::TypeText { text, .. } => return self.inject(&self.typing(text)),
             Input::OpenNotifications => {
                 let screen =
                     self.display.last().cloned().map_or_else(|| self.display.dump(self.shell), Ok)?;
@@ -74,13 +74,18 @@ impl Sender<'_> {
         }
         let mut commands: Vec<_> = (left > 0).then(|| key_event(MOVE_END)).into_iter().collect();
         commands.extend(std::iter::repeat_n(key_event(BACKSPACE), left));
-        commands.extend((!text.is_empty()).then(|| self.typing(text)));
+        if !text.is_empty() {
+            commands.extend(self.typing(text));
+        }
         if commands.is_empty() { Ok(()) } else { self.inject(&commands) }
     }
 
-    fn typing(&self, text: &str) -> String {
+    fn typing(&self, text: &str) -> Vec<String> {
         // The older verb must tap first. The status bar's corner leaves the focus and the cursor alone.
-        format!("uitest uiInput {} {}", if self.can_type { "text" } else { "inputText 1 1" }, quote(text))
+        let verb = if self.can_type { "text" } else { "inputText 1 1" };
+        // uitest answers this word after a verb with its usage.
+        let pieces = if text == "help" { vec!["he", "lp"] } else { vec![text] };
+        pieces.into_iter().map(|piece| format!("uitest uiInput {verb} {}", quote(piece))).collect()
     }
 
     fn inject(&self, commands: &[String]) -> Result<(), Fault> {
