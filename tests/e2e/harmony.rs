@@ -173,6 +173,18 @@ fn the_app_starts_stops_and_loses_its_data() {
 }
 
 #[test]
+fn a_locked_screen_and_a_removed_app_are_named_on_each_release() {
+    for api in [29, 34] {
+        let mut phone = Phone::notes(&format!("fixed+api={api}"));
+        phone.simulator.inject(Injected::ScreenLock);
+        assert_says(phone.driver.launch(), "is locked; unlock it");
+        phone.driver.shell(&format!("bm uninstall -n {}", phone.simulator.package()), LONG).unwrap();
+        assert_says(phone.driver.launch(), "still installed");
+        assert_says(phone.driver.stop(), "still installed");
+    }
+}
+
+#[test]
 fn what_the_platform_cannot_do_is_said_and_not_sent() {
     let mut phone = Phone::notes("fixed");
     let sent = phone.simulator.stats().inputs;

@@ -5,15 +5,34 @@ use serde_json::json;
 use super::hap::{self, Entry};
 use super::nodes::{INPUT_METHOD, SCENE_BOARD};
 use super::system::{Reply, System, options};
-use super::{cost, fault_log};
+use super::{Release, cost, fault_log};
 use crate::app::Installable;
 use crate::phone::{BROWSER, Blank, SETTINGS};
 
 /// Installed, but with nothing to start.
 const SERVICES: [&str; 2] = [INPUT_METHOD, SCENE_BOARD];
 
-fn ability_error(action: &str, code: u32, message: &str) -> String {
-    format!("error: failed to {action}.\nError Code:{code}  Error Message:{message}")
+/// One of `aa`'s errors: its code, its message, and what 5.0 prints in place of both.
+struct AbilityError(u32, &'static str, &'static str);
+
+const NO_ABILITY: AbilityError =
+    AbilityError(10104001, "The specified ability does not exist", "error: resolve ability err.");
+const NO_BUNDLE: AbilityError = AbilityError(
+    10104002,
+    "Failed to retrieve specified package information.",
+    "error: get bundle info failed.",
+);
+const NO_MATCH: AbilityError =
+    AbilityError(10103101, "Failed to find a matching application for implicit launch.", "");
+const LOCKED: AbilityError = AbilityError(
+    10106102,
+    "The device screen is locked during the application launch, unlock screen failed.",
+    "error: unlock screen failed in developer mode.",
+);
+
+fn ability_error(action: &str, AbilityError(code, message, older): AbilityError, release: Release) -> String {
+    let cause = release.pick(older.to_owned(), format!("Error Code:{code}  Error Message:{message}"));
+    format!("error: failed to {action}.\n{cause}")
 }
 
 fn bundle_error(action: &str, code: u32, message: &str) -> String {
@@ -38,35 +57,28 @@ impl System {
                 self.device.phone().force_stop(bundle);
                 "force stop process successfully.".into()
             }
-            ["force-stop", _, ..] => ability_error(
-                "force stop process",
-                10104002,
-                "Failed to retrieve specified package information.",
-            ),
+            ["force-stop", _, ..] => ability_error("force stop process", NO_BUNDLE, self.release),
             ["dump", "-l" | "--mission-list" | "-a" | "--all", ..] => self.missions(),
             _ => "usage: aa <command> <options>\n  start\n  dump\n  force-stop".into(),
         })
     }
 
     fn start_ability(&self, args: &[&str]) -> String {
-        let refuse = |code, message| ability_error("start ability", code, message);
+        let refuse = |error| ability_error("start ability", error, self.release);
         let Some(given) = options(args, "abmdUAet", "DCN") else {
             return "fail: unknown option.\nusage: aa start -a <ability-name> -b <bundle-name>".into();
         };
         let (Some(bundle), Some(ability)) = (given.get(&'b'), given.get(&'a')) else {
-            return refuse(10103101, "Failed to find a matching application for implicit launch.");
+            return refuse(NO_MATCH);
         };
         let entry = self.entry(bundle);
         let mut phone = self.device.phone();
         let matches =
             entry.ability == *ability && given.get(&'m').is_none_or(|module| entry.module == *module);
         if !matches || !phone.packages.contains_key(*bundle) {
-            refuse(10104001, "The specified ability does not exist")
+            refuse(NO_ABILITY)
         } else if phone.is_locked() {
-            refuse(
-                10106102,
-                "The device screen is locked during the application launch, unlock screen failed.",
-            )
+            refuse(LOCKED)
         } else {
             phone.launch(bundle);
             "start ability successfully.".into()

@@ -165,11 +165,13 @@ impl Harmony {
         if output.contains(success) {
             return Ok(());
         }
-        if output.contains("10106102") {
+        // 5.0 has no error codes.
+        let says = |signs: &[&str]| signs.iter().any(|sign| output.contains(sign));
+        if says(&["10106102", "unlock screen failed"]) {
             return Err(display::locked(&self.shell));
         }
         let message = format!("`{command}` failed on {}: {}", self.shell.serial, brief(&output));
-        Err(if output.contains("10104001") || output.contains("10104002") {
+        Err(if says(&["10104001", "10104002", "resolve ability err", "get bundle info failed"]) {
             Fault::Fatal(format!("{message}. Check that the app is still installed"))
         } else if output.contains("failed to clean") {
             Fault::Fatal(format!("{message}. Turn on developer mode, or set `reset: restart`"))
