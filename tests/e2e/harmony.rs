@@ -304,6 +304,17 @@ fn recovery_outlives_each_fault_and_crashes_are_still_found() {
 }
 
 #[test]
+fn the_screen_is_kept_awake_after_each_unlocking() {
+    let mut phone = Phone::launched("notes+locked");
+    for _ in 0..2 {
+        let power = phone.driver.shell("hidumper -s PowerManagerService -a -s", LONG).unwrap().output;
+        assert!(power.contains("OverrideTimeout=86400000ms"), "{power}");
+        phone.simulator.inject(Injected::ScreenLock);
+        phone.driver.recover(LONG, &|| false).unwrap();
+    }
+}
+
+#[test]
 fn bad_dumps_are_retried() {
     let mut phone = Phone::notes("fixed");
     for fault in [Injected::EmptyDumps, Injected::CutDumps] {

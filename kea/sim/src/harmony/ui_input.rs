@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::system::{Reply, System};
+use super::system::{Reply, System, TIMEOUT_OVERRIDE};
 use super::{Release, cost};
 use crate::phone::WindowKind;
 use crate::{Input, Key};
@@ -187,7 +187,13 @@ impl System {
     fn send(&self, ms: u64, input: Input) {
         self.device.spend(Duration::from_millis(ms));
         self.logs.tick();
+        let was_locked = self.device.phone().is_locked();
         self.device.input(self.as_gesture(input));
+        let mut phone = self.device.phone();
+        // There is one override, and the lock screen takes it for its own short timeout.
+        if was_locked && !phone.is_locked() {
+            phone.settings.remove(TIMEOUT_OVERRIDE);
+        }
     }
 
     /// The phone is navigated by gestures, and has no buttons at the bottom of its screen.

@@ -142,10 +142,12 @@ impl Harmony {
     }
 
     fn wake(&mut self) -> Result<Screen, Fault> {
+        let screen = self.display.wake(&self.shell)?;
+        // The lock screen uses the same override, so one that is set before unlocking is lost.
         if self.app.is_some() {
             setup::keep_awake(&self.shell)?;
         }
-        self.display.wake(&self.shell)
+        Ok(screen)
     }
 
     fn intend(&mut self, intent: Intent) {
