@@ -242,6 +242,22 @@ fn each_crash_is_reported_once_and_repeats_share_a_signature() {
 }
 
 #[test]
+fn an_error_that_hilog_held_before_the_run_is_not_a_crash() {
+    let mut phone = Phone::launched("notes+fixed");
+    let held = phone.driver.shell("hilog -x", LONG).unwrap().output;
+    assert!(held.starts_with("12-31") && held.contains("is about to exit"), "{held}");
+    let started = Instant::now();
+    let mut log = String::new();
+    while !log.contains("start process") {
+        assert!(started.elapsed() < LONG, "{log}");
+        std::thread::sleep(Duration::from_millis(10));
+        log.extend(phone.driver.take_log());
+    }
+    assert!(!log.contains("is about to exit"), "{log}");
+    assert_eq!(phone.crashes(), []);
+}
+
+#[test]
 fn with_a_phones_delays_a_late_report_is_waited_for() {
     for api in [29, 34] {
         let mut phone = Phone::launched(&format!("notes+phone+bug=share-blank-crash+api={api}"));

@@ -24,7 +24,7 @@ pub(super) struct Time(pub u64);
 
 impl Time {
     fn month_and_day(self) -> (u64, u64) {
-        let (mut month, mut day) = (1, self.0.saturating_sub(NEW_YEAR) / DAY_MS % 365);
+        let (mut month, mut day) = (1, (self.0 + 365 * DAY_MS - NEW_YEAR) / DAY_MS % 365);
         for length in [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30] {
             if day < length {
                 break;
@@ -82,6 +82,9 @@ impl Logs {
         let book = Book { lines: VecDeque::new(), written: 0, epoch: 0, reports: Vec::new(), clock: START };
         let logs =
             Self { profile, release, started: Instant::now(), book: book.into(), grown: Condvar::new() };
+        // The phone was booted in December, so its oldest line has the latest date.
+        let booted = Time(NEW_YEAR - DAY_MS);
+        logs.write(booted, (0, ""), 'I', ("I00000", "HiLog"), "========Zeroth log of type: init");
         let stale = Crash::java("TypeError", "Cannot read property width of undefined");
         let native = Crash::native("libweather.so", "DecodeForecast");
         for (ago, bundle, crash) in [
@@ -91,7 +94,6 @@ impl Logs {
         ] {
             logs.file(&Incident { time: Time(START - ago), bundle, pid: 2817, crash }, Duration::ZERO);
         }
-        logs.write(logs.now(), (0, ""), 'I', ("I00000", "HiLog"), "========Zeroth log of type: init");
         let complaint = "[LoadImgsbyResolution] Can't find resolution in config file";
         logs.write(logs.now(), (1197, "render_service"), 'E', ("C01406", "OHOS::RS"), complaint);
         logs

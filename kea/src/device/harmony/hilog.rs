@@ -18,6 +18,8 @@ const LONGEST_LINE: usize = 8 << 10;
 const ERROR_LINES: usize = 200;
 /// The length of `MM-DD hh:mm:ss.mmm`.
 const STAMP_LENGTH: usize = 18;
+/// The length of `MM-DD`.
+const DAY_LENGTH: usize = 5;
 const FAULT_WORDS: &str =
     "(?i-u)(cpp|js)_?crash|app_?freeze|THREAD_BLOCK|INPUT_BLOCK|faultlog|DfxSignalHandler";
 
@@ -64,6 +66,7 @@ impl Hilog {
         let newest = tail.lines().rev().find_map(parse).map_or("", |line| line.stamp);
         let since = self.heard().last_stamp.as_deref().map_or(newest, |last| last.min(newest)).to_owned();
         self.heard().last_stamp = Some(since.clone());
+        let replay = Replay::new(&since, newest);
 
         let broken = |error| shell.broken(&error);
         let mut channel = shell.open("hilog", QUICK).map_err(broken)?;
@@ -71,7 +74,7 @@ impl Hilog {
         let (app, heard) = (self.app.clone(), Arc::clone(&self.heard));
         let thread = thread::Builder::new().name("kea-hilog".to_owned());
         self.stream =
-            Some((socket, thread.spawn(move || follow(channel, &since, &app, &heard)).map_err(broken)?));
+            Some((socket, thread.spawn(move || follow(channel, replay, &app, &heard)).map_err(broken)?));
         Ok(())
     }
 
@@ -89,16 +92,47 @@ impl Drop for Hilog {
     }
 }
 
-fn follow(mut channel: Channel, since: &str, app: &str, heard: &Mutex<Heard>) {
+/// Finds where the lines that are wanted begin in hilog's buffer.
+///
+/// A stamp has no year, and the buffer keeps lines from the boot, so an old line may bear a later date.
+struct Replay {
+    since: String,
+    /// A stamp from the end of the buffer; empty if the buffer was.
+    newest: String,
+    reached_newest: bool,
+    is_over: bool,
+}
+
+impl Replay {
+    fn new(since: &str, newest: &str) -> Self {
+        Self {
+            since: since.to_owned(),
+            newest: newest.to_owned(),
+            reached_newest: newest.is_empty(),
+            is_over: false,
+        }
+    }
+
+    fn is_wanted(&mut self, line: &str) -> bool {
+        if !self.is_over
+            && let Some(Line { stamp, .. }) = parse(line)
+        {
+            let is_later = *stamp > *self.since && stamp.get(..DAY_LENGTH) <= self.newest.get(..DAY_LENGTH);
+            self.is_over = is_later || (self.reached_newest && stamp != self.newest);
+            self.reached_newest |= stamp == self.newest;
+        }
+        self.is_over
+    }
+}
+
+fn follow(mut channel: Channel, mut replay: Replay, app: &str, heard: &Mutex<Heard>) {
     let faults = Patterns::new(&[FAULT_WORDS]).expect("a valid pattern");
     let mut framer = Framer::new(Some("\n"), encoding_rs::UTF_8);
-    let mut replaying = true;
     while let Ok(Some(frame)) = channel.frame() {
         framer.push(&frame);
         let mut heard = heard.lock().unwrap_or_else(PoisonError::into_inner);
         while let Some(line) = framer.next_piece() {
-            replaying = replaying && parse(line).is_none_or(|line| line.stamp <= since);
-            if !replaying {
+            if replay.is_wanted(line) {
                 heard.hinted |= line.contains(app) && faults.select(line).is_some();
                 heard.add(&line[..line.floor_char_boundary(LONGEST_LINE)], app);
             }
@@ -178,6 +212,23 @@ mod tests {
     fn only_the_apps_own_error_is_gathered() {
         let errors: Vec<_> = hear(LOG).errors.into_iter().map(|error| (error.pid, error.text)).collect();
         assert_eq!(errors, [("579".to_owned(), "Error name:TypeError\n".to_owned())]);
+    }
+
+    #[test]
+    fn the_replay_ends_at_the_first_wanted_line_whatever_the_date() {
+        let skipped = |since: &str, newest: &str, hours: &[&str]| {
+            let stamp =
+                |hour: &str| if hour.is_empty() { String::new() } else { format!("{hour}:00:00.000") };
+            let mut replay = Replay::new(&stamp(since), &stamp(newest));
+            hours.iter().position(|hour| replay.is_wanted(&format!("{} 1 1 I C00000/T: x", stamp(hour))))
+        };
+        let january = ["12-30 08", "01-01 09", "01-02 10", "01-02 11", "01-02 11", "01-03 00"];
+        assert_eq!(skipped("01-02 11", "01-02 11", &january), Some(5));
+        assert_eq!(skipped("01-01 09", "01-02 11", &january), Some(2));
+        assert_eq!(skipped("", "", &january), Some(0));
+        assert_eq!(skipped("12-31 23", "12-31 23", &["12-31 22", "12-31 23", "01-01 00"]), Some(2));
+        // The newest line itself has left the buffer.
+        assert_eq!(skipped("01-02 09", "01-02 09", &january), Some(2));
     }
 
     #[test]
