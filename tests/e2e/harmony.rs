@@ -126,6 +126,17 @@ fn text_replaces_what_a_field_held_and_stays_text() {
 }
 
 #[test]
+fn letters_that_a_pinyin_keyboard_holds_back_are_not_blamed_on_the_app() {
+    let mut phone = Phone::notes("fixed");
+    phone.tap(id("add"));
+    phone.driver.shell("uitest uiInput keyEvent 2047", LONG).unwrap();
+    phone.set_text(id("body"), "中文");
+    assert_eq!(phone.find(id("body")).text(), "中文");
+    phone.set_text(id("body"), "milk");
+    assert!(matches!(phone.driver.dump(), Err(Fault::Fatal(why)) if why.contains("switch it to English")));
+}
+
+#[test]
 fn an_input_and_two_dumps_take_at_most_four_round_trips() {
     let mut phone = Phone::notes("fixed");
     phone.tap(id("add"));

@@ -41,6 +41,8 @@ pub(super) struct Context {
     pub window_id: u32,
     /// Whether a permission prompt's contents are missing, as they often are.
     pub hides_prompts: bool,
+    /// The letters that the keyboard holds back as pinyin.
+    pub composing: String,
 }
 
 impl Node {
@@ -205,11 +207,14 @@ fn status_bar(window: &Window) -> Scene {
 }
 
 /// The keyboard, and the strip beneath it that the secure keyboard lacks.
-fn keyboard(window: &Window, screen: Rect, secure: bool) -> Vec<Scene> {
+fn keyboard(window: &Window, screen: Rect, secure: bool, composing: &str) -> Vec<Scene> {
     let keys = window.root.walk().filter(|view| view.flags.clickable).map(|key| {
         let label = Node::new("Text", key.bounds, Vec::new()).text(&key.desc);
         Node::new("Stack", key.bounds, vec![label]).clickable()
     });
+    let letters: Vec<_> = composing.chars().map(String::from).collect();
+    let syllables = Node::new("Text", window.root.bounds, Vec::new()).text(letters.join("'"));
+    let keys = keys.chain((!letters.is_empty()).then_some(syllables));
     let whole = Rect { bottom: screen.bottom, ..window.root.bounds };
     let area = if secure { whole } else { window.root.bounds };
     let root = Node::new("root", area, vec![Node::new("RelativeContainer", area, keys.collect())]);
@@ -264,6 +269,6 @@ pub(super) fn scenes(frame: &Frame, context: &Context) -> Vec<Scene> {
     let secure = frame.focused_field().is_some_and(|field| field.flags.password);
     (main_scene(frame, area, context).into_iter())
         .chain(bar.map(|bar| status_bar(bar)))
-        .chain(keys.into_iter().flat_map(|keys| keyboard(keys, frame.screen, secure)))
+        .chain(keys.into_iter().flat_map(|keys| keyboard(keys, frame.screen, secure, &context.composing)))
         .collect()
 }

@@ -38,6 +38,8 @@ pub(super) struct State {
     /// What goes wrong with each of the next dumps.
     pub spoiled_dumps: VecDeque<Fault>,
     pub loses_reply: bool,
+    /// In the keyboard's pinyin mode, the letters that it has not passed on.
+    pub pinyin: Option<String>,
     pub last_dump: Option<LastDump>,
     /// The entries of the bundles that were installed from a package.
     pub entries: HashMap<String, Entry>,

@@ -177,14 +177,32 @@ impl System {
 
     fn type_text(&self, text: &str) {
         if text.len() <= MAX_TYPED_BYTES && text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
-            self.send(50 * text.len() as u64, Input::Type(text.into()));
+            let duration = 50 * text.len() as u64;
+            if self.composes(text) {
+                return self.device.spend(Duration::from_millis(duration));
+            }
+            self.send(duration, Input::Type(text.into()));
         } else {
             self.device.phone().clipboard = Some(text.into());
             self.send(CLICK_MS, Input::Key(Key::Paste));
         }
     }
 
+    /// Gives a word to the keyboard, if that is in pinyin mode.
+    fn composes(&self, text: &str) -> bool {
+        let is_word = text.bytes().all(|byte| byte.is_ascii_alphabetic());
+        self.state().pinyin.as_mut().filter(|_| is_word).map(|held| held.push_str(text)).is_some()
+    }
+
+    /// Shift alone switches the keyboard's language. Any other input drops the letters that it holds.
+    fn tell_keyboard(&self, input: &Input) {
+        let pinyin = &mut self.state().pinyin;
+        let switches = matches!(input, Input::Key(Key::Other(code)) if SHIFT.contains(code));
+        *pinyin = (pinyin.is_some() != switches).then(String::new);
+    }
+
     fn send(&self, ms: u64, input: Input) {
+        self.tell_keyboard(&input);
         self.device.spend(Duration::from_millis(ms));
         self.logs.tick();
         let was_locked = self.device.phone().is_locked();

@@ -118,7 +118,9 @@ impl System {
     fn context(&self) -> Context {
         let front = self.device.phone().front().map(|app| (app.manifest.package.clone(), app.pid));
         let (bundle, pid) = front.unwrap_or_default();
+        let composing = self.state().pinyin.clone().unwrap_or_default();
         Context {
+            composing,
             release: self.release,
             ability: self.entry(&bundle).ability,
             window_id: 100 + pid.unwrap_or_default() % 900,

@@ -6,6 +6,7 @@ use super::bundle::{self, Bundle};
 use super::crashes::{Crashes, Intent};
 use super::display::{self, Display};
 use super::input::{NO_ROTATION, Sender};
+use super::pinyin;
 use super::program::{self, FILE_PREFIX};
 use super::setup;
 use super::shell::{Shell, brief};
@@ -28,6 +29,8 @@ struct Harmony {
     /// `None` if the device is open only to be looked at.
     app: Option<(Bundle, Crashes)>,
     can_type: bool,
+    /// The text of the last input, if it had any.
+    typed: Option<String>,
     instant: bool,
     journal: Journal,
     lease: Option<Lease>,
@@ -53,6 +56,7 @@ pub(in crate::device) fn open(mut opening: Opening) -> Result<Box<dyn Driver>, F
         display: Display::new(name, opening.instant),
         app: None,
         can_type,
+        typed: None,
         instant: opening.instant,
         journal: opening.journal,
         lease: opening.lease,
@@ -208,6 +212,12 @@ impl Driver for Harmony {
             }
             crashes.saw(screen.shows_app());
         }
+        if self.typed.as_ref().is_some_and(|typed| pinyin::withholds(&screen, typed)) {
+            return Err(Fault::Fatal(format!(
+                "the keyboard of {} takes typed letters for pinyin, so they do not reach the app; switch it to English",
+                self.shell.serial
+            )));
+        }
         Ok(screen)
     }
 
@@ -217,6 +227,10 @@ impl Driver for Harmony {
         } else {
             Intent::Stay
         });
+        self.typed = match input {
+            Input::SetText { text, .. } | Input::TypeText { text, .. } => Some(text.clone()),
+            _ => None,
+        };
         Sender { shell: &self.shell, display: &mut self.display, can_type: self.can_type }.send(input)
     }
 

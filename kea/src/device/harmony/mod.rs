@@ -8,6 +8,7 @@ mod faultlog;
 mod hilog;
 mod input;
 mod layout;
+mod pinyin;
 mod program;
 #[cfg(test)]
 mod samples;
