@@ -176,7 +176,8 @@ impl System {
     }
 
     fn type_text(&self, text: &str) {
-        if text.len() <= MAX_TYPED_BYTES && text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        let most = self.release.pick(usize::MAX, MAX_TYPED_BYTES);
+        if text.len() <= most && text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
             let duration = 50 * text.len() as u64;
             if self.composes(text) {
                 return self.device.spend(Duration::from_millis(duration));

@@ -98,7 +98,7 @@ impl Sender<'_> {
         // little time, since the app is reacting meanwhile.
         let mut line = format!("{}; {}", commands.join(" && "), display::POWER_STATE);
         line.extend(dump.map(|dump| format!("; {dump}")));
-        let whole = self.shell.run(&line, QUICK + Duration::from_secs(1) * commands.len() as u32)?.output;
+        let whole = self.shell.run(&line, deadline(commands))?.output;
         let output = whole.split(display::DUMP_SAVED).next().unwrap_or_default();
         let serial = &self.shell.serial;
         if display::is_asleep(output) {
@@ -111,6 +111,12 @@ impl Sender<'_> {
         }
         Ok(whole)
     }
+}
+
+/// The uitest of 5.0 presses a key for each character, for 50 ms, however long the text is.
+fn deadline(commands: &[String]) -> Duration {
+    let longest = commands.iter().map(String::len).max().unwrap_or_default();
+    QUICK + Duration::from_secs(commands.len() as u64) + Duration::from_millis(100 * longest as u64)
 }
 
 /// uitest refuses a coordinate of 0.
@@ -147,6 +153,12 @@ fn key_code(key: Key) -> Result<&'static str, Fault> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_text_has_time_to_be_typed_key_by_key() {
+        let typing = format!("uitest uiInput inputText 1 1 {}", "a".repeat(2000));
+        assert!(deadline(&[typing]) > Duration::from_millis(50) * 2000);
+    }
 
     #[test]
     fn a_swipe_stays_within_what_uitest_accepts() {
