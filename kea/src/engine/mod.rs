@@ -24,5 +24,6 @@ mod typist;
 mod worker;
 
 pub use ledger::Run;
+pub use policy::keep_starting_map;
 pub use regressions::Regressions;
 pub use supervisor::supervise;

@@ -1,21 +1,22 @@
 //! One run, from resolved settings to a summary.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::process::Signals;
 use crate::device;
 use crate::engine::event::{Event, RunEnd, RunStart, Sink};
-use crate::engine::{Regressions, Run, supervise};
+use crate::engine::{Regressions, Run, keep_starting_map, supervise};
 use crate::property::Suite;
 use crate::report::{Recorder, Summary};
-use crate::settings::Settings;
+use crate::settings::{PolicyName, Repeat, Settings};
 
 pub struct Request<'a> {
     pub suite: Suite,
     pub settings: Settings,
-    /// The command that repeats the run, given its seed.
-    pub command: &'a dyn Fn(u64) -> String,
+    /// The command that repeats the run, given what it depends on.
+    pub command: &'a dyn Fn(&Repeat) -> String,
 }
 
 /// Explores, shows progress on standard error, and writes the reports.
@@ -31,7 +32,7 @@ pub fn run(Request { mut suite, mut settings, command }: Request) -> Result<Summ
     let start = RunStart {
         seed,
         policy: format!("{:?}", settings.policy).to_lowercase(),
-        command: command(seed),
+        command: command(&Repeat { seed, map: starting_map(&settings, recorder.folder())? }),
         unix_seconds: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
         event_limit: settings.count,
         seconds_limit: settings.timeout.map(|timeout| timeout.as_secs_f64()),
@@ -58,4 +59,14 @@ pub fn run(Request { mut suite, mut settings, command }: Request) -> Result<Summ
         recorder.emit(Event::Finished(end)).ok();
         Some(recorder.summary()).filter(|summary| summary.error().is_some()).ok_or(unwritten)
     })
+}
+
+/// The run changes its map, so repeating it takes a copy of the map as it is now.
+fn starting_map(settings: &Settings, folder: &Path) -> Result<Option<String>, String> {
+    let learns = matches!(settings.policy, PolicyName::Adaptive | PolicyName::Llm);
+    let Some(map) = settings.map.as_deref().filter(|_| learns) else { return Ok(None) };
+    let copy = keep_starting_map(map, folder).map_err(|error| {
+        format!("cannot write in {}: {error}. Make room, or set `output_dir` to another folder", folder.display())
+    })?;
+    Ok(Some(copy.map_or("off".to_owned(), |copy| copy.display().to_string())))
 }

@@ -12,7 +12,7 @@ pub use launch::{Request, run};
 use crate::engine::Regressions;
 use crate::property::builtins;
 pub use crate::property::{Registration, Suite};
-use crate::settings::{self, Resolved, Settings, Sources};
+use crate::settings::{self, Repeat, Resolved, Settings, Sources};
 use arguments::CommandLine;
 
 const BAD_SETTINGS: u8 = 2;
@@ -51,7 +51,7 @@ fn test(
     }
     resolved.check().map_err(|error| error.to_string())?;
     resolved.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-    let command = |seed| repeating_command(&resolved, command_line, seed);
+    let command = |repeat: &Repeat| repeating_command(&resolved, command_line, repeat);
     let summary = {
         // libtest-mimic captures nothing, and a `println!` in a property would corrupt the JSON.
         let _diverted = command_line.prints_json().then(process::divert_stdout);
@@ -83,10 +83,10 @@ fn replayed_tests(suite: &Suite, settings: &Settings) -> Result<Option<Vec<Strin
     }
 }
 
-fn repeating_command(resolved: &Resolved, command_line: &CommandLine, seed: u64) -> String {
+fn repeating_command(resolved: &Resolved, command_line: &CommandLine, repeat: &Repeat) -> String {
     let selection = command_line.selection_words();
     if let Ok(cargo_kea) = std::env::var(settings::COMMAND_VARIABLE) {
-        return format!("{cargo_kea} {}{selection}", resolved.repeat_flags(seed));
+        return format!("{cargo_kea} {}{selection}", resolved.repeat_flags(repeat));
     }
     let program = std::env::current_exe().ok().and_then(|path| Some(path.file_name()?.to_str()?.to_owned()));
     let target = program.as_deref().and_then(|name| name.rsplit_once('-')).map(|(target, _)| target);
@@ -95,5 +95,5 @@ fn repeating_command(resolved: &Resolved, command_line: &CommandLine, seed: u64)
         .map(|name| format!(" --test {}", crate::probe::quote(&name.replace('_', "?"))))
         .unwrap_or_default();
     let selection = if selection.is_empty() { selection } else { format!(" --{selection}") };
-    format!("{} cargo test{target}{selection}", resolved.repeat_variables(seed))
+    format!("{} cargo test{target}{selection}", resolved.repeat_variables(repeat))
 }

@@ -87,7 +87,10 @@ impl Cue {
                 Self::Status
             }
             Event::Finished(_) => Self::End,
-            Event::Explained { .. } | Event::Learned { .. } => Self::Nothing,
+            Event::Learned { main_paths } => {
+                say(Tone::Plain, "Learned", format!("these routes, to paste as main paths:\n{main_paths}"))
+            }
+            Event::Explained { .. } => Self::Nothing,
         }
     }
 }

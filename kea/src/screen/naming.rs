@@ -14,17 +14,18 @@ impl Node {
         let kind = self.kind();
         let by_content = self.descendants().filter(|_| self.subtree().len() <= LARGEST_NAMED_BY_CONTENT);
         let by_content = by_content.filter_map(|inner| inner.wording().or_else(|| inner.unique_id()));
+        let by_content = by_content.flat_map(|label| self.kinds().map(move |kind| kind.containing(&label)));
         let by_row = self.ancestors().take(3).filter(|row| row.subtree().len() <= LARGEST_NAMED_BY_CONTENT);
         let by_row = by_row.filter_map(|row| {
             let label = row.descendants().filter(|other| other != self).find_map(|other| other.wording())?;
-            Some(row.kind().containing(label).child(&kind))
+            Some(row.kinds().map(|row| row.containing(&label).child(&kind)).collect::<Vec<_>>())
         });
         let by_container = self.ancestors().filter_map(|outer| Some(outer.unique_id()?.child(&kind))).take(1);
         let mut candidates = (self.unique_id().into_iter())
             .chain(self.refined(&if self.id().is_empty() { any_widget() } else { kind.clone() }))
             .chain(self.refined(&kind))
-            .chain(by_content.map(|label| kind.clone().containing(label)))
-            .chain(by_row)
+            .chain(by_content)
+            .chain(by_row.flatten())
             .chain([kind.clone()])
             .chain(by_container);
         candidates
@@ -45,6 +46,12 @@ impl Node {
     /// What it is, whatever it shows: its id or else its class.
     fn kind(&self) -> Selector {
         if self.id().is_empty() { class(self.widget().short_class()) } else { id(self.widget().bare_id()) }
+    }
+
+    /// With no id, only being clickable tells a row from the layouts of its class around it and within it.
+    fn kinds(&self) -> impl Iterator<Item = Selector> + use<> {
+        let as_clickable = (self.id().is_empty() && self.is_clickable()).then(|| self.kind().clickable(true));
+        std::iter::once(self.kind()).chain(as_clickable)
     }
 
     fn unique_id(&self) -> Option<Selector> {
@@ -113,5 +120,14 @@ mod tests {
         assert_eq!(selectors[7], r#"desc("Search")"#);
         assert_eq!(selectors[9], r#"class("Icon").clickable(true).nth(1)"#);
         assert!(screen.nodes().all(|node| screen.all(node.selector()) == [node]));
+    }
+
+    #[test]
+    fn a_row_of_settings_is_named_by_its_title_and_not_by_its_position() {
+        let row = |title: &str| format!("\n  Layout clickable\n    Layout\n      Text '{title}'\n    Switch #on");
+        let screen = sketch(&format!("Layout{}{}", row("Sync"), row("Sound")));
+        let row = r#"class("Layout").clickable(true).containing(text("Sound"))"#;
+        assert_eq!(screen.node(5).selector().to_string(), row);
+        assert_eq!(screen.node(8).selector().to_string(), format!(r#"{row}.child(id("on"))"#));
     }
 }

@@ -21,7 +21,7 @@ pub use args::{augment, normalize_args};
 pub use error::{SettingsError, nearest};
 pub use given::Origin;
 pub use keys::{KEYS, Key};
-pub use resolve::{Resolved, read, resolve};
+pub use resolve::{Repeat, Resolved, read, resolve};
 pub use sources::{COMMAND_VARIABLE, PACKAGE_DIR_VARIABLE, Sources, WORKING_DIR_VARIABLE};
 pub use values::{
     AppSource, Avoid, DeviceChoice, EventKind, PolicyName, Reset, Settings, System, Weights, simulator_spec,

@@ -27,6 +27,13 @@ pub struct Resolved {
     typed: BTreeMap<&'static str, Vec<String>>,
 }
 
+/// What a run depends on besides its settings.
+pub struct Repeat {
+    pub seed: u64,
+    /// The value of `map` that gives the map as the run found it, if its policy uses one.
+    pub map: Option<String>,
+}
+
 /// Resolves the settings for a run: they name an app, and their files exist.
 pub fn resolve(sources: &Sources) -> Result<Resolved, SettingsError> {
     let resolved = read(sources)?;
@@ -268,9 +275,9 @@ impl Resolved {
     }
 
     /// The flags that repeat this run from the same folder, quoted for a shell: `--device=sim --seed=7`.
-    pub fn repeat_flags(&self, seed: u64) -> String {
+    pub fn repeat_flags(&self, repeat: &Repeat) -> String {
         let mut flags = Vec::new();
-        for (name, texts) in self.typed_with(seed) {
+        for (name, texts) in self.typed_with(repeat) {
             flags
                 .extend(texts.iter().map(|text| format!("--{}={}", name.replace('_', "-"), for_shell(text))));
         }
@@ -278,7 +285,7 @@ impl Resolved {
     }
 
     /// The same as variables, to put before `cargo test`: `KEA_DEVICE=sim KEA_SEED=7`.
-    pub fn repeat_variables(&self, seed: u64) -> String {
+    pub fn repeat_variables(&self, repeat: &Repeat) -> String {
         let assignment = |(name, texts): (&str, Vec<String>)| {
             let is_list = Key::named(name).is_some_and(|key| matches!(key.takes, Takes::Many(_)));
             let text = match &texts[..] {
@@ -287,12 +294,13 @@ impl Resolved {
             };
             format!("KEA_{}={}", name.to_uppercase(), for_shell(&text))
         };
-        self.typed_with(seed).into_iter().map(assignment).collect::<Vec<_>>().join(" ")
+        self.typed_with(repeat).into_iter().map(assignment).collect::<Vec<_>>().join(" ")
     }
 
-    fn typed_with(&self, seed: u64) -> BTreeMap<&'static str, Vec<String>> {
+    fn typed_with(&self, repeat: &Repeat) -> BTreeMap<&'static str, Vec<String>> {
         let mut typed = self.typed.clone();
-        typed.insert("seed", vec![seed.to_string()]);
+        typed.insert("seed", vec![repeat.seed.to_string()]);
+        typed.extend(repeat.map.clone().map(|map| ("map", vec![map])));
         typed
     }
 

@@ -49,7 +49,7 @@ pub fn device(settings: &Settings) -> Value {
 pub fn restart_every(settings: &Settings) -> Value {
     match settings.restart_every {
         Some(NEVER) => json!("off"),
-        None if settings.policy != PolicyName::Adaptive => json!(100),
+        None if !matches!(settings.policy, PolicyName::Adaptive | PolicyName::Llm) => json!(100),
         events => json!(events),
     }
 }

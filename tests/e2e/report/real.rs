@@ -42,7 +42,7 @@ fn explore(folder: &Path, count: &str) -> Summary {
     settings.cache_dir = folder.join("cache");
     settings.output_dir = folder.join("output");
     settings.regressions = Some(folder.join("regressions"));
-    run(Request { suite, settings, command: &|seed| format!("cargo kea --seed {seed}") }).unwrap()
+    run(Request { suite, settings, command: &|repeat| format!("cargo kea --seed {}", repeat.seed) }).unwrap()
 }
 
 fn assert_keeps_secrets(path: &Path) {

@@ -7,7 +7,7 @@ pub mod smoke;
 
 use kea::internal::harness::{self, Registration, Request};
 use kea::internal::report::{Shown, Summary};
-use kea::internal::settings::Resolved;
+use kea::internal::settings::{Repeat, Resolved};
 
 use crate::outcome::{Failure, Outcome, print};
 
@@ -19,7 +19,7 @@ fn explore(command: &str, registrations: &[&'static Registration], resolved: &Re
         // As `cargo test --test notes` names them.
         test.name = test.name.replace("built_in::notes::", "");
     }
-    let command = |seed| format!("cargo kea {command} {}", resolved.repeat_flags(seed));
+    let command = |repeat: &Repeat| format!("cargo kea {command} {}", resolved.repeat_flags(repeat));
     let request = Request { suite, settings: resolved.settings.clone(), command: &command };
     let summary = harness::run(request).map_err(Failure::of_tests)?;
 

@@ -176,9 +176,10 @@ fn the_printed_flags_and_variables_repeat_the_run() {
     let values = |scene: &Scene, flags: &str| scene.read(flags).rows().map(|row| row.1).collect::<Vec<_>>();
     let expected = values(&scene, &format!("{flags} --seed 7"));
 
+    let repeat = crate::settings::Repeat { seed: 7, map: None };
     let mut scene = Scene { variables: Vec::new(), ..scene };
-    assert_eq!(values(&scene, &first.repeat_flags(7)), expected);
-    for assignment in shlex::split(&first.repeat_variables(7)).unwrap() {
+    assert_eq!(values(&scene, &first.repeat_flags(&repeat)), expected);
+    for assignment in shlex::split(&first.repeat_variables(&repeat)).unwrap() {
         let (name, value) = assignment.split_once('=').unwrap();
         scene = scene.variable(name, value);
     }

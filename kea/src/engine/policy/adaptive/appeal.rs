@@ -34,6 +34,7 @@ pub struct Appeal<'a> {
     pub demand: &'a Demand,
     pub phase: Phase,
     pub settings: Facts,
+    pub deeds: Facts,
 }
 
 impl Demand {
@@ -121,6 +122,19 @@ impl Appeal<'_> {
         let wear = (1.0 + control.usage.uses as f32).powf(knob("pow", 0.5))
             * (1.0 + knob("heat", 0.5) * self.memory.heat(id));
         importance * novelty * self.nearness(control) * (1.0 - 0.7 * control.leaves) / wear
+            + self.of_returning(control)
+    }
+
+    /// The page beneath may still hold what has just been changed on this one.
+    fn of_returning(&self, control: &Control) -> f32 {
+        let (Some((deed, _)), [.., (below, _), (top, _)]) = (self.memory.changers.front(), &self.memory.stack[..]) else {
+            return 0.0;
+        };
+        let is_due = control.role == Role::Back
+            && *top == control.page
+            && self.memory.marks[*deed].used_step >= self.memory.visits[*below].step;
+        let times = self.memory.returns.get(&(*deed, *below)).copied().unwrap_or(0) as f32;
+        if is_due { knob("return", 2.0) / (1.0 + times).powi(2) } else { 0.0 }
     }
 
     /// How different the state is from those in which the control has been used.
@@ -130,6 +144,8 @@ impl Appeal<'_> {
             if usage.uses == 0 { 1 } else { self.memory.visits[control.page].facts.beyond(usage.facts) };
         knob("local", 1.5) * saturating(on_page as f32, 1.0)
             + knob("set", 1.5) * saturating(self.settings.beyond(usage.settings) as f32, 1.0)
+            + if control.role == Role::Check { knob("cdeed", 0.7) } else { knob("deed", 0.4) }
+                * saturating(self.deeds.beyond(usage.deeds) as f32, 1.0)
             + knob("stale", 0.7)
                 * saturating((self.memory.changes - mark.used_changes) as f32, knob("stalehalf", 12.0))
             + 0.1 * saturating((self.memory.step - mark.used_step) as f32, 300.0)

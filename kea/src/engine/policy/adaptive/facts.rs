@@ -2,13 +2,14 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use rustc_hash::FxBuildHasher;
+use fnv::FnvBuildHasher;
 
 /// Stands for a text or a widget. The map holds these, and not what the app showed.
 pub type Key = u32;
 
+/// Keys are stored, so the hash is one that no update of a library changes.
 pub fn key(value: impl Hash) -> Key {
-    let hash = FxBuildHasher.hash_one(value);
+    let hash = FnvBuildHasher::default().hash_one(value);
     ((hash ^ (hash >> 31)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as Key
 }
 

@@ -85,7 +85,7 @@ impl Hands<'_, '_> {
         match (self.map.controls[control].role, &handle.row) {
             (Role::Switch { .. }, _) => memory.marks[control].flips += 1,
             (Role::Radio, _) => {
-                drop(memory.settings.insert((self.here.page, handle.name), key(&handle.label)))
+                memory.settings.insert((self.here.page, handle.name), key(&handle.label));
             }
             (Role::Field, _) => memory.marks[control].typed = action.text().map(str::to_owned),
             (role, Some(row)) if !self.here.sight.is_popup => {

@@ -78,7 +78,16 @@ impl Lesson<'_> {
         learn(&mut control.leaves, attempt.has_left_app, rate);
         learn(&mut control.returns, opener == Some(here.page), rate);
         control.led_to(here.page);
+        if let Some((deed, _)) = memory.changers.front().filter(|_| control.role == Role::Back) {
+            *memory.returns.entry((*deed, here.page)).or_default() += 1;
+        }
         memory.changes += u64::from(has_changed && control.role != Role::Field);
+        if has_changed && !matches!(control.role, Role::Field | Role::Back | Role::Interruption | Role::Switch { .. }) && control.intent != Intent::Dismiss {
+            let changer = (attempt.control, memory.stack.iter().rev().nth(1).map(|(below, _)| *below));
+            memory.changers.retain(|known| *known != changer);
+            memory.changers.truncate(8);
+            memory.changers.push_front(changer);
+        }
         let may_have_changed = stayed && matches!(control.role, Role::Button | Role::Row);
         if has_changed && control.role != Role::Field || may_have_changed {
             memory.deeds.truncate(MOST_DEEDS - 1);
@@ -163,7 +172,7 @@ impl Lesson<'_> {
                 }
                 (Role::Switch { .. }, ..) => drop(memory.settings.insert((here.page, control.key), 0)),
                 (Role::Row, _, Some(row)) => {
-                    drop(memory.rows.entry(key(row)).or_insert(Row { touches: 0, is_made }))
+                    memory.rows.entry(key(row)).or_insert(Row { touches: 0, is_made });
                 }
                 _ => {}
             }

@@ -74,12 +74,12 @@ impl Here {
             };
             let own = (!is_data && !handle.is_unique).then_some((&handle.label, handle.ordinal));
             let key = key((offer.kind, offer.direction, handle.name, own));
-            controls.push(map.control(page, key, || describe(offer, handle, is_data)));
+            controls.push(map.control(page, key, family.filter(|_| !is_data), || describe(offer, handle, is_data)));
             families.push(family.filter(|_| !is_data && handle.row.is_some() && !sight.is_popup));
         }
         let enabled = situation.standings.iter().filter(|standing| standing.is_enabled());
         let checks = enabled.filter_map(|standing| {
-            let control = map.control(page, check_keys[standing.test], || (Role::Check, Intent::Unknown));
+            let control = map.control(page, check_keys[standing.test], None, || (Role::Check, Intent::Unknown));
             Some((control?, standing.test))
         });
         Self { page, checks: checks.collect(), sight, controls, families, known_controls }

@@ -75,6 +75,9 @@ pub struct Control {
     pub role: Role,
     pub intent: Intent,
     pub is_tried: bool,
+    /// The family that it is a member of. If that proves to be data, one control stands for all its members.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub family: Option<Key>,
     /// How often it is there when the page opens.
     pub presence: f32,
     /// What, on the same page, last made it appear.
@@ -105,6 +108,10 @@ pub struct Usage {
     /// The facts of its page, and the settings, under which it has been used.
     pub facts: Facts,
     pub settings: Facts,
+    /// The changes to the data that it has been used soon after.
+    pub deeds: Facts,
+    /// How often a walk towards it has gone wrong since its last use.
+    pub misses: f32,
     /// How often it has crashed the app or led into a trap.
     pub harms: u32,
     /// Whether it is a check that draws values.
@@ -121,6 +128,7 @@ impl Map {
         &mut self,
         page: PageId,
         key: Key,
+        family: Option<Key>,
         new: impl FnOnce() -> (Role, Intent),
     ) -> Option<ControlId> {
         if let Some(&known) = self.index.get(&(page, key)) {
@@ -138,6 +146,7 @@ impl Map {
             role,
             intent,
             is_tried: false,
+            family,
             presence: 0.0,
             revealer: None,
             exits: Vec::new(),
@@ -157,6 +166,11 @@ impl Map {
         if !std::mem::replace(&mut self.controls[id].is_tried, true) {
             *self.tried_keys.entry(self.controls[id].key).or_default() += 1;
         }
+    }
+
+    /// Whether it was taken for a button, and has since proved to be one row of data.
+    pub fn is_superseded(&self, control: &Control) -> bool {
+        control.family.and_then(|family| self.families.get(&family)).is_some_and(Family::is_data)
     }
 
     pub fn tried_elsewhere(&self, control: &Control) -> u32 {

@@ -33,8 +33,12 @@ pub struct Memory {
     pub settings: BTreeMap<(PageId, Key), Key>,
     /// The latest steps that may have changed something.
     pub deeds: VecDeque<(u64, ControlId)>,
+    /// The controls that last did change something, the latest first, each once.
+    pub changers: VecDeque<(ControlId, Option<PageId>)>,
     /// The last row of data that was touched, and the page that it was on.
     pub subject: Option<(String, PageId)>,
+    /// How often a page has been gone back to straight after a control changed something above it.
+    pub returns: FxHashMap<(ControlId, PageId), u32>,
     /// By what they say.
     pub rows: FxHashMap<Key, Row>,
 }
@@ -106,6 +110,7 @@ impl Memory {
             self.erased_step = self.step;
             self.settings.clear();
             self.deeds.clear();
+            self.changers.clear();
             self.rows.clear();
         }
     }
@@ -121,6 +126,13 @@ impl Memory {
         facts
     }
 
+    /// The latest changes to the data.
+    pub fn deed_facts(&self) -> Facts {
+        let mut facts = Facts::default();
+        self.changers.iter().take(super::knob("ndeeds", 2.0) as usize).for_each(|deed| facts.insert(deed));
+        facts
+    }
+
     pub fn heat(&self, control: ControlId) -> f32 {
         self.marks[control].heat.at(self.step, HEAT_HALF_LIFE)
     }
@@ -129,7 +141,8 @@ impl Memory {
         self.marks[control].misses.at(self.step, MISS_HALF_LIFE)
     }
 
-    pub fn miss(&mut self, control: ControlId, amount: f32) {
+    pub fn miss(&mut self, map: &mut Map, control: ControlId, amount: f32) {
+        map.controls[control].usage.misses += amount;
         self.marks[control].misses = Fading { amount: self.misses(control) + amount, step: self.step };
     }
 
@@ -141,6 +154,8 @@ impl Memory {
         control.usage.uses = control.usage.uses.saturating_add(1);
         control.usage.facts.extend(visit.facts);
         control.usage.settings.extend(self.setting_facts());
+        control.usage.deeds.extend(self.deed_facts());
+        control.usage.misses = 0.0;
         let mark = &mut self.marks[id];
         (mark.used_step, mark.used_changes, mark.used_content) = (self.step, self.changes, visit.content);
         (mark.heat, mark.misses) = (Fading { amount: heat + 1.0, step: self.step }, Fading::default());

@@ -226,7 +226,7 @@ impl Adaptive {
             has_model,
         );
         let settings = self.memory.setting_facts();
-        let appeal = Appeal { map, memory: &self.memory, demand: &demand, phase: self.phase, settings };
+        let appeal = Appeal { map, memory: &self.memory, demand: &demand, phase: self.phase, settings, deeds: self.memory.deed_facts() };
         let most = match self.memory.step % FULL_SEARCH_EVERY {
             0 => usize::MAX,
             _ => USUAL_SEARCH + self.plan.map_or(0, |plan| plan.depth),
@@ -272,7 +272,7 @@ impl Adaptive {
     }
 
     /// A goal that a step did not bring nearer is wanted less for a while.
-    fn note_misses(&mut self, map: &Map, here: &Here) {
+    fn note_misses(&mut self, map: &mut Map, here: &Here) {
         let Some(plan) = self.plan else { return };
         let is_in_sight = |id: ControlId| self.memory.marks[id].seen_step == self.memory.step;
         if plan.first != plan.hop {
@@ -280,14 +280,14 @@ impl Adaptive {
             let is_scrolling = revealer.role == Role::Scroll && revealer.idles < 0.3;
             if !is_in_sight(plan.hop) {
                 let amount = if is_scrolling { 0.25 } else { 1.0 };
-                self.memory.miss(plan.hop, amount);
-                self.memory.miss(plan.goal, amount);
+                self.memory.miss(map, plan.hop, amount);
+                self.memory.miss(map, plan.goal, amount);
             }
         } else if plan.expected != Some(here.page) {
-            self.memory.miss(plan.goal, 0.5);
+            self.memory.miss(map, plan.goal, 0.5);
         } else if map.controls[plan.goal].page == here.page && !is_in_sight(plan.goal) {
             let may_be_revealed = map.controls[plan.goal].revealer.is_some();
-            self.memory.miss(plan.goal, if may_be_revealed { 0.2 } else { 1.0 });
+            self.memory.miss(map, plan.goal, if may_be_revealed { 0.2 } else { 1.0 });
         }
     }
 

@@ -53,7 +53,8 @@ impl Planner<'_> {
         let mut best: Option<(f32, ControlId, usize)> = None;
         let (mut weighed, mut reached, mut wanted_causes) = (0, 0, Vec::new());
         let mut consider = |goal: ControlId, worth: f32, distance: f32, depth: usize| {
-            let score = worth / (1.0 + knob("dist", 0.7) * distance) * 0.3_f32.powf(self.memory.misses(goal));
+            let score = worth / (1.0 + knob("dist", 0.7) * distance) * 0.3_f32.powf(self.memory.misses(goal))
+                / (1.0 + knob("miss", 1.0) * self.map.controls[goal].usage.misses);
             if score > best.map_or(0.0, |(best, ..)| best) {
                 best = Some((score, goal, depth));
             }
@@ -103,6 +104,9 @@ impl Planner<'_> {
     /// The chance that a control is there once its page shows, and the steps that it takes to reveal it.
     fn availability(&self, id: ControlId) -> (f32, f32) {
         let control = &self.map.controls[id];
+        if self.map.is_superseded(control) {
+            return (0.0, 0.0);
+        }
         if control.page == self.here {
             return self
                 .in_sight(id)

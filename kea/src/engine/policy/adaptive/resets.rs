@@ -64,7 +64,7 @@ impl Adaptive {
 
         let length = memory.step - memory.reset_step;
         let is_spent =
-            length > LONGEST_EPISODE || length > knob("episode", 300.0) as u64 && in_vain > STALE_STEPS;
+            length > knob("longest", 600.0) as u64 || length > knob("episode", 300.0) as u64 && in_vain > STALE_STEPS;
         (is_spent && self.run.settings.restart_every.is_none()).then_some(Move::Reset)
     }
 }
