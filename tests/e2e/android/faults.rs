@@ -78,6 +78,17 @@ fn a_tap_whose_reply_is_lost_is_not_sent_again() {
 }
 
 #[test]
+fn an_agent_that_somebody_else_started_is_replaced_after_a_fault() {
+    let bench = Bench::new("");
+    let _others = bench.launched();
+    let mut driver = bench.launched();
+    bench.inject(Fault::AgentDisconnected);
+    assert!(matches!(driver.dump(), Err(DeviceFault::Lost(_))));
+    driver.recover(Duration::ZERO, &|| false).unwrap();
+    assert_eq!(text_of(&mut *driver, "count"), "0");
+}
+
+#[test]
 fn taps_around_the_agents_idle_close_arrive_once() {
     thread::scope(|scope| {
         for pause in [2900, 4990, 5000, 5010, 5300] {

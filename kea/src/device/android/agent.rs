@@ -116,12 +116,13 @@ impl Agent {
         }
         self.connection.close();
         // It closes the connection as it stops, often before it has replied.
-        let _ = self.get(adb, "/stop");
+        let is_absent =
+            self.get(adb, "/stop").is_err_and(|error| error.kind() == io::ErrorKind::NotConnected);
         self.process = None;
-        if self.goes(adb) {
-            return true;
+        if !is_absent {
+            // That only closes its port. The process lives on, and keeps the device's one place for a client.
+            let _ = adb.shell(&format!("pkill -9 -f {MAIN_CLASS}"));
         }
-        let _ = adb.shell(&format!("pkill -9 -f {MAIN_CLASS}"));
         self.goes(adb)
     }
 

@@ -120,7 +120,7 @@ impl Android {
         }
     }
 
-    /// `app_process`: runs the agent until it is stopped, or its shell closes.
+    /// `app_process`: runs the agent until it is killed, or its shell closes.
     pub(super) fn run_agent(&self, args: &[&str], io: &Io) -> i32 {
         let jar = io.variables.get("CLASSPATH").and_then(|path| self.device.phone().files.read(path));
         if !args.contains(&MAIN_CLASS) || !jar.is_some_and(|jar| jar.starts_with(b"PK")) {
@@ -153,7 +153,7 @@ impl Android {
         io.say(format!("[server] INFO: http server listening on *:{port}"));
         io.wait_for(Duration::MAX, |_| process.is_dead());
         self.end_agent(&process);
-        io.killed().unwrap_or(if lock(&process.state).listening { 137 } else { 0 })
+        io.killed().unwrap_or(137)
     }
 }
 
@@ -230,11 +230,10 @@ pub(super) fn serve(android: &Android, process: &Arc<Process>, mut stream: &TcpS
         let reply = match request.path.split('?').next().unwrap_or_default() {
             "/ping" => reply("200 OK", "text/html", b"pong"),
             "/stop" => {
+                // Its main thread ends, but another keeps the process alive, and it still holds the phone.
                 lock(&process.state).listening = false;
-                // It lets go of the phone first, so that a client that has its answer can start another.
-                drop(_tracked);
-                android.end_agent(process);
-                return stream.write_all(&reply("200 OK", "text/html", b"Server stopped!!!")?);
+                process.connections.cut();
+                return Ok(());
             }
             "/screenshot/0" => {
                 let frame = android.device.phone().frame();

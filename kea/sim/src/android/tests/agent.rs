@@ -8,11 +8,12 @@ fn the_agent_needs_its_jar_its_shell_and_the_phone_to_itself() {
     assert_has(bench.out(START_AGENT), "already registered!");
     let mut stream = bench.open("tcp:9008").unwrap();
     stream.write_all(b"GET /stop HTTP/1.1\r\n\r\n").unwrap();
-    assert!(rest(stream).starts_with("HTTP/1.1 200 OK \r\n"));
+    assert_eq!(rest(stream), "");
     assert_eq!(bench.open("tcp:9008").unwrap_err(), "closed");
-    bench.start_agent();
+    assert_has(bench.out(START_AGENT), "already registered!");
     assert_eq!(bench.shell("pkill -9 -f com.wetest.uia2.Main").2, 0);
     assert!(!bench.sim.agent_is_running());
+    bench.start_agent();
 }
 
 #[test]
