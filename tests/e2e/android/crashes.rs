@@ -37,6 +37,21 @@ fn each_kind_is_reported_at_once_and_only_once() {
 }
 
 #[test]
+fn a_hang_becomes_an_anr_within_one_dump_before_and_after_android_11() {
+    let hang = |api: u32| {
+        let mut driver = Bench::new(&format!("+phone+api={api}")).launched();
+        tap(&mut *driver, "hang");
+        assert!((0..1000).any(|_| !driver.dump().unwrap().shows_app()));
+        let kinds: Vec<_> = up_to_now(&mut *driver).iter().map(|crash| crash.kind).collect();
+        assert_eq!(kinds, [CrashKind::Freeze], "API {api}");
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(|| hang(29));
+        hang(30);
+    });
+}
+
+#[test]
 fn old_crashes_other_apps_and_caught_exceptions_are_not_reported() {
     let bench = Bench::new("");
     tap(&mut *bench.launched(), "java");

@@ -93,8 +93,13 @@ fn window_at(frame: &Frame, point: (i32, i32)) -> Option<&Arc<Window>> {
 
 impl Phone {
     pub(super) fn apply(&mut self, input: Input) {
-        if let Some(hung) = self.front().filter(|app| app.hung) {
-            self.time_hang(&hung.manifest.package.clone());
+        if let Some(hung) = self.front_mut().filter(|app| app.hung) {
+            let (package, queues) =
+                (hung.manifest.package.clone(), std::mem::replace(&mut hung.owes_input, true));
+            // Before Android 11 the wait starts only for an input that queues behind another.
+            if queues || self.api >= 30 {
+                self.time_hang(&package);
+            }
         }
         let frame = self.frame();
         let point = match input {

@@ -302,7 +302,7 @@ impl Phone {
             }
             Effect::Crash(crash) => self.crash(package, &crash),
             Effect::Hang => {
-                app.hung = true;
+                (app.hung, app.owes_input) = (true, false);
                 if !self.anr_needs_input || !self.is_in_front(package) {
                     self.time_hang(package);
                 }

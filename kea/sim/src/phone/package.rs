@@ -29,6 +29,8 @@ pub(crate) struct Package {
     pub(super) autofocused: Vec<Address>,
     pub(super) landscape: bool,
     pub(super) hung: bool,
+    /// Whether it has been sent an input since it hung.
+    pub(super) owes_input: bool,
     pub(super) last_crash: Option<Duration>,
     pristine: Installable,
 }
@@ -48,6 +50,7 @@ impl Package {
             autofocused: Vec::new(),
             landscape: false,
             hung: false,
+            owes_input: false,
             last_crash: None,
             pristine: app.clone(),
         }

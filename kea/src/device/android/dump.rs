@@ -19,6 +19,8 @@ const RETRY_FOR: Duration = Duration::from_secs(8);
 /// only once an input has waited 5 s; so after this long one is sent that does nothing.
 const NUDGE_AFTER: Duration = Duration::from_secs(5);
 const NUDGE_WITH_SHIFT: &str = "input keyevent 59";
+/// Before this level the 5 s run only for an input that queues behind another.
+const ONE_NUDGE_FROM_API: u32 = 30;
 const ANR_WITHIN: Duration = Duration::from_secs(15);
 const LONGEST_PAUSE: Duration = Duration::from_millis(200);
 const INSTANT_TRIES: u32 = 12;
@@ -32,7 +34,7 @@ type Attempt = Result<Result<Screen, Again>, Fault>;
 impl Phone {
     pub fn read_screen(&mut self) -> Result<Screen, Fault> {
         let (began, mut tries) = (Instant::now(), 0);
-        let (mut patience, mut nudge) = (RETRY_FOR, None);
+        let (mut patience, mut nudges) = (RETRY_FOR, Vec::new());
         loop {
             let Again(cause) = match if self.agent.is_some() { self.agent_dump() } else { self.stock_dump() }?
             {
@@ -41,9 +43,11 @@ impl Phone {
             };
             tries += 1;
             let is_blank = cause == BadDump::Empty.to_string();
-            if is_blank && nudge.is_none() && self.package.is_some() && began.elapsed() >= NUDGE_AFTER {
+            if is_blank && nudges.is_empty() && self.package.is_some() && began.elapsed() >= NUDGE_AFTER {
                 // It would not return until the app had taken the key.
-                nudge = Some(self.adb.follow(NUDGE_WITH_SHIFT, |_| {})?);
+                for _ in 0..if self.api < ONE_NUDGE_FROM_API { 2 } else { 1 } {
+                    nudges.push(self.adb.follow(NUDGE_WITH_SHIFT, |_| {})?);
+                }
                 patience = began.elapsed() + ANR_WITHIN;
             }
             let is_over = if self.instant { tries >= INSTANT_TRIES } else { began.elapsed() >= patience };
