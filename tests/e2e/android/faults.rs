@@ -6,7 +6,7 @@ use kea::internal::device::{Choice, CrashSearch, Driver, Fault as DeviceFault, I
 use kea::internal::settings::{Settings, System};
 use kea_sim::{App, Effects, Event, Fault, Handset, Link, Manifest, Page, Simulator, Spec, Widget};
 
-use super::lab::{Bench, assert_refused, place, text_of};
+use super::lab::{Bench, assert_refused, place, tap, text_of};
 use crate::support::adb::AdbServer;
 
 const WITHIN: Duration = Duration::from_secs(120);
@@ -171,6 +171,19 @@ fn a_locked_phone_is_woken_at_the_start() {
     for api in [23, 36] {
         assert!(Bench::new(&format!("+locked+api={api}")).launched().dump().unwrap().shows_app());
     }
+}
+
+#[test]
+fn a_sleeping_phone_with_no_lock_screen_is_woken_after_an_anr() {
+    let bench = Bench::new("");
+    let mut driver = bench.launched();
+    assert_eq!(driver.shell("locksettings set-disabled true", WITHIN).unwrap().status, 0);
+    tap(&mut *driver, "hang");
+    driver.stop().unwrap();
+    bench.inject(Fault::ScreenLock);
+    driver.recover(Duration::ZERO, &|| false).unwrap();
+    driver.launch().unwrap();
+    assert!(driver.dump().unwrap().shows_app());
 }
 
 #[test]

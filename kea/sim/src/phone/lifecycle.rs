@@ -350,6 +350,7 @@ impl Phone {
     pub(super) fn report_anr(&mut self, package: &str, pid: u32) {
         let Some(app) = self.packages.get(package).filter(|app| app.pid == Some(pid)) else { return };
         (self.observer)(&Happening::NotResponding { package, pid, activity: &app.page.activity });
+        self.has_had_anr = true;
         if self.error_dialogs && self.is_in_front(package) {
             self.keyboard = false;
             self.prompts.push(Prompt::Anr { package: package.into() });

@@ -72,6 +72,9 @@ pub(crate) struct Phone {
     pub clipboard: Option<String>,
     /// Whether crashes and ANRs may show a dialog.
     pub error_dialogs: bool,
+    pub has_had_anr: bool,
+    /// False if the screen lock is None.
+    pub has_lock_screen: bool,
     pub stopped: bool,
     /// Upright.
     pub size: (i32, i32),
@@ -124,6 +127,8 @@ impl Phone {
             toast: None,
             clipboard: None,
             error_dialogs: true,
+            has_had_anr: false,
+            has_lock_screen: true,
             stopped: false,
             size,
             density,
@@ -256,7 +261,8 @@ impl Phone {
         self.prompts.clear();
         self.notifications.clear();
         (self.panel, self.frozen_until, self.toast) = (None, None, None);
-        (self.booted, self.screen_on, self.locked, self.keyboard) = (false, true, true, false);
+        (self.booted, self.screen_on, self.keyboard, self.has_had_anr) = (false, true, false, false);
+        self.locked = self.has_lock_screen;
         self.go_offline(time);
         self.schedule_in(time * 2, Pending::Booted);
         self.invalidate();
@@ -284,11 +290,11 @@ impl Phone {
         self.locked
     }
 
-    /// Turning the screen off also locks it. There is no PIN.
+    /// Turning the screen off also locks it, if it has a lock screen. There is no PIN.
     pub fn set_screen_on(&mut self, on: bool) {
         self.screen_on = on;
         if !on {
-            (self.locked, self.keyboard, self.panel) = (true, false, None);
+            (self.locked, self.keyboard, self.panel) = (self.has_lock_screen, false, None);
         }
         self.invalidate();
     }

@@ -35,16 +35,21 @@ pub fn front_activity(output: &str) -> Option<String> {
     })
 }
 
+/// `dumpsys window` begins with the state at the last ANR, which it keeps for two hours.
+fn present_state(output: &str) -> &str {
+    output.rsplit_once("WINDOW MANAGER POLICY").map_or(output, |(_, rest)| rest)
+}
+
 /// From `dumpsys window`.
 pub fn is_locked(output: &str) -> bool {
     ["mShowingLockscreen=true", "mDreamingLockscreen=true", "isKeyguardShowing=true"]
         .iter()
-        .any(|sign| output.contains(sign))
+        .any(|sign| present_state(output).contains(sign))
 }
 
 /// From `dumpsys window`.
 pub fn is_awake(output: &str) -> bool {
-    output.contains("mAwake=true")
+    present_state(output).contains("mAwake=true")
 }
 
 /// Why `am start` started nothing.

@@ -35,7 +35,7 @@ impl Android {
             ["activity", "services", ..] => Some("ACTIVITY MANAGER SERVICES (dumpsys activity services)\n  (nothing)\n".into()),
             ["activity", "top"] => Some(self.top_activity(&phone)),
             ["activity", ..] => Some(self.activities(&phone)),
-            ["window"] => Some(["policy", "displays", "windows"].map(|part| self.window_state(&mut phone, part)).join("\n")),
+            ["window"] => Some(self.last_anr(&phone) + &["policy", "displays", "windows"].map(|part| self.window_state(&mut phone, part)).join("\n")),
             ["window", part] => Some(self.window_state(&mut phone, part)),
             ["package", package] => Some(self.package_state(&phone, package, args.contains(&"-f"))),
             ["input_method"] => Some(format!(
@@ -119,6 +119,16 @@ impl Android {
             (self.api >= 26).then(|| format!("  KeyguardController:\n    mKeyguardShowing={locked}\n")),
         );
         text
+    }
+
+    /// From Android 10 it holds the display's state as it was then.
+    fn last_anr(&self, phone: &Phone) -> String {
+        let state = match phone.has_had_anr {
+            false => "  <no ANR has occurred since boot>",
+            true if self.api < 29 => "Last ANR continued",
+            true => "Last ANR continued\n    mAwake=true mScreenOnEarly=true mScreenOnFully=true",
+        };
+        format!("WINDOW MANAGER LAST ANR (dumpsys window lastanr)\n{state}\n\n")
     }
 
     fn window_state(&self, phone: &mut Phone, part: &str) -> String {

@@ -89,6 +89,10 @@ impl Commands for Android {
                 self.status_bar(*code == "1");
                 io.say("Result: Parcel(00000000    '....')")
             }
+            ("locksettings", ["set-disabled", disabled]) if self.api >= 28 => {
+                self.device.phone().has_lock_screen = *disabled != "true";
+                io.say(format!("Lock screen disabled set to {disabled}"))
+            }
             ("ime", ["list", ..]) => io.say(settings::KEYBOARD_ID),
             ("getevent", _) => i32::from(io.wait_for(Duration::MAX, |_| false)),
             ("reboot", _) => {
