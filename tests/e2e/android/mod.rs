@@ -4,5 +4,6 @@ mod bad_input;
 mod crashes;
 mod driving;
 mod faults;
+mod first_use;
 mod lab;
 mod leaving;

@@ -159,6 +159,7 @@ impl Phone {
             let landscape = self.wanted_rotation % 2 == 1;
             self.front_mut().into_iter().for_each(|app| (app.landscape, app.focus) = (landscape, None));
         }
+        self.ask_on_first_use(package);
         self.send(package, event);
         self.follow_rotation();
     }
@@ -166,7 +167,7 @@ impl Phone {
     pub(super) fn go_home(&mut self) {
         self.send_to_front(Event::Background);
         self.tasks.clear();
-        self.prompts.retain(|prompt| !matches!(prompt, Prompt::Permission { .. }));
+        self.prompts.retain(|prompt| !matches!(prompt, Prompt::Permission { .. } | Prompt::FirstUse { .. }));
         (self.panel, self.keyboard) = (None, false);
     }
 

@@ -1,6 +1,7 @@
 //! The phone itself, whichever protocol it is reached by: apps, windows, input and time.
 
 mod files;
+mod first_use;
 mod input;
 pub(crate) mod layout;
 mod lifecycle;

@@ -1,5 +1,6 @@
 //! The phone's own windows, and what a tap on each does.
 
+use super::first_use::FirstUse;
 use super::layout::Layout;
 use super::windows::decorate;
 use super::{Key, Panel, Phone, Rect, View, Window, WindowKind};
@@ -22,13 +23,17 @@ pub(super) enum Prompt {
     Permission { package: String, name: String },
     Crash { package: String, repeated: bool },
     Anr { package: String },
+    FirstUse { package: String, kind: FirstUse },
     Notice,
 }
 
 impl Prompt {
     pub fn package(&self) -> &str {
         match self {
-            Self::Permission { package, .. } | Self::Crash { package, .. } | Self::Anr { package } => package,
+            Self::Permission { package, .. }
+            | Self::Crash { package, .. }
+            | Self::Anr { package }
+            | Self::FirstUse { package, .. } => package,
             Self::Notice => SYSTEM_UI,
         }
     }
@@ -210,6 +215,10 @@ impl Phone {
                 };
                 (dialog("android", &format!("Application Not Responding: {package}")), content)
             }
+            Prompt::FirstUse { kind, .. } => {
+                let (package, content) = self.first_use_prompt(*kind);
+                (dialog(package, label), content)
+            }
             Prompt::Notice => {
                 let message = Widget::text("A system update is ready to install.").id("android:id/message");
                 (dialog("android", "System update"), Widget::alert("System update", message, ["OK", "Later"]))
@@ -296,6 +305,7 @@ impl Phone {
                 }
                 self.send(&package, Event::Permission { name: &name, granted });
             }
+            Some(Prompt::FirstUse { kind, .. }) => self.answer_first_use(kind, button),
             Some(Prompt::Crash { package, .. }) if button == "aerr_restart" => drop(self.launch(&package)),
             Some(Prompt::Anr { package }) if matches!(button, "aerr_wait" | "button2") => {
                 self.packages.get_mut(&package).into_iter().for_each(|app| app.hung = false);
@@ -308,9 +318,12 @@ impl Phone {
         }
     }
 
-    /// The Back key. The dialog of an app that is not responding ignores it.
+    /// The Back key. The dialog of an app that is not responding ignores it, as the full-screen hint does.
     pub(super) fn cancel_prompt(&mut self) {
-        if !matches!(self.prompts.last(), Some(Prompt::Anr { .. })) {
+        if !matches!(
+            self.prompts.last(),
+            Some(Prompt::Anr { .. } | Prompt::FirstUse { kind: FirstUse::FullScreen, .. })
+        ) {
             self.answer_prompt("");
         }
     }

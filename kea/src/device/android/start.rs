@@ -25,8 +25,14 @@ const OLDEST_API: u32 = 23;
 /// For the lock screen to slide away, and for a client that is leaving to let go.
 const OBSTACLE_WITHIN: Duration = Duration::from_secs(10);
 const SHORTEST_LONG_PRESS_MS: u64 = 600;
-const ANIMATIONS: [&str; 3] =
-    ["global window_animation_scale", "global transition_animation_scale", "global animator_duration_scale"];
+/// Until this is set, a full-screen app is covered by a hint that Back does not close.
+const FULL_SCREEN_HINT: &str = "secure immersive_mode_confirmations";
+const WANTED: [(&str, &str); 4] = [
+    ("global window_animation_scale", "0"),
+    ("global transition_animation_scale", "0"),
+    ("global animator_duration_scale", "0"),
+    (FULL_SCREEN_HINT, "confirmed"),
+];
 /// Noted even if kea never rotates: `uiautomator dump` writes them back from the display's angle as it ends.
 const ROTATION: [&str; 2] = ["system accelerometer_rotation", "system user_rotation"];
 
@@ -98,7 +104,7 @@ impl Start<'_> {
         }
         if let Some(wanted) = wanted {
             self.take_app(wanted)?;
-            self.turn_animations_off()?;
+            self.change_settings()?;
         }
         self.choose_mode(has_jar)?;
         let patience = self.patience();
@@ -190,32 +196,37 @@ impl Start<'_> {
         Ok(is_new)
     }
 
-    fn turn_animations_off(&mut self) -> Result<(), Fault> {
+    fn change_settings(&mut self) -> Result<(), Fault> {
         let Phone { adb, journal, info, .. } = &mut self.phone;
-        let names = ANIMATIONS.iter().chain(&ROTATION);
+        let wanted = |name| WANTED.iter().find(|(known, _)| *known == name).map(|(_, value)| *value);
+        let names = WANTED.iter().map(|(name, _)| *name).chain(ROTATION);
         let read =
             adb.shell_all(&names.clone().map(|name| format!("settings get {name}")).collect::<Vec<_>>())?;
-        let is_value = |text: &str| text == "null" || text.parse::<f64>().is_ok();
-        let is_off = |name, text: &str| ANIMATIONS.contains(name) && text.parse() == Ok(0.0);
+        let is_value = |name, text: &str| {
+            text == "null" || text.parse::<f64>().is_ok() || name == FULL_SCREEN_HINT && text.is_empty()
+        };
+        let is_off = |name, text: &str| wanted(name) == Some("0") && text.parse() == Ok(0.0);
         let values = names.zip(read.iter().map(|ran| ran.output.trim()));
-        let found: Vec<_> = values.filter(|(name, text)| is_value(text) && !is_off(name, text)).collect();
+        let found: Vec<_> =
+            values.filter(|&(name, text)| is_value(name, text) && !is_off(name, text)).collect();
         if !self.settings.keep_env {
             journal.record(found.iter().map(|(name, before)| Change::Setting(name).entry(before)))?;
         }
-        let scales: Vec<_> =
-            found.iter().map(|(name, _)| *name).filter(|name| ANIMATIONS.contains(name)).collect();
-        let put =
-            adb.shell_all(&scales.iter().map(|name| format!("settings put {name} 0")).collect::<Vec<_>>())?;
+        let changes: Vec<_> = found.iter().filter_map(|&(name, _)| Some((name, wanted(name)?))).collect();
+        let commands: Vec<_> =
+            changes.iter().map(|(name, value)| format!("settings put {name} {value}")).collect();
+        let put = adb.shell_all(&commands)?;
         let is_refusal = |ran: &ShellOutput| ran.status != 0 || ran.output.contains("Exception");
-        if put.iter().any(is_refusal) {
+        let refused: Vec<_> =
+            changes.iter().zip(&put).filter(|(_, ran)| is_refusal(ran)).map(|((name, _), _)| *name).collect();
+        if refused.iter().any(|name| *name != FULL_SCREEN_HINT) {
             info.advice.push(
                 "the device did not let kea turn animations off; set the three animation scales to off in its \
                  developer options, for a quicker run"
                     .to_owned(),
             );
         }
-        let mut refused = scales.iter().zip(&put).filter(|(_, ran)| is_refusal(ran));
-        refused.try_for_each(|(name, _)| journal.forget(&Change::Setting(name).to_string()))
+        refused.iter().try_for_each(|name| journal.forget(&Change::Setting(name).to_string()))
     }
 
     /// Its start takes longest, so the app is prepared meanwhile.

@@ -22,6 +22,7 @@ pub(super) fn boot(android: &Android) {
         ("system/screen_off_timeout", "30000"),
         (NIGHT_MODE, "1"),
         ("secure/default_input_method", KEYBOARD_ID),
+        ("secure/immersive_mode_confirmations", ""),
         (AIRPLANE_MODE, "0"),
         ("global/stay_on_while_plugged_in", "0"),
         ("global/transition_animation_scale", "1.0"),
