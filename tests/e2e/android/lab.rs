@@ -91,8 +91,12 @@ impl Bench {
         Server::at(System::Android, self.server_addr())
     }
 
+    pub fn choice(&self) -> Choice {
+        Choice::simulated(self.phone.clone(), System::Android)
+    }
+
     pub fn try_open(&self) -> Result<Box<dyn Driver>, Fault> {
-        Choice::simulated(self.phone.clone(), System::Android).open(&self.settings, &|_| {}, &|| false)
+        self.choice().open(&self.settings, &|_| {}, &|| false)
     }
 
     /// Opens it as a phone like any other: with a lease and a journal, and not known to be instant.

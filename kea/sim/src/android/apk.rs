@@ -32,6 +32,7 @@ pub struct Apk {
     pub(super) manifest: Manifest,
     pub(super) split: Option<String>,
     pub(super) min_sdk: u32,
+    pub(super) target_sdk: u32,
     pub(super) test_only: bool,
 }
 
@@ -43,7 +44,7 @@ impl Apk {
 
     /// The APK of any app.
     pub fn new(manifest: Manifest) -> Self {
-        Self { manifest, split: None, min_sdk: 23, test_only: false }
+        Self { manifest, split: None, min_sdk: 23, target_sdk: 34, test_only: false }
     }
 
     /// Makes it a split, such as `config.en`, which has no activity and installs only with its base.
@@ -54,6 +55,11 @@ impl Apk {
     /// The lowest API level that it installs on.
     pub fn min_sdk(self, min_sdk: u32) -> Self {
         Self { min_sdk, ..self }
+    }
+
+    /// The API level that it was built for. From API 29, one below 23 brings Android's prompts for old apps.
+    pub fn target_sdk(self, target_sdk: u32) -> Self {
+        Self { target_sdk, ..self }
     }
 
     /// Makes it install only with `-t`.
@@ -83,7 +89,7 @@ impl Apk {
         xml.element("manifest", &root, |xml| {
             xml.element(
                 "uses-sdk",
-                &[("minSdkVersion", Number(self.min_sdk)), ("targetSdkVersion", Number(34))],
+                &[("minSdkVersion", Number(self.min_sdk)), ("targetSdkVersion", Number(self.target_sdk))],
                 |_| {},
             );
             for permission in &self.manifest.permissions {
@@ -146,7 +152,10 @@ impl Apk {
                         let manifest = Manifest::new(&package, package.rsplit('.').next()?);
                         apk = Some(Self { split: text("split"), ..Self::new(manifest) });
                     }
-                    ("uses-sdk", Some(apk)) => apk.min_sdk = attribute("minSdkVersion").unwrap_or(1),
+                    ("uses-sdk", Some(apk)) => {
+                        apk.min_sdk = attribute("minSdkVersion").unwrap_or(1);
+                        apk.target_sdk = attribute("targetSdkVersion").unwrap_or(apk.min_sdk);
+                    }
                     ("uses-permission", Some(apk)) => apk.manifest.permissions.extend(text("name")),
                     ("application", Some(apk)) => apk.test_only = attribute("testOnly").unwrap_or(0) != 0,
                     ("activity" | "activity-alias", _) => activity = text("name"),

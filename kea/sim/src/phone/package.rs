@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
 use super::Address;
+use super::first_use::FirstUse;
 use crate::app::{AnyApp, Installable};
 use crate::{Manifest, Page, Widget};
 
@@ -18,6 +19,7 @@ pub(crate) struct Package {
     pub manifest: Manifest,
     /// It came with the phone, and cannot be uninstalled.
     pub system: bool,
+    pub target_sdk: u32,
     pub pid: Option<u32>,
     pub granted: BTreeSet<String>,
     /// The one on top last. It is empty if the app has no task, and outlives a killed process.
@@ -32,6 +34,7 @@ pub(crate) struct Package {
     /// Whether it has been sent an input since it hung.
     pub(super) owes_input: bool,
     pub(super) last_crash: Option<Duration>,
+    pub(super) agreed: Vec<FirstUse>,
     pristine: Installable,
 }
 
@@ -42,6 +45,7 @@ impl Package {
             page: Page::new(&manifest.launcher, Widget::column([])),
             manifest,
             system: false,
+            target_sdk: 34,
             pid: None,
             granted: BTreeSet::new(),
             activities: Vec::new(),
@@ -52,6 +56,7 @@ impl Package {
             hung: false,
             owes_input: false,
             last_crash: None,
+            agreed: Vec::new(),
             pristine: app.clone(),
         }
     }
@@ -63,7 +68,7 @@ impl Package {
     }
 
     pub(super) fn clear_data(&mut self) {
-        *self = Self { system: self.system, ..Self::new(&self.pristine) };
+        *self = Self { system: self.system, target_sdk: self.target_sdk, ..Self::new(&self.pristine) };
     }
 
     /// Takes the app's new page. True if it is in another window than the last.

@@ -305,7 +305,7 @@ impl Phone {
                 }
                 self.send(&package, Event::Permission { name: &name, granted });
             }
-            Some(Prompt::FirstUse { kind, .. }) => self.answer_first_use(kind, button),
+            Some(Prompt::FirstUse { package, kind }) => self.answer_first_use(&package, kind, button),
             Some(Prompt::Crash { package, .. }) if button == "aerr_restart" => drop(self.launch(&package)),
             Some(Prompt::Anr { package }) if matches!(button, "aerr_wait" | "button2") => {
                 self.packages.get_mut(&package).into_iter().for_each(|app| app.hung = false);

@@ -107,7 +107,7 @@ impl Scene<'_> {
             (Layer::Overlay, WindowKind::Keyboard, self.keys(root))
         } else if root.is_alert() {
             (Layer::Alert, WindowKind::Alert, self.display)
-        } else if root.is_permission() {
+        } else if root.is_permission() || root.warns_of_old_app() {
             (Layer::Permission, WindowKind::Permission, self.display)
         } else if root.package == SYSTEM_UI {
             self.place_system(root)
@@ -241,10 +241,20 @@ impl Root<'_> {
 
     fn is_permission(&self) -> bool {
         let asks = |widget: &&Widget| {
-            widget.bare_id() == "permission_message" || widget.bare_id().starts_with("permission_allow")
+            // An app from before Android 6 does not start until its permissions are reviewed.
+            ["permission_message", "continue_button"].contains(&widget.bare_id())
+                || widget.bare_id().starts_with("permission_allow")
         };
         let hosts = ["permissioncontroller", "packageinstaller", "com.lbe.security.miui"];
         hosts.iter().any(|host| self.package.ends_with(host)) && self.widgets.iter().any(asks)
+    }
+
+    /// It returns with every activity until it is agreed to. Only its words tell it from other dialogs.
+    fn warns_of_old_app(&self) -> bool {
+        let tells = |widget: &&Widget| {
+            ["built for an older version of", "专为旧版"].iter().any(|words| widget.text.contains(words))
+        };
+        self.package == "android" && self.widgets.iter().any(tells)
     }
 
     /// Android 6 gives these dialogs no ids of their own.

@@ -265,6 +265,7 @@ impl Android {
             .chain(bundled)
             .find(|app| app.manifest().package == *package);
         let app = phone.install(&known.unwrap_or_else(|| Installable::new(Blank(base.manifest.clone()))));
+        app.target_sdk = base.target_sdk;
         if has("-g") {
             app.granted.extend(app.manifest.permissions.clone());
         }
