@@ -139,6 +139,43 @@ fn looking_at_a_device_changes_no_setting() {
     assert!(matches!(driver.launch(), Err(Fault::Unsupported(_))));
 }
 
+fn with_old_agent() -> Bench {
+    let bench = Bench::new("");
+    bench.write_file("/data/local/tmp/u2.jar", b"PK u2.jar 0.1.2");
+    bench
+}
+
+/// A ZIP archive that holds an empty `classes.dex`.
+fn empty_jar() -> Vec<u8> {
+    let name = b"classes.dex";
+    let entry = [&b"PK\x03\x04"[..], &[0; 22], &[11, 0, 0, 0], name].concat();
+    let index = [&b"PK\x01\x02"[..], &[0; 24], &[11, 0], &[0; 16], name].concat();
+    let places = [index.len(), entry.len()].map(|length| (length as u32).to_le_bytes()).concat();
+    [&entry[..], &index, b"PK\x05\x06\0\0\0\0\x01\0\x01\0", &places, &[0; 2]].concat()
+}
+
+#[test]
+fn the_old_agent_is_replaced_so_that_long_text_can_be_set() {
+    let mut bench = with_old_agent();
+    let jar = bench.folder.path().join("u2.jar");
+    std::fs::write(&jar, empty_jar()).unwrap();
+    bench.settings.agent = Some(jar);
+    let (mut driver, long) = (bench.launched(), "中".repeat(400));
+    set_text(&mut *driver, 0, &long).unwrap();
+    assert_eq!(text_of(&mut *driver, "only"), long);
+}
+
+#[test]
+#[ignore = "needs Python with pip"]
+fn the_old_agent_is_used_if_no_other_can_be_had() {
+    let bench = with_old_agent();
+    std::fs::write(&bench.settings.cache_dir, "not a folder").unwrap();
+    let mut driver = bench.launched();
+    assert_eq!(driver.info().mode, "u2.jar");
+    assert!(driver.info().advice[0].contains("old u2.jar"));
+    assert!(matches!(set_text(&mut *driver, 0, &"中".repeat(400)), Err(Fault::Lost(_))));
+}
+
 #[test]
 #[ignore = "needs Python with pip, and its package index"]
 fn a_missing_agent_is_fetched_checked_and_pushed() {

@@ -13,8 +13,11 @@ use crate::probe::{quote, run};
 use crate::settings::Settings;
 
 pub const ON_DEVICE: &str = "/data/local/tmp/u2.jar";
-/// The jars of uiautomator2 3.7.1, and of 3.2.2, which Python Kea leaves on a phone. Every device has `md5sum`.
-pub const KNOWN_MD5: [&str; 2] = ["d4f2cb5299dfd894a40fdde067b56bc9", "8601a319cfd8c5b04c3d0b75ee2a697e"];
+/// Every device has `md5sum`.
+pub const PINNED_MD5: &str = "d4f2cb5299dfd894a40fdde067b56bc9";
+/// The jar of uiautomator2 3.2.2, which Python Kea leaves on a phone. It has no folder for a request of 1 KB or
+/// more, so it is only better than none.
+pub const OLD_MD5: &str = "8601a319cfd8c5b04c3d0b75ee2a697e";
 
 const WHEEL: &str = "uiautomator2==3.7.1";
 const IN_WHEEL: &str = "uiautomator2/assets/u2.jar";

@@ -98,15 +98,14 @@ impl Start<'_> {
         };
         let threshold: u64 = long_press.parse::<u16>().map_or(500, u64::from);
         self.phone.long_press = Duration::from_millis(SHORTEST_LONG_PRESS_MS.max(threshold * 3 / 2));
-        let has_jar = jar::KNOWN_MD5.iter().any(|known| jar_sum.starts_with(known));
-        if has_jar && self.settings.use_agent {
+        if jar_sum.starts_with(jar::PINNED_MD5) && self.settings.use_agent {
             self.launch_agent()?;
         }
         if let Some(wanted) = wanted {
             self.take_app(wanted)?;
             self.change_settings()?;
         }
-        self.choose_mode(has_jar)?;
+        self.choose_mode(&jar_sum)?;
         let patience = self.patience();
         self.phone.keep_trying(patience, self.give_up, |phone| phone.unlock(&windows))
     }
@@ -240,9 +239,9 @@ impl Start<'_> {
         agent.launch(adb)
     }
 
-    fn choose_mode(&mut self, has_jar: bool) -> Result<(), Fault> {
+    fn choose_mode(&mut self, jar_sum: &str) -> Result<(), Fault> {
         let obstacle = match self.settings.use_agent {
-            true => self.start_agent(has_jar)?,
+            true => self.start_agent(jar_sum)?,
             false => Some("`agent` is off; remove that setting to use u2.jar".to_owned()),
         };
         let Phone { info, journal, api, .. } = &mut self.phone;
@@ -264,7 +263,7 @@ impl Start<'_> {
     }
 
     /// Returns why there is no agent, with the cure.
-    fn start_agent(&mut self, has_jar: bool) -> Result<Option<String>, Fault> {
+    fn start_agent(&mut self, jar_sum: &str) -> Result<Option<String>, Fault> {
         let mut agent = self.phone.agent.take().unwrap_or_else(|| Agent::new(self.phone.instant));
         if !agent.is_launched() && agent.answers(&self.phone.adb) {
             // Somebody else's, which is left running. Its last toast is from before this run.
@@ -272,7 +271,7 @@ impl Start<'_> {
             self.phone.agent = Some(agent);
             return Ok(None);
         }
-        if !has_jar {
+        if !jar_sum.starts_with(jar::PINNED_MD5) {
             let mut status = agent_status(self.settings, false);
             if self.settings.agent.is_none() && matches!(status, AgentStatus::Missing(_)) {
                 (self.say)("fetching u2.jar with pip".to_owned());
@@ -281,6 +280,11 @@ impl Start<'_> {
             match status {
                 AgentStatus::Ready(path) => self.phone.adb.push(&path, jar::ON_DEVICE)?,
                 AgentStatus::Missing(why) if self.settings.agent.is_some() => return Err(Fault::Fatal(why)),
+                AgentStatus::Missing(why) if jar_sum.starts_with(jar::OLD_MD5) => {
+                    let advice =
+                        format!("running on the device's old u2.jar, which fails on long text. {why}");
+                    self.phone.info.advice.push(advice);
+                }
                 AgentStatus::Missing(why) => return Ok(Some(why)),
                 AgentStatus::Off => return Ok(Some("`agent` is off".to_owned())),
             }

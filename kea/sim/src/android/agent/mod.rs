@@ -23,6 +23,9 @@ pub(super) const JAR_PATH: &str = "/data/local/tmp/u2.jar";
 pub(super) const JAR_PLACEHOLDER: &[u8] = b"PK\x03\x04 stands for u2.jar 0.4.1 in kea's simulator";
 pub(super) const JAR_MD5: &str = "d4f2cb5299dfd894a40fdde067b56bc9";
 pub(super) const JAR_SHA256: &str = "87c8ac9505970d42aa5922baa90114808fda6f47f9e5fbd4caa0f621c2c8d30d";
+/// Stands for the jar of uiautomator2 3.2.2, which has no folder to keep a long request in.
+pub(super) const OLD_JAR_PLACEHOLDER: &[u8] = b"PK u2.jar 0.1.2";
+pub(super) const OLD_JAR_MD5: &str = "8601a319cfd8c5b04c3d0b75ee2a697e";
 pub(super) const MAIN_CLASS: &str = "com.wetest.uia2.Main";
 pub(super) const ALREADY_REGISTERED: &str = "java.lang.IllegalStateException: UiAutomationService \
     android.accessibilityservice.IAccessibilityServiceClient$Stub$Proxy@5deffd5already registered!";
@@ -30,6 +33,8 @@ pub(super) const ALREADY_REGISTERED: &str = "java.lang.IllegalStateException: Ui
 const IDLE_LIMIT: Duration = Duration::from_secs(5);
 const MAX_HEADER: u64 = 8192;
 const MAX_BODY: u64 = 16 * 1024 * 1024;
+/// From this size NanoHTTPD keeps a body in a temporary file.
+const BODY_IN_FILE: usize = 1024;
 /// How many dumps a fault spoils.
 const SPOILED_DUMPS: u32 = 2;
 
@@ -45,6 +50,7 @@ pub(super) struct Slot {
 pub(super) struct Process {
     pub pid: u32,
     port: u16,
+    is_old: bool,
     connections: Connections,
     state: Mutex<State>,
 }
@@ -123,6 +129,7 @@ impl Android {
     /// `app_process`: runs the agent until it is killed, or its shell closes.
     pub(super) fn run_agent(&self, args: &[&str], io: &Io) -> i32 {
         let jar = io.variables.get("CLASSPATH").and_then(|path| self.device.phone().files.read(path));
+        let is_old = jar.as_deref() == Some(OLD_JAR_PLACEHOLDER);
         if !args.contains(&MAIN_CLASS) || !jar.is_some_and(|jar| jar.starts_with(b"PK")) {
             return io.fail(134, "Aborted ");
         }
@@ -133,8 +140,13 @@ impl Android {
             .and_then(|port| port.parse().ok())
             .unwrap_or(9008);
         let pid = self.device.phone().next_pid();
-        let process =
-            Arc::new(Process { pid, port, connections: Connections::default(), state: Mutex::default() });
+        let process = Arc::new(Process {
+            pid,
+            port,
+            is_old,
+            connections: Connections::default(),
+            state: Mutex::default(),
+        });
         io.say("[server] INFO: [UiAutomator2Server] Starting Server");
         self.device.spend(cost::COLD_START);
         {
@@ -223,7 +235,7 @@ pub(super) fn serve(android: &Android, process: &Arc<Process>, mut stream: &TcpS
     let mut reader = BufReader::new(stream);
     loop {
         let request = read_request(&mut reader)?;
-        if process.is_dead() {
+        if process.is_dead() || process.is_old && request.body.len() >= BODY_IN_FILE {
             return Ok(());
         }
         let reply = |status, kind, body: &[u8]| response(&request, status, kind, body);

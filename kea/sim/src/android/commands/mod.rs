@@ -15,7 +15,9 @@ use sha2::{Digest, Sha256};
 pub(super) use input::{key_code, key_input};
 pub(super) use package::{Installer, code_path};
 
-use super::agent::{ALREADY_REGISTERED, JAR_MD5, JAR_PLACEHOLDER, JAR_SHA256};
+use super::agent::{
+    ALREADY_REGISTERED, JAR_MD5, JAR_PLACEHOLDER, JAR_SHA256, OLD_JAR_MD5, OLD_JAR_PLACEHOLDER,
+};
 use super::log::Entry;
 use super::{Android, PRODUCT, apk};
 use crate::shell::{Commands, Io, split_flags};
@@ -210,6 +212,7 @@ impl Android {
                 (true, true) => JAR_SHA256.into(),
                 (false, true) => JAR_MD5.into(),
                 (true, false) => format!("{:x}", Sha256::digest(&bytes)),
+                (false, false) if *bytes == *OLD_JAR_PLACEHOLDER => OLD_JAR_MD5.into(),
                 (false, false) => format!("{:x}", md5::compute(&bytes)),
             };
             io.say(if flags.contains('b') { hash } else { format!("{hash}  {path}") })
