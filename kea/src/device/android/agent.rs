@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use regex::bytes::Regex;
 use serde_json::{Value, json};
 
 use super::adb::{Adb, Follower};
@@ -183,7 +184,7 @@ pub fn lost(adb: &Adb, method: &str, error: &io::Error) -> Fault {
 
 pub fn result_of(adb: &Adb, method: &str, reply: &[u8]) -> Result<Value, CallError> {
     let failed = |cause: &str| CallError::Fault(adb.lost(method, cause));
-    let Ok(Value::Object(mut reply)) = serde_json::from_slice(reply) else {
+    let Some(Value::Object(mut reply)) = parse_reply(reply) else {
         return Err(failed("the agent's answer is cut off or is not JSON"));
     };
     let Some(error) = reply.get("error").filter(|error| !error.is_null()) else {
@@ -196,5 +197,26 @@ pub fn result_of(adb: &Adb, method: &str, reply: &[u8]) -> Result<Value, CallErr
         Err(CallError::Fault(super::input::injection_refused(adb)))
     } else {
         Err(failed(trace.lines().next().filter(|line| line.contains(class)).unwrap_or(class)))
+    }
+}
+
+/// An app that cuts an emoji in two leaves a surrogate that no Rust string can hold. The text then reads as it is
+/// dumped, with a dot for each surrogate.
+fn parse_reply(reply: &[u8]) -> Option<Value> {
+    serde_json::from_slice(reply).ok().or_else(|| {
+        let surrogate = Regex::new(r"\\u[dD][89a-fA-F][0-9a-fA-F]{2}").expect("this pattern is valid");
+        serde_json::from_slice(&surrogate.replace_all(reply, &b"."[..])).ok()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn half_an_emoji_is_no_fault_of_the_agent() {
+        assert_eq!(parse_reply(br#""a\uD83D\uDE00""#), Some(json!("a😀")));
+        assert_eq!(parse_reply(br#""a\uD83D\uDE00\uD83D""#), Some(json!("a...")));
+        assert_eq!(parse_reply(br#""a\uD83D"#), None);
     }
 }
