@@ -165,9 +165,7 @@ fn add_meaning(widget: &mut Widget, shows_hint: Option<bool>) {
     if !is_field || widget.text.is_empty() {
         return;
     }
-    // The agent alters the text's emoji, but not the hint's.
-    if shows_hint.unwrap_or_else(|| widget.text == widget.hint || widget.text == as_agent_dumps(&widget.hint))
-    {
+    if shows_hint.unwrap_or_else(|| widget.text == widget.hint) {
         let shown = std::mem::take(&mut widget.text);
         if widget.hint.is_empty() {
             widget.hint = shown;
@@ -208,8 +206,8 @@ mod tests {
 
     const DUMP: &str = r#"<?xml version='1.0' ?><!-- <hierarchy> --><hierarchy rotation="1">
       <node class="a.Frame" package="p" visible-to-user="true" bounds="[0,0][800,400]" display-id="0">
-        <node resource-id="p:id/empty" class="a.EditText" text="Say .." hint="Say &#128512;" bounds="[0,0][9,9]"/>
-        <node resource-id="p:id/full" class="a.EditText" text='a>"&lt;&#10;&amp;b&c..' hint="Say" focused="true" />
+        <node resource-id="p:id/empty" class="a.EditText" text="Say .." hint="Say .." bounds="[0,0][9,9]"/>
+        <node resource-id="p:id/full" class="a.EditText" text='a>"&lt;&#10;&amp;b&c..' hint="&#128512;" focused="true" />
         <node resource-id="p:id/label" class="a.TextView" text="Say" hint="Say" checked="false"></node>
       </node>
       <node resource-id="p:id/cast" package="p" bounds="[0,0][10,10]" display-id="2"/>
@@ -223,8 +221,8 @@ mod tests {
     fn hints_escapes_and_emoji_are_read() {
         let screen = parsed(DUMP).unwrap();
         let node = |name| screen.find(id(name)).unwrap();
-        assert_eq!((node("empty").text(), node("empty").hint()), ("", "Say 😀"));
-        assert_eq!(node("full").text(), "a>\"<\n&b&c..");
+        assert_eq!((node("empty").text(), node("empty").hint()), ("", "Say .."));
+        assert_eq!((node("full").text(), node("full").hint()), ("a>\"<\n&b&c..", "😀"));
         assert!(
             node("full").has_text("a>\"<\n&b&c😀") && node("full").is_focused() && node("full").is_editable()
         );
