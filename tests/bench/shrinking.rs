@@ -15,6 +15,7 @@ use suites::Trial;
 
 /// `random` gives the longest and least tidy traces, but needs too long for the deep bugs.
 const SEARCHES: [(&str, &str); 2] = [("random", "300"), ("adaptive", "5000")];
+const ANDROID: (&str, &str) = ("KEA_SYSTEM", "android");
 const OTHER_SCREEN: &str = "size=720x1280";
 
 struct Shrunk {
@@ -63,8 +64,13 @@ fn shrink(bug: &'static Bug, seed: u64) -> Option<Shrunk> {
     let folder = tempfile::tempdir().unwrap();
     SEARCHES.iter().find_map(|(policy, count)| {
         let (device, seed) = (bug.device(), seed.to_string());
-        let variables =
-            [("KEA_DEVICE", &*device), ("KEA_SEED", &seed), ("KEA_POLICY", policy), ("KEA_COUNT", count)];
+        let variables = [
+            ("KEA_DEVICE", &*device),
+            ("KEA_SEED", &seed),
+            ("KEA_POLICY", policy),
+            ("KEA_COUNT", count),
+            ANDROID,
+        ];
         let mut trial = Trial::of_app(bug.app, &variables);
         trial.settings.regressions = Some(folder.path().join(policy));
         trial.until = Box::new(|test, message| bug.explains(test, message));
@@ -89,7 +95,7 @@ fn shrink(bug: &'static Bug, seed: u64) -> Option<Shrunk> {
 /// Runs in a new process, on another screen size.
 fn replays(bug: &Bug, file: &str) -> bool {
     let device = format!("{}+{OTHER_SCREEN}", bug.device());
-    let ran = Trial::of_app(bug.app, &[("KEA_DEVICE", &device), ("KEA_REPLAY", file)]).run();
+    let ran = Trial::of_app(bug.app, &[("KEA_DEVICE", &device), ("KEA_REPLAY", file), ANDROID]).run();
     ran.findings().any(|(test, finding)| bug.explains(test, &finding.message))
 }
 

@@ -9,6 +9,7 @@ mod harmony;
 mod hdc_peer;
 mod planted;
 mod probe;
+mod recorded;
 mod report;
 mod stand_in;
 mod support;

@@ -74,9 +74,10 @@ mod shelling {
 
     #[kea::property(max_checks = 1)]
     fn spawn(app: &App) -> Result<(), kea::probe::Error> {
-        let mut cat = app.spawn("cat");
-        cat.input("ping\n")?;
-        cat.expect("ping", Duration::from_secs(60)).map(drop)
+        // HarmonyOS echoes the input, so the answer has to differ from it.
+        let mut shell = app.spawn("read word; echo \"got $word\"");
+        shell.input("ping\n")?;
+        shell.expect("got ping", Duration::from_secs(60)).map(drop)
     }
 }
 
@@ -85,7 +86,7 @@ fn the_shell_answers_and_shows_in_the_trace() {
         let project = Project::new();
         project.run("shelling", &format!("--count 15 --strict --system {system}")).exits(0);
         let steps = steps_of(&project);
-        assert!(steps.contains("; exit 3 (status 3)\n") && steps.contains("spawn: cat\n"), "{steps}");
+        assert!(steps.contains("; exit 3 (status 3)\n") && steps.contains("spawn: read word"), "{steps}");
     }
 }
 

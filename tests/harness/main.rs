@@ -3,14 +3,21 @@
 //! This program is both sides. With `SUITE` set it is a kea test target made of that module's properties; without,
 //! it runs the cases, which start it so.
 
+mod adaptive;
 mod attributes;
 mod endings;
 mod failures;
 mod faults;
 mod language;
+mod llm;
+mod peers;
 mod program;
 mod selection;
 mod verdicts;
+
+#[allow(dead_code, reason = "other tests use the rest")]
+#[path = "../e2e/support/adb.rs"]
+mod adb;
 
 use std::process::ExitCode;
 
@@ -47,11 +54,14 @@ fn main() -> ExitCode {
         return harness::main_of(&registrations, ".", None);
     }
     let modules = [
+        adaptive::cases,
         attributes::cases,
         endings::cases,
         failures::cases,
         faults::cases,
         language::cases,
+        llm::cases,
+        peers::cases,
         selection::cases,
         verdicts::cases,
     ];

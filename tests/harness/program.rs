@@ -57,7 +57,19 @@ impl Project {
 
     /// Reaches the simulator as a phone is reached: through the variable that names the adb server.
     pub fn start_on(&self, simulator: &Simulator, suite: &str, arguments: &str) -> Running {
-        let port = simulator.server_addr().port().to_string();
+        self.start_through(simulator.server_addr().port(), simulator, suite, arguments, &[])
+    }
+
+    /// The same through the adb server at `port`.
+    pub fn start_through(
+        &self,
+        port: u16,
+        simulator: &Simulator,
+        suite: &str,
+        arguments: &str,
+        more_variables: &[(&str, &str)],
+    ) -> Running {
+        let port = port.to_string();
         let variables = [
             ("ANDROID_ADB_SERVER_PORT", port.as_str()),
             ("KEA_DEVICE", "all"),
@@ -66,7 +78,7 @@ impl Project {
             ("KEA_REACTION_TIME", "0"),
             ("KEA_WAIT_TIMEOUT", "0"),
         ];
-        self.start(suite, arguments, &variables)
+        self.start(suite, arguments, &[&variables, more_variables].concat())
     }
 
     pub fn start(&self, suite: &str, arguments: &str, variables: &[(&str, &str)]) -> Running {
@@ -86,6 +98,18 @@ impl Project {
             .stderr(file("err"))
             .spawn();
         Running { child: child.unwrap(), folder: self.0.path().into(), streams }
+    }
+
+    /// The steps of the latest run, as its log has them.
+    pub fn steps(&self) -> Vec<Value> {
+        let log = std::fs::read_to_string(self.path("output/latest/steps.jsonl")).unwrap();
+        let events = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        events.filter(|event| event["event"] == "step").collect()
+    }
+
+    /// What each of them did, and where it led.
+    pub fn walk(&self) -> Vec<String> {
+        self.steps().iter().map(|step| format!("{} {}", step["text"], step["to"])).collect()
     }
 
     /// The saved failures, by name.

@@ -132,12 +132,7 @@ fn a_seed_repeats_a_run_exactly() {
     let steps = |seed: u32| {
         let project = Project::new();
         project.run("notes", &format!("-d sim:notes --count 80 --shrink-timeout 0 --seed {seed}")).exits(101);
-        let log = std::fs::read_to_string(project.path("output/latest/steps.jsonl")).unwrap();
-        let events = log.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
-        events
-            .filter(|event| event["event"] == "step")
-            .map(|step| format!("{} {}", step["text"], step["to"]))
-            .collect::<Vec<_>>()
+        project.walk()
     };
     let first = steps(4);
     assert_eq!(first.len(), 80);

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::session::describe_missing;
 use super::{Deed, Halt, Pace, Session};
 use crate::device::{Fault, Input};
-use crate::screen::start::{editable, focused};
+use crate::screen::start::{editable, focused, scrollable};
 use crate::screen::{
     Action, Bounds, Direction, Key, Node, Orientation, Point, Screen, Selector, Widget, WindowKind,
 };
@@ -161,6 +161,24 @@ impl Session {
             Direction::Right => (area.at(near, 0.5), area.at(far, 0.5)),
         };
         self.send(Input::Swipe { from, to, lasting })
+    }
+
+    /// Waits for `wanted`, and then scrolls each list of the app in turn until it is in sight.
+    pub fn search_lists_for(&mut self, wanted: &Selector, within: Duration) -> Result<(), Halt> {
+        let is_near = |node: &Node| node.exposed().is_some() || node.is_under_keyboard();
+        let (None, screen) = self.wait_for(within, |screen| screen.find(wanted).filter(is_near))? else {
+            return Ok(());
+        };
+        let is_open = |node: &Node| node.is_scrollable() && node.window().kind == WindowKind::App;
+        for list in screen.nodes().filter(|node| is_open(node) && node.exposed().is_some()) {
+            // What a list holds changes as it scrolls, so it is named by its place among those that scroll.
+            let rank = screen.all(scrollable(true)).iter().position(|other| *other == list);
+            match self.scroll_to(&scrollable(true).nth(rank.unwrap_or(0)), wanted) {
+                Err(Halt::Missing(_)) => {}
+                found => return found,
+            }
+        }
+        Ok(())
     }
 
     /// Looks towards the end of the list, then towards its start.

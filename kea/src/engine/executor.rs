@@ -128,6 +128,12 @@ impl Executor {
         Ok(Performed { taken, outcome, failures, deeds, before, after: session.shoot(after), inputs })
     }
 
+    /// Scrolls until the action's target shows. If it never does, the action itself says so.
+    pub fn bring_into_sight(&self, action: &Action, within: Duration) -> Result<(), Abort> {
+        let Some(target) = action.target() else { return Ok(()) };
+        self.app.lock().search_lists_for(target, within).or_else(|halt| outcome_of(halt).map(drop))
+    }
+
     /// The app's crashes, as failures. A log arrives late, so ask the device if there is cause for suspicion.
     pub fn take_crashes(&self, is_suspected: bool) -> Result<Vec<Failure>, Abort> {
         let mut session = self.app.lock();

@@ -156,7 +156,7 @@ impl Worker {
         test: usize,
     ) -> Result<Option<SavedOutcome>, Abort> {
         saved.reveal_secrets();
-        let plan = Plan::to_fail(test, &saved.steps, self.wait_timeout());
+        let plan = Plan { scrolls: true, ..Plan::to_fail(test, &saved.steps, self.wait_timeout()) };
         let mut replay = self.replay(plan)?;
         if replay.failure.is_none() && !saved.steps_as_found.is_empty() {
             let long = self.replay(Plan { steps: &saved.steps_as_found, skips_obstacles: true, ..plan })?;

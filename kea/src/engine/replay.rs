@@ -27,6 +27,8 @@ pub struct Plan<'a> {
     pub within: Duration,
     /// Whether to go on past a step that cannot be taken.
     pub skips_obstacles: bool,
+    /// Whether to scroll in search of a target that is missing, as it may be on a smaller screen.
+    pub scrolls: bool,
     pub adapter: Option<Adapter<'a>>,
     /// Whether the last step waits long enough to put its result beyond doubt.
     pub is_careful: bool,
@@ -45,6 +47,7 @@ impl<'a> Plan<'a> {
             signature: None,
             within,
             skips_obstacles: false,
+            scrolls: false,
             adapter: None,
             is_careful: false,
             is_filmed: false,
@@ -109,6 +112,9 @@ impl Worker {
                 break;
             }
             let Some(step) = self.step_to_take(plan, position)? else { continue };
+            if let (Step::Act(action), true) = (&step, plan.scrolls) {
+                self.executor.bring_into_sight(action, plan.within)?;
+            }
             let is_last = position + 1 == plan.steps.len();
             self.executor.app.lock().settler.set_careful(plan.is_careful && is_last);
             // A value that the step has not recorded is the same in every replay.

@@ -66,7 +66,10 @@ fn starting_map(settings: &Settings, folder: &Path) -> Result<Option<String>, St
     let learns = matches!(settings.policy, PolicyName::Adaptive | PolicyName::Llm);
     let Some(map) = settings.map.as_deref().filter(|_| learns) else { return Ok(None) };
     let copy = keep_starting_map(map, folder).map_err(|error| {
-        format!("cannot write in {}: {error}. Make room, or set `output_dir` to another folder", folder.display())
+        format!(
+            "cannot write in {}: {error}. Make room, or set `output_dir` to another folder",
+            folder.display()
+        )
     })?;
     Ok(Some(copy.map_or("off".to_owned(), |copy| copy.display().to_string())))
 }

@@ -124,7 +124,8 @@ mod tests {
 
     #[test]
     fn a_row_of_settings_is_named_by_its_title_and_not_by_its_position() {
-        let row = |title: &str| format!("\n  Layout clickable\n    Layout\n      Text '{title}'\n    Switch #on");
+        let row =
+            |title: &str| format!("\n  Layout clickable\n    Layout\n      Text '{title}'\n    Switch #on");
         let screen = sketch(&format!("Layout{}{}", row("Sync"), row("Sound")));
         let row = r#"class("Layout").clickable(true).containing(text("Sound"))"#;
         assert_eq!(screen.node(5).selector().to_string(), row);

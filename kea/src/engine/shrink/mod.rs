@@ -8,12 +8,14 @@
 //! 2. else cut the steps that changed nothing, then halves, quarters and so on of the loops, and then within them;
 //! 3. take shorter routes that exploring has seen;
 //! 4. cut short runs and single steps, until none can go;
-//! 5. simplify typed and drawn values, equal values together.
+//! 5. cut steps that undo each other, and put plainer steps in the place of others, so that more can go;
+//! 6. simplify typed and drawn values, equal values together.
 
 mod adapt;
 mod loops;
 mod routes;
 mod spans;
+mod substitutes;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -71,7 +73,11 @@ pub fn shrink<R: Rig>(rig: &mut R, routes: &Routes, found: Vec<Link>) -> Result<
         Shrinker { rig, routes, tried: [steps_of(&found)].into_iter().collect(), best: found, next_id };
     shrinker.cut_loops()?;
     shrinker.spell_out_unfinished_checks()?;
-    while shrinker.cut_spans()? | shrinker.take_shorter_routes()? {}
+    while shrinker.cut_spans()? | shrinker.take_shorter_routes()?
+        || shrinker.cut_twins()?
+        || shrinker.act_without_a_detour()?
+        || shrinker.leave_by_going_back()?
+    {}
     shrinker.simplify_values()
 }
 

@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::{Link, Rig, Shrinker};
 use crate::engine::place::Place;
+use crate::screen::{Action, Key};
 use crate::trace::Step;
 
+pub const BACK: Step = Step::Act(Action::Press { key: Key::Back });
 const MOST_WAYS_OUT: usize = 48;
 const MOST_PLACES: usize = 1000;
 /// A short cut mostly leaves out something that the failure needs, so few are worth a replay.
@@ -15,7 +17,7 @@ const MOST_TRIES: usize = 8;
 pub struct Routes(BTreeMap<Place, Vec<(Step, Place)>>);
 
 impl Routes {
-    /// Keeps one action for each pair of places, and one check of each property.
+    /// Keeps, for each pair of places, Back, one other action, and one check of each property.
     pub fn learn(&mut self, from: Place, step: &Step, to: Place) {
         if self.0.len() >= MOST_PLACES && !self.0.contains_key(&from) {
             return;
@@ -23,13 +25,17 @@ impl Routes {
         let ways = self.0.entry(from).or_default();
         let is_like = |(known, end): &(Step, Place)| match (known, step) {
             (Step::Check { property: a, .. }, Step::Check { property: b, .. }) => a == b && *end == to,
-            (Step::Act(_), Step::Act(_)) => *end == to,
+            (Step::Act(_), Step::Act(_)) => *end == to && (*known == BACK) == (*step == BACK),
             _ => false,
         };
         let goes_somewhere = from != to || matches!(step, Step::Check { .. });
         if goes_somewhere && ways.len() < MOST_WAYS_OUT && !ways.iter().any(is_like) {
             ways.push((step.clone(), to));
         }
+    }
+
+    pub(super) fn has_gone_back(&self, from: Place, to: Place) -> bool {
+        self.ways_out(from).any(|(step, end)| *step == BACK && *end == to)
     }
 
     fn ways_out(&self, from: Place) -> impl Iterator<Item = &(Step, Place)> {

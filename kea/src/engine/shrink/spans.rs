@@ -4,7 +4,7 @@ use super::{Link, Rig, Shrinker};
 use crate::trace::Step;
 
 /// In a longer trace, cutting step by step costs more replays than halving.
-const LONGEST_POLISHED: usize = 16;
+pub const LONGEST_POLISHED: usize = 16;
 
 impl<R: Rig> Shrinker<'_, R> {
     /// Returns whether anything was cut.
@@ -24,6 +24,25 @@ impl<R: Rig> Shrinker<'_, R> {
             start += usize::from(!was_cut);
         }
         Ok(self.best.len() < length)
+    }
+
+    /// Two equal actions may undo each other, as on a switch, so that neither can go alone.
+    pub(super) fn cut_twins(&mut self) -> Result<bool, R::Stop> {
+        let last = if self.best.len() <= LONGEST_POLISHED { self.best.len().saturating_sub(1) } else { 0 };
+        for (first, second) in
+            (0..last).flat_map(|first| (first + 1..last).map(move |second| (first, second)))
+        {
+            let (a, b) = (&self.best[first], &self.best[second]);
+            let (ids, stays) = ([a.id, b.id], |link: &Link| link.from == link.to);
+            if a.step == b.step
+                && stays(a)
+                && stays(b)
+                && self.attempt_without(|link| ids.contains(&link.id))?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn cut_chunks(&mut self, size: usize) -> Result<(), R::Stop> {

@@ -224,7 +224,7 @@ impl Selector {
     pub(crate) fn label(&self) -> Option<&str> {
         match self.parts.as_slice() {
             [.., Part::Text(Field::Text | Field::Desc, Comparison::Equals, words)] => Some(words),
-            [_, Part::Related(Relation::Containing, inner)] => inner.label(),
+            [_, .., Part::Related(Relation::Containing, inner)] => inner.label(),
             _ => None,
         }
     }

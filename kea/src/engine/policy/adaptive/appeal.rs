@@ -7,10 +7,27 @@ use rustc_hash::FxHashMap;
 
 use super::facts::{Facts, Key, chance};
 use super::intent::Intent;
-use super::knob;
 use super::map::{Control, ControlId, Map, Role};
 use super::memory::Memory;
 use crate::engine::policy::Standing;
+
+// What each kind of goal is worth. Like the weights below, they were fitted on the bug benchmark, without its held-out
+// app. Halving or doubling any one moves its figures by a few percent.
+const FIRST_CHECK: f32 = 12.0;
+const SWITCH: f32 = 6.0;
+const UNTRIED: f32 = 4.0;
+const LATER_CHECK: f32 = 2.5;
+const TRIED: f32 = 0.8;
+const ANOTHER_ROW: f32 = 0.5;
+
+/// How much a failure of a check puts off the next. One that has a model costs a reset.
+const FAILURE_PRICE: f32 = 5.0;
+const FAILURE_PRICE_WITH_A_MODEL: f32 = 120.0;
+/// The share of the switches that a phase flips.
+const FLIPPED_SHARE: f32 = 0.65;
+/// How far chance moves an appeal, from its lowest to its highest.
+const WHIM: f32 = 1.4;
+const FEW_ROWS: usize = 2;
 
 /// One setting of the switches, which holds for a while.
 #[derive(Clone, Copy, Default)]
@@ -49,9 +66,9 @@ impl Demand {
         for standing in standings.iter().filter(|standing| standing.is_trusted) {
             let (tries, violations) = (standing.tries as f32, standing.violations as f32);
             // It may fail in another place too, so it is checked less, and not never.
-            let price = if has_model(standing.test) { knob("modelprice", 60.0) } else { knob("price", 8.0) };
-            let doubt = 1.0 + price * violations * violations / tries.max(1.0);
-            let want = eagerness * standing.weight as f32 / doubt / (1.0 + tries).powf(knob("cpow", 0.4));
+            let price = if has_model(standing.test) { FAILURE_PRICE_WITH_A_MODEL } else { FAILURE_PRICE };
+            let doubt = 1.0 + price * violations * (violations / tries.max(1.0)).powi(2);
+            let want = eagerness * standing.weight as f32 / doubt / (1.0 + tries).powf(0.45);
             demand.by_key.insert(keys[standing.test], (want, standing.tries == 0));
             demand.untried_tests |= u64::from(standing.tries == 0) << (standing.test % 64);
         }
@@ -70,9 +87,9 @@ impl Appeal<'_> {
         };
         let rows = self.memory.visits[control.page].rows;
         // Data is built up before it is destroyed.
-        let thrift = if rows <= 2 { 1.0 - knob("thrift", 0.6) * control.destroys } else { 1.0 };
+        let thrift = if rows <= FEW_ROWS { 1.0 - 0.6 * control.destroys } else { 1.0 };
         // It stays the same until the control is used, so that a walk keeps to its goal.
-        let whim = 1.0 + knob("whim", 0.8) * (chance((self.phase.seed, id, control.usage.uses)) - 0.5);
+        let whim = 1.0 + WHIM * (chance((self.phase.seed, id, control.usage.uses)) - 0.5);
         let harms = control.usage.harms as f32;
         worth * thrift * whim / (1.0 + 8.0 * harms * harms)
     }
@@ -80,21 +97,21 @@ impl Appeal<'_> {
     fn of_check(&self, id: ControlId, control: &Control) -> f32 {
         let Some(&(want, is_untried)) = self.demand.by_key.get(&control.key) else { return 0.0 };
         if is_untried {
-            return want * knob("firstcheck", 12.0) / (1.0 + self.memory.heat(id)).powi(3);
+            return want * FIRST_CHECK / (1.0 + self.memory.heat(id)).powi(3);
         }
         let is_changed = self.memory.visits[control.page].content != self.memory.marks[id].used_content;
-        let luck = if control.usage.draws { knob("draws", 0.15) } else { 0.0 };
-        let novelty = self.novelty(id, control) + luck + if is_changed { knob("ccontent", 0.5) } else { 0.0 };
-        let fatigue = 1.0 + knob("cheat", 0.5) * self.memory.heat(id);
-        knob("check", 2.5) * want * novelty * (1.0 - 0.9 * control.idles) / fatigue
+        let luck = if control.usage.draws { 0.15 } else { 0.0 };
+        let novelty = self.novelty(id, control) + luck + if is_changed { 0.9 } else { 0.0 };
+        let fatigue = 1.0 + 0.7 * self.memory.heat(id);
+        LATER_CHECK * want * novelty * (1.0 - 0.9 * control.idles) / fatigue
     }
 
     /// Each phase wants most switches flipped, and the first wants all: few people test what is off by default.
     fn of_switch(&self, id: ControlId, control: &Control) -> f32 {
-        let is_wanted = self.phase.number == 0 || chance((self.phase.seed, id)) < knob("flip", 0.65);
+        let is_wanted = self.phase.number == 0 || chance((self.phase.seed, id)) < FLIPPED_SHARE;
         let is_flipped = self.memory.settings.contains_key(&(control.page, control.key));
         match self.memory.marks[id].flips {
-            0..2 if is_wanted != is_flipped => knob("switch", 6.0) * (1.0 - 0.9 * control.idles),
+            0..2 if is_wanted != is_flipped => SWITCH * (1.0 - 0.9 * control.idles),
             _ => 0.0,
         }
     }
@@ -103,8 +120,7 @@ impl Appeal<'_> {
         let elsewhere = self.map.tried_elsewhere(control) as f32;
         let is_hinted = self.memory.marks[id].hinted_tests & self.demand.untried_tests != 0;
         let bonus = if is_hinted { 2.0 } else { 1.0 };
-        knob("untried", 4.0) * promise(control) * bonus * self.nearness(control)
-            / (1.0 + knob("else", 1.0) * elsewhere)
+        UNTRIED * promise(control) * bonus * self.nearness(control) / (1.0 + elsewhere)
     }
 
     fn of_tried(&self, id: ControlId, control: &Control) -> f32 {
@@ -112,42 +128,39 @@ impl Appeal<'_> {
         let is_changed = self.memory.visits[control.page].content != mark.used_content;
         let is_undone = mark.used_step <= self.memory.erased_step;
         let novelty = self.novelty(id, control)
-            + if is_changed { knob("content", 0.15) } else { 0.0 }
-            + if is_undone { knob("rebuild", 0.5) * control.changes * (1.0 - control.destroys) } else { 0.0 };
+            + if is_changed { 0.1 } else { 0.0 }
+            + if is_undone { 0.5 * control.changes * (1.0 - control.destroys) } else { 0.0 };
         // A button that shows no result may still have had one.
-        let futility =
-            if matches!(control.role, Role::Button | Role::Row) { knob("futile", 0.5) } else { 0.9 };
-        let importance = knob("nav", 0.4) * promise(control).min(1.0) * (1.0 - futility * control.idles)
-            + knob("mut", 0.8) * control.changes * if control.role == Role::Interruption { 0.0 } else { 1.0 };
-        let wear = (1.0 + control.usage.uses as f32).powf(knob("pow", 0.5))
-            * (1.0 + knob("heat", 0.5) * self.memory.heat(id));
+        let futility = if matches!(control.role, Role::Button | Role::Row) { 0.5 } else { 0.9 };
+        let effect = match control.role {
+            Role::Interruption => 0.0,
+            Role::Radio => 0.5 * control.changes,
+            _ => control.changes,
+        };
+        let importance = TRIED * (promise(control).min(1.0) * (1.0 - futility * control.idles) + effect);
+        let wear = (1.0 + control.usage.uses as f32).powf(0.4) * (1.0 + 0.5 * self.memory.heat(id));
         importance * novelty * self.nearness(control) * (1.0 - 0.7 * control.leaves) / wear
-            + self.of_returning(control)
+            + self.of_other_rows(id, control)
     }
 
-    /// The page beneath may still hold what has just been changed on this one.
-    fn of_returning(&self, control: &Control) -> f32 {
-        let (Some((deed, _)), [.., (below, _), (top, _)]) = (self.memory.changers.front(), &self.memory.stack[..]) else {
-            return 0.0;
-        };
-        let is_due = control.role == Role::Back
-            && *top == control.page
-            && self.memory.marks[*deed].used_step >= self.memory.visits[*below].step;
-        let times = self.memory.returns.get(&(*deed, *below)).copied().unwrap_or(0) as f32;
-        if is_due { knob("return", 2.0) / (1.0 + times).powi(2) } else { 0.0 }
+    /// Rows that look alike may not act alike, so when one does nothing the others get their turn.
+    fn of_other_rows(&self, id: ControlId, control: &Control) -> f32 {
+        let (mark, visit) = (&self.memory.marks[id], &self.memory.visits[control.page]);
+        let has_more =
+            visit.step == self.memory.step && mark.used_content == visit.content && mark.rows_left > 0;
+        if has_more { ANOTHER_ROW / (1.0 + control.usage.idle_sweeps as f32).powi(2) } else { 0.0 }
     }
 
     /// How different the state is from those in which the control has been used.
     fn novelty(&self, id: ControlId, control: &Control) -> f32 {
         let (mark, usage) = (&self.memory.marks[id], &control.usage);
         let on_page =
-            if usage.uses == 0 { 1 } else { self.memory.visits[control.page].facts.beyond(usage.facts) };
-        knob("local", 1.5) * saturating(on_page as f32, 1.0)
-            + knob("set", 1.5) * saturating(self.settings.beyond(usage.settings) as f32, 1.0)
-            + if control.role == Role::Check { knob("cdeed", 0.7) } else { knob("deed", 0.4) }
+            if usage.uses == 0 { 1 } else { self.memory.facts_at(control.page).beyond(usage.facts) };
+        2.2 * saturating(on_page as f32, 1.0)
+            + 1.5 * saturating(self.settings.beyond(usage.settings) as f32, 1.0)
+            + if control.role == Role::Check { 0.8 } else { 0.5 }
                 * saturating(self.deeds.beyond(usage.deeds) as f32, 1.0)
-            + knob("stale", 0.7)
-                * saturating((self.memory.changes - mark.used_changes) as f32, knob("stalehalf", 12.0))
+            + 0.7 * saturating((self.memory.changes - mark.used_changes) as f32, 8.0)
             + 0.1 * saturating((self.memory.step - mark.used_step) as f32, 300.0)
     }
 
@@ -162,17 +175,15 @@ impl Appeal<'_> {
 fn promise(control: &Control) -> f32 {
     match (control.role, control.intent) {
         (Role::Guess, _) if control.is_tried && control.idles < 0.5 => 0.5,
-        (Role::Guess, _) => knob("guess", 0.02),
-        (Role::Rotate | Role::Interruption, _) => knob("rotate", 0.03),
-        (Role::Scroll, _) => knob("scroll", 0.3),
-        (Role::Radio, _) => knob("radio", 0.5),
-        (Role::Field, _) => knob("field", 0.5),
-        (_, Intent::Dismiss) => knob("dismiss", 0.08),
+        (Role::Guess, _) => 0.005,
+        (Role::Rotate | Role::Interruption, _) => 0.03,
+        (Role::Scroll, _) => 0.3,
+        (Role::Radio | Role::Field, _) => 0.5,
+        (_, Intent::Dismiss) => 0.04,
         (_, Intent::Inform) => 0.15,
-        (_, Intent::Destroy) => knob("destroy", 0.6),
-        (_, Intent::Configure) => knob("configure", 3.0),
+        (_, Intent::Configure) => 3.0,
         (_, Intent::Create) => 1.3,
-        (_, Intent::Submit | Intent::Unknown) => 1.0,
+        (_, Intent::Submit | Intent::Destroy | Intent::Unknown) => 1.0,
     }
 }
 

@@ -48,9 +48,17 @@ impl Hands<'_, '_> {
             let attempt = Attempt { control, member: None, has_left_app: false, was_void: false };
             return Some((Move::Check(*test), Some(attempt)));
         }
-        let offers: Vec<usize> = (0..self.here.controls.len())
+        let mut offers: Vec<usize> = (0..self.here.controls.len())
             .filter(|offer| self.here.controls[*offer] == Some(control))
             .collect();
+        let (mark, usage) = (&mut self.memory.marks[control], &mut self.map.controls[control].usage);
+        if mark.used_content != self.here.sight.content
+            || offers.iter().all(|it| mark.used_offers.contains(it))
+        {
+            mark.used_offers.clear();
+        }
+        offers.retain(|offer| !mark.used_offers.contains(offer));
+        usage.idle_sweeps += u32::from(offers.len() == 1 && !mark.used_offers.is_empty());
         // Rows that exploring made, and rows that it has left alone, are the likeliest to be unlike the rest.
         let weight = |offer: &usize| {
             let row = self.here.sight.handles[*offer].row.as_ref();
@@ -58,6 +66,9 @@ impl Hands<'_, '_> {
             (if known.is_made { 3.0 } else { 1.0 }) / f64::from(1 + known.touches)
         };
         let offer = *offers.choose_weighted(self.situation.rng, weight).ok()?;
+        let mark = &mut self.memory.marks[control];
+        mark.used_offers.push(offer);
+        mark.rows_left = if self.map.controls[control].role == Role::Guess { 0 } else { offers.len() - 1 };
         let action = self.action(offer);
         Some(self.take(offer, action))
     }

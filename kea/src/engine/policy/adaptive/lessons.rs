@@ -9,6 +9,7 @@ use super::sight::Toggle;
 use crate::engine::policy::Standing;
 
 const MOST_DEEDS: usize = 64;
+const RECENT_CHANGERS: usize = 3;
 const MOST_ROWS: usize = 2000;
 const DEEPEST_STACK: usize = 12;
 const PRESENCE_RATE: f32 = 0.3;
@@ -75,17 +76,23 @@ impl Lesson<'_> {
         learn(&mut control.changes, has_changed && control.role != Role::Field, rate);
         learn(&mut control.destroys, has_shrunk && control.role != Role::Field, rate);
         learn(&mut control.idles, is_idle, rate);
+        if !is_idle {
+            (memory.marks[attempt.control].rows_left, control.usage.idle_sweeps) = (0, 0);
+        }
         learn(&mut control.leaves, attempt.has_left_app, rate);
         learn(&mut control.returns, opener == Some(here.page), rate);
         control.led_to(here.page);
-        if let Some((deed, _)) = memory.changers.front().filter(|_| control.role == Role::Back) {
-            *memory.returns.entry((*deed, here.page)).or_default() += 1;
-        }
         memory.changes += u64::from(has_changed && control.role != Role::Field);
-        if has_changed && !matches!(control.role, Role::Field | Role::Back | Role::Interruption | Role::Switch { .. }) && control.intent != Intent::Dismiss {
+        if has_changed
+            && !matches!(
+                control.role,
+                Role::Radio | Role::Field | Role::Back | Role::Interruption | Role::Switch { .. }
+            )
+            && control.intent != Intent::Dismiss
+        {
             let changer = (attempt.control, memory.stack.iter().rev().nth(1).map(|(below, _)| *below));
             memory.changers.retain(|known| *known != changer);
-            memory.changers.truncate(8);
+            memory.changers.truncate(RECENT_CHANGERS - 1);
             memory.changers.push_front(changer);
         }
         let may_have_changed = stayed && matches!(control.role, Role::Button | Role::Row);
@@ -215,6 +222,15 @@ impl Lesson<'_> {
         }
         let (step, changes, content, rows) =
             (memory.step, memory.changes, here.sight.content, here.sight.rows);
-        memory.visits[here.page] = Visit { step, changes, facts, content, rows, opened_from, near_tests };
+        memory.visits[here.page] = Visit {
+            step,
+            changes,
+            facts,
+            content,
+            rows,
+            is_popup: here.sight.is_popup,
+            opened_from,
+            near_tests,
+        };
     }
 }

@@ -50,16 +50,17 @@ impl Here {
         let mut labels: BTreeMap<Key, (Vec<Key>, bool)> = BTreeMap::new();
         for (offer, handle) in offers() {
             let Some(family) = family_of(offer, handle) else { continue };
-            let (labels, are_held) = labels.entry(family).or_default();
+            let (labels, are_data) = labels.entry(family).or_default();
+            // Holding a row is how one acts on an item, and no menu says the same thing twice.
+            let is_held = offer.node.as_ref().is_some_and(|it| it.is_long_clickable());
+            *are_data |= handle.row.is_some() && (is_held || labels.contains(&key(&handle.label)));
             labels.push(key(&handle.label));
-            // Holding a row is how one acts on an item.
-            *are_held |= handle.row.is_some() && offer.node.as_ref().is_some_and(|it| it.is_long_clickable());
         }
-        for (family, (labels, are_held)) in labels {
+        for (family, (labels, are_data)) in labels {
             if map.families.len() < MOST_FAMILIES || map.families.contains_key(&family) {
                 let family = map.families.entry(family).or_default();
                 family.shows(&labels, !sight.is_popup && arrival.shifted != Some(page));
-                if are_held && !sight.is_popup {
+                if are_data && !sight.is_popup {
                     family.set_data();
                 }
             }
@@ -74,12 +75,15 @@ impl Here {
             };
             let own = (!is_data && !handle.is_unique).then_some((&handle.label, handle.ordinal));
             let key = key((offer.kind, offer.direction, handle.name, own));
-            controls.push(map.control(page, key, family.filter(|_| !is_data), || describe(offer, handle, is_data)));
+            controls.push(
+                map.control(page, key, family.filter(|_| !is_data), || describe(offer, handle, is_data)),
+            );
             families.push(family.filter(|_| !is_data && handle.row.is_some() && !sight.is_popup));
         }
         let enabled = situation.standings.iter().filter(|standing| standing.is_enabled());
         let checks = enabled.filter_map(|standing| {
-            let control = map.control(page, check_keys[standing.test], None, || (Role::Check, Intent::Unknown));
+            let control =
+                map.control(page, check_keys[standing.test], None, || (Role::Check, Intent::Unknown));
             Some((control?, standing.test))
         });
         Self { page, checks: checks.collect(), sight, controls, families, known_controls }

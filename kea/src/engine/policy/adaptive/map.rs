@@ -110,6 +110,8 @@ pub struct Usage {
     pub settings: Facts,
     /// The changes to the data that it has been used soon after.
     pub deeds: Facts,
+    /// How many times in a row each of its rows has done nothing.
+    pub idle_sweeps: u32,
     /// How often a walk towards it has gone wrong since its last use.
     pub misses: f32,
     /// How often it has crashed the app or led into a trap.

@@ -33,12 +33,10 @@ pub struct Memory {
     pub settings: BTreeMap<(PageId, Key), Key>,
     /// The latest steps that may have changed something.
     pub deeds: VecDeque<(u64, ControlId)>,
-    /// The controls that last did change something, the latest first, each once.
+    /// The controls that last did change something, each with the page that its own was opened from.
     pub changers: VecDeque<(ControlId, Option<PageId>)>,
     /// The last row of data that was touched, and the page that it was on.
     pub subject: Option<(String, PageId)>,
-    /// How often a page has been gone back to straight after a control changed something above it.
-    pub returns: FxHashMap<(ControlId, PageId), u32>,
     /// By what they say.
     pub rows: FxHashMap<Key, Row>,
 }
@@ -51,6 +49,7 @@ pub struct Visit {
     pub facts: Facts,
     pub content: Key,
     pub rows: usize,
+    pub is_popup: bool,
     pub opened_from: Option<PageId>,
     /// Bit `n` says that part of the precondition of test `n`, modulo 64, held.
     pub near_tests: u64,
@@ -63,6 +62,9 @@ pub struct Mark {
     /// [`Memory::changes`], and its page's content, when it was last used.
     pub used_changes: u64,
     pub used_content: Key,
+    /// The offers that it has been used through while its page's content stayed the same, and how many others there are.
+    pub used_offers: Vec<usize>,
+    pub rows_left: usize,
     /// How much it has been used lately.
     pub heat: Fading,
     /// How often a walk towards it has gone wrong lately.
@@ -120,6 +122,16 @@ impl Memory {
         Some(&self.visits[page]).filter(|visit| visit.step > self.erased_step)
     }
 
+    /// A menu or a dialog acts on the page beneath it, so that page's facts are its own too.
+    pub fn facts_at(&self, page: PageId) -> Facts {
+        let visit = &self.visits[page];
+        let mut facts = visit.facts;
+        if let Some(beneath) = visit.opened_from.filter(|_| visit.is_popup) {
+            facts.extend(self.visits[beneath].facts);
+        }
+        facts
+    }
+
     pub fn setting_facts(&self) -> Facts {
         let mut facts = Facts::default();
         self.settings.iter().for_each(|setting| facts.insert(setting));
@@ -129,7 +141,7 @@ impl Memory {
     /// The latest changes to the data.
     pub fn deed_facts(&self) -> Facts {
         let mut facts = Facts::default();
-        self.changers.iter().take(super::knob("ndeeds", 2.0) as usize).for_each(|deed| facts.insert(deed));
+        self.changers.iter().for_each(|deed| facts.insert(deed));
         facts
     }
 
@@ -152,7 +164,7 @@ impl Memory {
         let control = &mut map.controls[id];
         let (visit, heat) = (self.visits[control.page], self.heat(id));
         control.usage.uses = control.usage.uses.saturating_add(1);
-        control.usage.facts.extend(visit.facts);
+        control.usage.facts.extend(self.facts_at(control.page));
         control.usage.settings.extend(self.setting_facts());
         control.usage.deeds.extend(self.deed_facts());
         control.usage.misses = 0.0;

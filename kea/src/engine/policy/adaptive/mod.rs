@@ -46,17 +46,8 @@ use routes::{Errand, LONGEST_ROUTE, Way};
 pub use sight::wording;
 pub use store::{Kept, keep_starting_map};
 
-pub fn knob(name: &str, default: f32) -> f32 {
-    static KNOBS: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        let text = std::env::var("KNOBS").unwrap_or_default();
-        text.split(',')
-            .filter_map(|it| it.split_once('='))
-            .map(|(k, v)| (k.to_owned(), v.parse().unwrap()))
-            .collect()
-    });
-    KNOBS.iter().find(|(it, _)| it == name).map_or(default, |it| it.1)
-}
-
+/// How long one setting of the switches holds.
+const PHASE_STEPS: u64 = 400;
 /// Every so many steps the whole map is searched, however large it is.
 const FULL_SEARCH_EVERY: u64 = 32;
 /// A long run saves its map this often, in case it is killed.
@@ -212,7 +203,7 @@ impl Adaptive {
         here: &Here,
         situation: &mut Situation,
     ) -> Option<(Move, Option<Attempt>)> {
-        if self.memory.step - self.phase.first_step > knob("phase", 200.0) as u64 {
+        if self.memory.step - self.phase.first_step > PHASE_STEPS {
             let (seed, number) = (situation.rng.random(), self.phase.number + 1);
             self.phase = Phase { seed, number, first_step: self.memory.step };
             self.memory.marks.iter_mut().for_each(|mark| mark.flips = 0);
@@ -226,7 +217,14 @@ impl Adaptive {
             has_model,
         );
         let settings = self.memory.setting_facts();
-        let appeal = Appeal { map, memory: &self.memory, demand: &demand, phase: self.phase, settings, deeds: self.memory.deed_facts() };
+        let appeal = Appeal {
+            map,
+            memory: &self.memory,
+            demand: &demand,
+            phase: self.phase,
+            settings,
+            deeds: self.memory.deed_facts(),
+        };
         let most = match self.memory.step % FULL_SEARCH_EVERY {
             0 => usize::MAX,
             _ => USUAL_SEARCH + self.plan.map_or(0, |plan| plan.depth),
@@ -245,18 +243,6 @@ impl Adaptive {
         let mut hands = Hands { map, memory: &mut self.memory, here, situation };
         let plan = search.plan?;
         let first = turned.or_else(|| hands.field_before(plan.first, self.opened_step)).unwrap_or(plan.first);
-        if self.run.settings.debug {
-            let goal = &hands.map.controls[plan.goal];
-            self.run
-                .notice(
-                    Level::Debug,
-                    format!(
-                        "    page {} goal {} on {} {:?} tried {}",
-                        here.page, plan.goal, goal.page, goal.role, goal.is_tried
-                    ),
-                )
-                .ok();
-        }
         if first == plan.goal {
             self.walked = 0;
         } else if first == plan.first {

@@ -6,7 +6,6 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::appeal::saturating;
-use super::knob;
 use super::map::{Control, ControlId, Map, PageId, Role};
 use super::memory::Memory;
 
@@ -15,6 +14,8 @@ pub const USUAL_SEARCH: usize = 1200;
 /// Anything less likely is not planned on.
 const LEAST_CHANCE: f32 = 0.04;
 const LONGEST_REVEALING: usize = 3;
+/// What each step of the way adds to the cost of a goal, whose own is 1.
+const STEP_COST: f32 = 0.7;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
@@ -53,8 +54,8 @@ impl Planner<'_> {
         let mut best: Option<(f32, ControlId, usize)> = None;
         let (mut weighed, mut reached, mut wanted_causes) = (0, 0, Vec::new());
         let mut consider = |goal: ControlId, worth: f32, distance: f32, depth: usize| {
-            let score = worth / (1.0 + knob("dist", 0.7) * distance) * 0.3_f32.powf(self.memory.misses(goal))
-                / (1.0 + knob("miss", 1.0) * self.map.controls[goal].usage.misses);
+            let score = worth / (1.0 + STEP_COST * distance) * 0.3_f32.powf(self.memory.misses(goal))
+                / (1.0 + 0.6 * self.map.controls[goal].usage.misses);
             if score > best.map_or(0.0, |(best, ..)| best) {
                 best = Some((score, goal, depth));
             }
@@ -77,7 +78,7 @@ impl Planner<'_> {
                 }
                 // What leaves the page can wait until the rest is done.
                 let is_last = control.exits.first().is_some_and(|(to, _)| *to != page);
-                let worth = appeal(id) * chance * if is_last { knob("last", 0.8) } else { 1.0 };
+                let worth = appeal(id) * chance * if is_last { 0.9 } else { 1.0 };
                 consider(id, worth, distance + detour, weighed);
                 let toll = (self.toll(control) + detour) * (1.0 + self.memory.misses(id)) / chance;
                 for (to, share) in self.exits(control).filter(|(_, share)| share * chance >= LEAST_CHANCE) {
@@ -143,7 +144,7 @@ impl Planner<'_> {
             self.memory.marks[*cause].used_step < since && self.map.controls[*cause].role != Role::Check
         };
         let (cause, share) = check.causes.first().filter(|(cause, _)| is_fit(cause))?;
-        Some((*cause, knob("cause", 0.5) * share / (1.0 + self.memory.heat(*cause))))
+        Some((*cause, 0.5 * share / (1.0 + self.memory.heat(*cause))))
     }
 
     /// What it costs to use a control only to get somewhere.

@@ -1,7 +1,7 @@
 //! When starting again helps. A reset throws away the state that exploring has built, so it needs a reason.
 
+use super::Adaptive;
 use super::map::Map;
-use super::{Adaptive, knob};
 use crate::engine::policy::{Move, Situation};
 use crate::screen::Action;
 use crate::settings::EventKind;
@@ -9,9 +9,11 @@ use crate::settings::EventKind;
 /// Steps with nothing new before a corner of the app counts as a trap.
 const TRAPPED_STEPS: u64 = 12;
 /// A failure's steps go back to the last reset, and all of them have to be replayed and shrunk.
-const LONGEST_EPISODE: u64 = 600;
+const LONGEST_EPISODE: u64 = 400;
+/// After this many steps, it takes only `STALE_STEPS` with nothing new.
+const LONG_EPISODE: u64 = 300;
 const STALE_STEPS: u64 = 40;
-/// How long to go on if one property in a hundred lacks its model; proportionally less if more do.
+/// How many steps to go on if every property lacks its model; proportionally more if fewer do.
 const DISTRUST_PATIENCE: f32 = 3.0;
 
 /// What has been noticed since the last reset.
@@ -63,8 +65,7 @@ impl Adaptive {
         }
 
         let length = memory.step - memory.reset_step;
-        let is_spent =
-            length > knob("longest", 600.0) as u64 || length > knob("episode", 300.0) as u64 && in_vain > STALE_STEPS;
+        let is_spent = length > LONGEST_EPISODE || length > LONG_EPISODE && in_vain > STALE_STEPS;
         (is_spent && self.run.settings.restart_every.is_none()).then_some(Move::Reset)
     }
 }

@@ -154,7 +154,8 @@ impl<'a> Reader<'a> {
             let is_filled = node.is_editable() && !node.text().is_empty();
             let state = key((name, is_marked, is_filled, node.is_enabled()));
             facts.insert(state);
-            if node.is_selected() {
+            // Play and Pause are one button in two states.
+            if node.is_selected() || node.is_clickable() && !node.is_editable() && seat.is_none() {
                 facts.insert((name, label(&node)));
             }
             if let Some(Seat { list, row }) = seat {
@@ -162,7 +163,8 @@ impl<'a> Reader<'a> {
                 *shape = shape.wrapping_add(state);
             }
             let says = [node.text(), node.desc()].map(|text| if has_time(text) { "" } else { text });
-            content = key((content, state, says));
+            // Sorting a list changes nothing.
+            content = key((state, says)).wrapping_add(content);
         }
         let mut rows = 0;
         for (list, shapes) in shapes {
