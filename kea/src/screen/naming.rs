@@ -16,21 +16,34 @@ impl Node {
         let by_content = by_content.filter_map(|inner| inner.wording().or_else(|| inner.unique_id()));
         let by_content = by_content.flat_map(|label| self.kinds().map(move |kind| kind.containing(&label)));
         let by_row = self.ancestors().take(3).filter(|row| row.subtree().len() <= LARGEST_NAMED_BY_CONTENT);
-        let by_row = by_row.filter_map(|row| {
-            let label = row.descendants().filter(|other| other != self).find_map(|other| other.wording())?;
-            Some(row.kinds().map(|row| row.containing(&label).child(&kind)).collect::<Vec<_>>())
-        });
+        let by_row = by_row.flat_map(|row| self.within_row(&row));
         let by_container = self.ancestors().filter_map(|outer| Some(outer.unique_id()?.child(&kind))).take(1);
         let mut candidates = (self.unique_id().into_iter())
             .chain(self.refined(&if self.id().is_empty() { any_widget() } else { kind.clone() }))
             .chain(self.refined(&kind))
             .chain(by_content)
-            .chain(by_row.flatten())
+            .chain(by_row)
             .chain([kind.clone()])
             .chain(by_container);
         candidates
             .find(|candidate| self.is_only_match(candidate))
             .unwrap_or_else(|| self.by_position(kind.clone()))
+    }
+
+    /// Ways to name it by another label of its row.
+    fn within_row(&self, row: &Node) -> Vec<Selector> {
+        let is_apart = |other: &Node| !self.subtree().contains(&other.position());
+        let Some(label) = row.descendants().filter(is_apart).find_map(|other| other.wording()) else {
+            return Vec::new();
+        };
+        let content = self.descendants().find_map(|inner| inner.wording());
+        let by_content = content.zip(self.kinds().last()).map(|(content, kind)| kind.containing(content));
+        let own: Vec<Selector> = self.kinds().chain(self.refined(&self.kind())).chain(by_content).collect();
+        let in_row = row.kinds().flat_map(|row| {
+            own.iter().map(|own| row.clone().containing(&label).child(own)).collect::<Vec<_>>()
+        });
+        // A row with no id, as in Compose, is not told from the layouts around it.
+        in_row.chain(own.iter().rev().map(|own| label.clone().right(own))).collect()
     }
 
     fn by_position(&self, kind: Selector) -> Selector {

@@ -30,7 +30,8 @@ impl Routes {
         };
         let goes_somewhere = from != to || matches!(step, Step::Check { .. });
         if goes_somewhere && ways.len() < MOST_WAYS_OUT && !ways.iter().any(is_like) {
-            ways.push((step.clone(), to));
+            // Routes take the first way that they find, and Back needs no row to be there.
+            ways.insert(if *step == BACK { 0 } else { ways.len() }, (step.clone(), to));
         }
     }
 

@@ -1,5 +1,6 @@
 //! Cutting runs of steps that are no loop, and single steps.
 
+use super::adapt::look_alike;
 use super::{Link, Rig, Shrinker};
 use crate::trace::Step;
 
@@ -67,19 +68,6 @@ impl<R: Rig> Shrinker<'_, R> {
 
 /// Whether `next` may run on the screen on which `first` ran.
 fn could_follow(first: &Link, next: &Link, is_neighbour: bool) -> bool {
-    match &next.step {
-        _ if first.from.is_some() && first.from == next.from => true,
-        Step::Act(action) => action.target().map_or(is_neighbour, |target| first.before.has(target)),
-        Step::Check { .. } => is_neighbour || shares_most_ids(first, next),
-    }
-}
-
-/// A page with a snackbar, a keyboard or an empty list is still that page.
-fn shares_most_ids(a: &Link, b: &Link) -> bool {
-    let ids = |link: &Link| {
-        let widgets = link.before.content().filter(|widget| !widget.id.is_empty());
-        widgets.map(|widget| widget.id.clone()).collect::<rustc_hash::FxHashSet<String>>()
-    };
-    let (a, b) = (ids(a), ids(b));
-    a.intersection(&b).count() * 10 >= a.union(&b).count() * 6
+    let target = if let Step::Act(action) = &next.step { action.target() } else { None };
+    target.map_or(is_neighbour, |target| first.before.has(target)) || look_alike(&first.before, &next.before)
 }
