@@ -76,7 +76,8 @@ pub fn main_path(options: TokenStream, item: TokenStream) -> TokenStream {
         };
         let mut name = signature.ident.clone();
         name.set_span(name.span().located_at(returned.span()));
-        Ok(quote_spanned!(returned.span()=> MainPath(|| #name())))
+        // A bare call in the closure would be a clippy warning in the user's crate.
+        Ok(quote_spanned!(returned.span()=> MainPath(|| { let steps: ::kea::Steps = #name(); steps })))
     })
 }
 

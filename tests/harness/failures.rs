@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::program::{Project, files_under, run};
 
 crate::cases!(
+    a_saved_failure_scrolls_to_its_target_on_a_smaller_screen,
     a_saved_failure_fails_at_once_until_the_bug_is_mended,
     a_stale_file_is_kept_and_is_no_pass,
     a_damaged_or_later_file_is_named,
@@ -51,6 +52,30 @@ fn a_saved_failure_fails_at_once_until_the_bug_is_mended() {
         0
     );
     assert_eq!(project.saved().len(), 1);
+}
+
+mod low_in_a_list {
+    use kea::prelude::*;
+
+    #[kea::main_path]
+    fn ninth_product() -> Steps {
+        Steps::new().click(text("每日坚果"))
+    }
+
+    #[kea::invariant]
+    fn is_never_opened(s: &Screen) {
+        assert!(!s.has(id("detail_name").text("每日坚果")));
+    }
+}
+
+fn a_saved_failure_scrolls_to_its_target_on_a_smaller_screen() {
+    let project = Project::new();
+    project.run("low_in_a_list", "-d sim:shop+fixed -p guided --count 1").exits(101);
+    let small = "-d sim:shop+fixed+size=720x1280";
+    Project::new().run("low_in_a_list", &format!("{small} -p guided --count 1")).says("no longer runs");
+    let replayed =
+        project.run("low_in_a_list", &format!("{small} --replay {}", project.saved()[0].display()));
+    replayed.exits(101).says("still fails").failure("is_never_opened");
 }
 
 fn a_stale_file_is_kept_and_is_no_pass() {

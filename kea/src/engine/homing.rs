@@ -42,8 +42,8 @@ fn consent(screen: &Screen) -> Option<Node> {
         let said = format!("{} {}", button.widget().bare_id(), texts.collect::<Vec<_>>().join(" "));
         words.iter().any(|word| said.contains(word))
     };
-    let agreeing =
+    let mut agreeing =
         buttons.iter().filter(|button| !says(button, &["deny", "don't", "don’t", "不", "禁止", "拒绝"]));
     let allowing = agreeing.clone().find(|button| says(button, &["allow", "允许"]));
-    allowing.or(agreeing.last()).or(buttons.last()).cloned()
+    allowing.or(agreeing.next_back()).or(buttons.last()).cloned()
 }

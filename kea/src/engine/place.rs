@@ -33,10 +33,7 @@ impl Place {
         parts.extend(heading(screen).filter(|it| is_narrow && is_listed(it)).map(|it| hash_of(wording(&it))));
         parts.sort_unstable();
         parts.dedup();
-        Some(Self(hash_of((
-            parts,
-            heading(screen).filter(|node| is_heading_of_a_list(node)).map(|node| wording(&node)),
-        ))))
+        Some(Self(hash_of((parts, heading(screen).filter(is_heading_of_a_list).map(|node| wording(&node))))))
     }
 }
 

@@ -136,6 +136,23 @@ mod tests {
     }
 
     #[test]
+    fn a_switch_with_no_id_and_no_row_is_named_by_the_label_beside_it() {
+        let screen = sketch(
+            "View [0,0][100,100]
+               View [0,0][100,50]
+                 Text 'Sync' [0,0][50,50]
+                 View clickable [50,0][100,50]
+               View [0,50][100,100]
+                 Text 'Sound' [0,50][50,100]
+                 View clickable [50,50][100,100]",
+        );
+        assert_eq!(
+            screen.node(6).selector().to_string(),
+            r#"text("Sound").right(class("View").clickable(true))"#
+        );
+    }
+
+    #[test]
     fn a_row_of_settings_is_named_by_its_title_and_not_by_its_position() {
         let row =
             |title: &str| format!("\n  Layout clickable\n    Layout\n      Text '{title}'\n    Switch #on");

@@ -65,7 +65,7 @@ def widgets(phone: Any) -> list[list[str]]:
     root = etree.fromstring(phone.dump_hierarchy().encode())
     names = ("class", "resource-id", "text", "content-desc", "clickable", "bounds")
     return [
-        [node.get(name) for name in names]
+        [node.get(name, "") for name in names]
         for node in root.iter("node")
         if node.get("package") == SETTINGS
     ]

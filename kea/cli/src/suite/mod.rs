@@ -38,7 +38,7 @@ pub struct Args {
     /// Leave out the properties whose names hold this
     #[arg(long, value_name = "PATTERN")]
     skip: Vec<String>,
-    /// Check only the properties marked #[ignore]
+    /// Check only the properties marked `#[ignore]`
     #[arg(long)]
     ignored: bool,
     /// Check those too

@@ -141,3 +141,89 @@ fn text_shrinks_to_the_character_and_a_number_to_the_threshold() {
     assert_eq!(bench.best[1], Step::Act(Action::SetText { target: id("field"), text: "'".into() }));
     assert_eq!(bench.best.last(), Some(&Step::Check { property: "p".into(), draws: vec![Choice::Int(300)] }));
 }
+
+const HOME: &str = "Frame [0,0][100,400]
+    List #list [0,0][100,400]
+      Row #row clickable [0,0][100,100]
+        Text 'Tea' [0,0][50,100]
+        Icon clickable @Buy [50,0][100,100]
+      Row #row clickable [0,100][100,200]
+        Text 'Rice' [0,100][50,200]
+        Icon clickable @Buy [50,100][100,200]";
+const DETAILS: &str = "Frame [0,0][100,400]\n  Button #buy clickable 'Buy' [0,0][100,100]";
+
+fn link(id: usize, screen: &str, step: &str, next_screen: &str) -> Link {
+    let step = match step {
+        "back" => routes::BACK,
+        target => Step::Act(Action::Click { target: target.parse().unwrap() }),
+    };
+    let (before, to) = (sketch(screen), Place::of(&sketch(next_screen)));
+    let from = Place::of(&before);
+    Link { id, step, domains: Vec::new(), before, from, to, changed_the_screen: true, unfinished: None }
+}
+
+/// Fails for the steps that it was made with and for no others.
+struct Only(Vec<Step>, bool);
+
+impl Rig for Only {
+    type Stop = ();
+
+    fn replay(&mut self, candidate: &[Link]) -> Result<Option<Vec<Link>>, ()> {
+        Ok((steps_of(candidate) == self.0).then(|| candidate.to_vec()))
+    }
+
+    fn keep(&mut self, _: &[Link]) -> Result<(), ()> {
+        self.1 = true;
+        Ok(())
+    }
+}
+
+fn arrives_at(wanted: &[&str], found: &[(&str, &str)], routes: &Routes) -> bool {
+    let next_screen = |at: usize| found.get(at + 1).map_or(HOME, |(screen, _)| screen);
+    let found = found.iter().enumerate().map(|(at, (screen, step))| link(at, screen, step, next_screen(at)));
+    let mut rig = Only(wanted.iter().map(|step| link(0, HOME, step, HOME).step).collect(), false);
+    shrink(&mut rig, routes, found.collect()).unwrap();
+    rig.1
+}
+
+#[test]
+fn steps_that_undo_each_other_go_together() {
+    let (a, b, last) = (r#"id("a")"#, r#"id("b")"#, r#"id("last")"#);
+    let found = [r#"id("first")"#, a, b, a, last].map(|step| (HOME, step));
+    assert!(arrives_at(&[r#"id("first")"#, b, last], &found, &Routes::default()));
+}
+
+#[test]
+fn a_rows_own_button_stands_for_a_visit_to_its_page() {
+    let found =
+        [(HOME, r#"text("Rice")"#), (DETAILS, r#"id("buy")"#), (DETAILS, "back"), (HOME, r#"id("list")"#)];
+    let button = r#"id("row").containing(text("Rice")).child(class("Icon"))"#;
+    assert!(arrives_at(&[button, r#"id("list")"#], &found, &Routes::default()));
+}
+
+#[test]
+fn back_stands_for_a_row_that_leads_to_the_same_page() {
+    let (found, wanted) = ([(HOME, r#"text("Rice")"#), (DETAILS, r#"id("buy")"#)], ["back", r#"id("buy")"#]);
+    let mut routes = Routes::default();
+    assert!(!arrives_at(&wanted, &found, &routes));
+    routes.learn(Place::of(&sketch(HOME)).unwrap(), &routes::BACK, Place::of(&sketch(DETAILS)).unwrap());
+    assert!(arrives_at(&wanted, &found, &routes));
+}
+
+#[test]
+fn a_step_keeps_to_its_row_among_new_ones_and_takes_another_if_that_is_gone() {
+    let alone = |name: &str| {
+        format!(
+            "Frame [0,0][100,400]
+               List #list [0,0][100,400]
+                 Row #row clickable [0,0][100,100]
+                   Text '{name}' [0,0][50,100]
+                   Icon clickable @Buy [50,0][100,100]"
+        )
+    };
+    let adapted = |name: &str, step: &str| adapt(&link(0, &alone(name), step, DETAILS), &sketch(HOME));
+    let click = |target: &str| Some(link(0, HOME, target, HOME).step);
+    assert_eq!(adapted("Rice", r#"id("row")"#), click(r#"id("row").containing(text("Rice"))"#));
+    assert_eq!(adapted("Milk", r#"text("Milk")"#), click(r#"text("Tea")"#));
+    assert_eq!(adapt(&link(0, DETAILS, r#"id("buy")"#, DETAILS), &sketch(HOME)), None);
+}

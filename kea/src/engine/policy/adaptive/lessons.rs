@@ -100,7 +100,7 @@ impl Lesson<'_> {
             memory.deeds.truncate(MOST_DEEDS - 1);
             memory.deeds.push_front((memory.step, attempt.control));
         }
-        if let Some((family, label)) = attempt.member.filter(|_| !has_returned && !(stayed && !differs))
+        if let Some((family, label)) = attempt.member.filter(|_| !has_returned && (!stayed || differs))
             && !matches!(control.role, Role::Switch { .. } | Role::Radio)
         {
             map.families.entry(family).and_modify(|family| family.opened(label, here.page));
