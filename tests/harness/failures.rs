@@ -58,13 +58,13 @@ mod low_in_a_list {
     use kea::prelude::*;
 
     #[kea::main_path]
-    fn ninth_product() -> Steps {
-        Steps::new().click(text("每日坚果"))
+    fn twelfth_product() -> Steps {
+        Steps::new().click(text("桂花糕"))
     }
 
     #[kea::invariant]
     fn is_never_opened(s: &Screen) {
-        assert!(!s.has(id("detail_name").text("每日坚果")));
+        assert!(!s.has(id("detail_name").text("桂花糕")));
     }
 }
 

@@ -19,7 +19,7 @@ fn verdicts(server: Option<&AdbServer>, arguments: &str) -> Vec<String> {
     ended
         .exits(101)
         .has_verdict("search_survives_rotation", "failed")
-        .has_verdict("words_are_counted", "failed");
+        .has_verdict("no_raw_null", "failed");
     ended.says(if arguments.contains("--agent off") { "stock commands" } else { "u2.jar" });
 
     let verdict = |test: &serde_json::Value| {

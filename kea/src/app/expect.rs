@@ -49,7 +49,8 @@ impl Expectation {
     pub fn to_have_count(&self, expected: usize) {
         if let Some(screen) = self.refuted(Pace::Quiet, |screen| screen.count(&self.selector) == expected) {
             let found = format!("it matches {}", screen.count(&self.selector));
-            self.fail(&screen, &format!("to match {expected} widgets"), found);
+            let noun = if expected == 1 { "widget" } else { "widgets" };
+            self.fail(&screen, &format!("to match {expected} {noun}"), found);
         }
     }
 

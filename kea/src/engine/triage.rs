@@ -214,7 +214,7 @@ impl Case<'_> {
     }
 }
 
-/// The way to where the failure shows. `guided` checks the property at its end by itself.
+/// The way to where the failure shows, if that takes any steps. `guided` checks the property at its end by itself.
 pub fn main_path(saved: &Saved) -> String {
     let is_own_check = |step: &Step| matches!(step, Step::Check { property, .. } if *property == saved.test);
     let way = saved
@@ -222,7 +222,7 @@ pub fn main_path(saved: &Saved) -> String {
         .split_last()
         .filter(|(last, _)| is_own_check(last))
         .map_or(&saved.steps[..], |(_, way)| way);
-    Step::to_main_path(&saved.test, way)
+    if way.is_empty() { String::new() } else { Step::to_main_path(&saved.test, way) }
 }
 
 impl Rig for Case<'_> {
