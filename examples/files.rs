@@ -213,12 +213,15 @@ fn search_finds_what_exists(app: &App, disk: &mut Disk) {
 }
 
 #[kea::main_path]
-fn favourite_in_a_folder() -> Steps {
-    Steps::new()
-        .click(text("Documents"))
-        .long_click(text("letter.txt"))
-        .click(menu_item("Add to favourites"))
-        .click(desc("Navigate up"))
+fn favourites_in_folders() -> Steps {
+    let mark = |steps: Steps, (folder, file)| {
+        let marked = steps.click(text(folder)).long_click(text(file)).click(menu_item("Add to favourites"));
+        marked.click(desc("Navigate up"))
+    };
+    [("Documents", "letter.txt"), ("Download", "manual.pdf"), ("Pictures", "beach.jpg")]
+        .into_iter()
+        .fold(Steps::new(), mark)
+        .check("renamed_entry_has_its_new_name")
         .check("renamed_entry_has_its_new_name")
         .click(id("tab_favourites"))
 }

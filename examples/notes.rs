@@ -30,6 +30,7 @@ fn count(app: &App) -> usize {
     label.split(' ').next().and_then(|number| number.parse().ok()).expect("the toolbar shows a count")
 }
 
+#[track_caller]
 fn expect_count(app: &App, count: usize, noun: &str) {
     app.expect(id("count")).to_have_text(format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
 }
@@ -192,6 +193,11 @@ fn tag_counts_its_notes(app: &App) {
     app.expect(id("tagged_list")).to_exist();
     app.expect(id("count")).to_have_text(promised);
     app.find(up()).click();
+}
+
+#[kea::main_path]
+fn tags() -> Steps {
+    Steps::new().click(id("nav_tags"))
 }
 
 #[kea::property(when = |s| s.has(plain(id("tag_name"))))]

@@ -122,8 +122,12 @@ pub fn source_line(at: &Location) -> Option<String> {
 }
 
 /// The source around a failure, from the start of its test if that is near.
-pub fn excerpt(at: &Location, declared: Option<&Location>) -> Option<SourceExcerpt> {
-    let source = read_source(at)?;
+pub fn excerpt(
+    at: &Location,
+    declared: Option<&Location>,
+    own_source: Option<&str>,
+) -> Option<SourceExcerpt> {
+    let source = own_source.map(str::to_owned).or_else(|| read_source(at))?;
     let lines: Vec<&str> = source.lines().collect();
     let is_near = |start: &&Location| {
         start.file == at.file && (start.line..start.line + LONGEST_EXCERPT).contains(&at.line)

@@ -73,7 +73,10 @@ impl Worker {
             signature: failure.origin.signature.clone(),
             message: mask(&failure.message),
             location: failure.location.clone(),
-            source: failure.location.as_ref().and_then(|at| film::excerpt(at, declared.as_ref())),
+            source: failure
+                .location
+                .as_ref()
+                .and_then(|at| film::excerpt(at, declared.as_ref(), self.run.suite.source)),
             stack: failure.stack.as_deref().map(mask),
             first_event: sighting.event,
             first_seconds: sighting.seconds,

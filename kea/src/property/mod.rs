@@ -10,4 +10,4 @@ pub use builtin::builtins;
 pub use guard::{Busy, Heartbeat, Stopped};
 pub use models::Models;
 pub use registration::{Code, Precondition, Property, Registration, Returned, Role};
-pub use suite::{Body, Hook, Suite, Test};
+pub use suite::{Body, Hook, MainPath, Suite, Test};

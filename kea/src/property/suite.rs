@@ -15,6 +15,8 @@ pub struct Suite {
     pub initializers: Vec<Hook>,
     pub reset_hooks: Vec<Hook>,
     pub main_paths: Vec<MainPath>,
+    /// The text of its one file, in a program that runs where that file is not.
+    pub source: Option<&'static str>,
 }
 
 pub struct Test {
@@ -98,7 +100,7 @@ impl Suite {
             }
         }
         tests.sort_by(|a, b| a.name.cmp(&b.name));
-        Self { name: name.unwrap_or_default(), tests, initializers, reset_hooks, main_paths }
+        Self { name: name.unwrap_or_default(), tests, initializers, reset_hooks, main_paths, source: None }
     }
 
     /// Calls each main path's function, and gives the properties that it checks their full names.

@@ -15,6 +15,7 @@ use crate::outcome::{Failure, Outcome, print};
 fn explore(command: &str, registrations: &[&'static Registration], resolved: &Resolved) -> Outcome<Summary> {
     resolved.check()?;
     let mut suite = harness::suite(registrations, &resolved.settings).map_err(Failure::bad_input)?;
+    suite.source = (!registrations.is_empty()).then_some(include_str!("notes.rs"));
     for test in &mut suite.tests {
         // As `cargo test --test notes` names them.
         test.name = test.name.replace("built_in::notes::", "");

@@ -1,7 +1,8 @@
 //! Exploring along the user's main paths, and around them.
 //!
 //! Each path is first run whole, since most bugs fire on the plain path. Then, for ever shorter prefixes: follow the
-//! prefix, wander, rejoin the path at its latest step that can be taken, finish it, and check.
+//! prefix, wander, rejoin the path at its latest step that can be taken, finish it, and check. What draws values
+//! may fail only for some, so it is repeated.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -14,13 +15,16 @@ use crate::engine::event::Level;
 use crate::engine::ledger::Run;
 use crate::engine::outcome::{Abort, Outcome, Performed};
 use crate::engine::worker::Worker;
+use crate::property::{MainPath, Test};
 use crate::screen::{Action, Key, Screen};
 use crate::trace::Step;
 
 const LONGEST_WANDER: u32 = 12;
 /// How often Back is pressed in search of the path.
 const MOST_RETREATS: u32 = 3;
-const MOST_CHECKS_AT_THE_END: usize = 4;
+const MOST_CHECKS_AT_THE_END: usize = 5;
+/// Once every test that a path is meant for has failed, it takes one turn in so many.
+const ROUNDS_OF_REST: u32 = 8;
 
 pub struct Guided {
     run: Arc<Run>,
@@ -30,6 +34,10 @@ pub struct Guided {
     current: Option<(Turn, Phase)>,
     /// For each path and test, how often the test was the first check at the end of the path.
     first_checks: Vec<Vec<u32>>,
+    /// For each test, the path that is most likely meant for it.
+    own_paths: Vec<Option<usize>>,
+    /// For each test, whether a check of it has drawn values.
+    draws: Vec<bool>,
     /// Whether nothing has been done since the last reset.
     is_fresh: bool,
     is_following: bool,
@@ -40,6 +48,10 @@ struct Turn {
     path: usize,
     /// How many steps to follow before wandering. `None` runs the path whole.
     prefix: Option<usize>,
+    /// The prefix of the path's next turn that has one.
+    next_prefix: usize,
+    /// How many rounds in a row it has sat out.
+    rests: u32,
 }
 
 enum Phase {
@@ -60,10 +72,46 @@ impl Guided {
                 "`guided` follows `#[kea::main_path]` functions and there is none, so it explores at random",
             )?;
         }
-        let mut turns: VecDeque<Turn> = (0..paths).map(|path| Turn { path, prefix: None }).collect();
+        let whole = |path: usize| Turn {
+            path,
+            prefix: None,
+            next_prefix: run.suite.main_paths[path].steps.len(),
+            rests: 0,
+        };
+        let mut turns: VecDeque<Turn> = (0..paths).map(whole).collect();
         turns.rotate_left(worker.device % paths.max(1));
         let first_checks = vec![vec![0; run.suite.tests.len()]; paths];
-        Ok(Self { run, random, turns, current: None, first_checks, is_fresh: false, is_following: false })
+        let own_path = |test: &Test| {
+            let paths = run.suite.main_paths.iter().enumerate();
+            let distances = paths.filter_map(|(number, path)| Some((distance(path, test)?, number)));
+            distances.min().filter(|_| test.is_selected).map(|(_, number)| number)
+        };
+        let (own_paths, draws) =
+            (run.suite.tests.iter().map(own_path).collect(), vec![false; run.suite.tests.len()]);
+        Ok(Self {
+            run,
+            random,
+            turns,
+            current: None,
+            first_checks,
+            own_paths,
+            draws,
+            is_fresh: false,
+            is_following: false,
+        })
+    }
+
+    fn next_turn(&mut self) -> Option<Turn> {
+        let has_failed = |test: usize| self.run.ledger().findings.keys().any(|origin| origin.test == test);
+        loop {
+            let turn = self.turns.pop_front()?;
+            let mut own =
+                (0..self.own_paths.len()).filter(|test| self.own_paths[*test] == Some(turn.path)).peekable();
+            if own.peek().is_none() || !own.all(has_failed) || turn.rests + 1 >= ROUNDS_OF_REST {
+                return Some(Turn { rests: 0, ..turn });
+            }
+            self.turns.push_back(Turn { rests: turn.rests + 1, ..turn });
+        }
     }
 
     /// `None` ends the turn.
@@ -107,31 +155,53 @@ impl Guided {
         Move::Follow(steps[*next - 1].clone())
     }
 
-    /// The first check changes what the path built, so the properties take turns at being first. A path is most
-    /// likely meant for the property written nearest to it.
+    /// The first check changes what the path built, so the properties take turns at being first.
     fn check(&mut self, path: usize, done: &mut Vec<usize>, standings: &[Standing]) -> Option<Move> {
-        let written = self.run.suite.main_paths[path].declared;
-        let distance = |test: usize| match self.run.suite.tests[test].declared {
-            Some(declared) if declared.name == written.name.trim_start_matches("to_") => 0,
-            Some(declared) if declared.file == written.file => declared.line.abs_diff(written.line),
-            _ => u32::MAX,
+        let suite = &self.run.suite;
+        let times = |test: usize| done.iter().filter(|other| **other == test).count();
+        let may_repeat =
+            |s: &Standing| self.own_paths[s.test] == Some(path) && self.draws[s.test] && s.violations == 0;
+        let open = standings.iter().filter(|s| s.is_enabled() && (times(s.test) == 0 || may_repeat(s)));
+        let rank = |s: &&Standing| {
+            let distance = distance(&suite.main_paths[path], &suite.tests[s.test]).unwrap_or(u32::MAX);
+            (
+                s.violations > 0,
+                self.own_paths[s.test] != Some(path),
+                times(s.test),
+                self.first_checks[path][s.test],
+                distance,
+            )
         };
-        let open =
-            standings.iter().filter(|standing| standing.is_enabled() && !done.contains(&standing.test));
-        let rank = |s: &&Standing| (s.violations > 0, self.first_checks[path][s.test], distance(s.test));
         let test = open.min_by_key(rank).filter(|_| done.len() < MOST_CHECKS_AT_THE_END)?.test;
         self.first_checks[path][test] += u32::from(done.is_empty());
         done.push(test);
         Some(Move::Check(test))
     }
 
-    /// After the whole path come its prefixes, longest first, and then the whole path again.
+    /// After the whole path come its prefixes, longest first, and then the whole path again. A path with checks
+    /// among its steps may go otherwise each time, so it is run whole between any two prefixes.
     fn end_turn(&mut self) {
-        if let Some((Turn { path, prefix }, _)) = self.current.take() {
-            let whole = self.run.suite.main_paths[path].steps.len();
-            self.turns
-                .push_back(Turn { path, prefix: prefix.map_or(Some(whole), |steps| steps.checked_sub(1)) });
-        }
+        let Some((turn, _)) = self.current.take() else { return };
+        let steps = &self.run.suite.main_paths[turn.path].steps;
+        let varies = steps.iter().any(|step| matches!(step, Step::Check { .. }));
+        self.turns.push_back(match turn.prefix {
+            Some(done) if done == 0 || varies => Turn { prefix: None, ..turn },
+            _ => Turn {
+                prefix: Some(turn.next_prefix),
+                next_prefix: turn.next_prefix.checked_sub(1).unwrap_or(steps.len()),
+                ..turn
+            },
+        });
+    }
+}
+
+/// A path is most likely meant for the test that it is named after, or else written nearest to, and rather above.
+fn distance(path: &MainPath, test: &Test) -> Option<u32> {
+    let (written, declared) = (path.declared, test.declared?);
+    match written.name.strip_prefix("to_") {
+        Some(name) if name == declared.name => Some(0),
+        _ if declared.file != written.file => None,
+        _ => Some(declared.line.abs_diff(written.line) * if declared.line < written.line { 4 } else { 1 }),
     }
 }
 
@@ -151,6 +221,11 @@ impl Policy for Guided {
     }
 
     fn observe(&mut self, performed: &Performed, worker: &Worker) -> Result<(), Abort> {
+        if let Step::Check { property, draws } = &performed.taken.step
+            && let Some(test) = self.run.suite.find(property)
+        {
+            self.draws[test] |= !draws.is_empty();
+        }
         let why = performed.outcome.obstacle().filter(|_| std::mem::take(&mut self.is_following));
         let (Some(why), Some((turn, phase))) = (why, &mut self.current) else { return Ok(()) };
         // Off the plain path a step may well be missing, and a discard is the luck of the draw.
@@ -170,6 +245,10 @@ impl Policy for Guided {
 
     fn on_reset(&mut self) {
         self.end_turn();
+        // The next turn comes first, so that `goes_on_outside` can see it.
+        if let Some(turn) = self.next_turn() {
+            self.turns.push_front(turn);
+        }
         (self.is_fresh, self.is_following) = (true, false);
     }
 
