@@ -14,7 +14,7 @@ fn verdicts(server: Option<&AdbServer>, arguments: &str) -> Vec<String> {
         Some(server) => (server.port(), server.connect(&phone)),
         None => (phone.server_addr().port(), phone.serial().to_owned()),
     };
-    let arguments = format!("-d {serial} -p guided --count 90 {arguments}");
+    let arguments = format!("-d {serial} -p guided --count 260 {arguments}");
     let ended = project.start_through(port, &phone, "notes", &arguments, &[]).wait();
     ended.exits(101).has_verdict("search_survives_rotation", "failed").has_verdict("no_raw_null", "failed");
     ended.says(if arguments.contains("--agent off") { "stock commands" } else { "u2.jar" });
