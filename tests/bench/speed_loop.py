@@ -44,7 +44,6 @@ def main(serial: str, package: str, seconds: float, reaction_time: float) -> Non
             left, top, right, bottom = map(int, re.findall(r"-?\d+", chooser.choice(targets)["bounds"]))
             device.jsonrpc.click((left + right) // 2, (top + bottom) // 2, HOLD_MS)
         nodes = settle(device, package, nodes, reaction_time)
-    print(time.monotonic() - began)
 
 
 if __name__ == "__main__":

@@ -192,7 +192,8 @@ impl Settler {
                         || self.stays.get(&self.look.layout) == Some(&true)
                         || waited >= wait + QUICK_MOTION_LIMIT
                 }
-                false => waited >= wait,
+                // Reactions are timed by dumps, and so seem longer than they are by half of one.
+                false => waited + self.dump_ended_at.saturating_duration_since(self.seen_at) / 2 >= wait,
             };
         }
         let patience = if self.is_careful { self.reactions.careful() } else { self.reactions.patient() };

@@ -10,7 +10,7 @@ use crate::app::{App, Deed, Halt, Pace};
 use crate::device::{Capability, CrashSearch, Fault};
 use crate::draw::{Choice, Draw, Source};
 use crate::property::{Heartbeat, Hook, Models, Stopped};
-use crate::screen::{Action, Screen, WindowKind};
+use crate::screen::{Action, Key, Screen, WindowKind};
 use crate::trace::{Step, secrets};
 
 /// A freeze is declared after 5 or 6 s, and logged once its stacks are collected.
@@ -108,8 +108,11 @@ impl Executor {
         let inputs = (self.app.lock().inputs_sent - inputs_before) as u32;
         let went_wrong = matches!(outcome, Outcome::Violated | Outcome::Crashed | Outcome::Missing(_));
         let has_alert = after.front().is_some_and(|window| window.kind == WindowKind::Alert);
-        let mut failures =
-            self.take_crashes(went_wrong || has_alert || before.shows_app() && !after.shows_app())?;
+        // Back often leaves the app. If it was a crash instead, the log's stream will say so in a moment.
+        let may_leave =
+            matches!((step, manner), (Step::Act(Action::Press { key: Key::Back }), Manner::Exploring));
+        let has_vanished = before.shows_app() && !after.shows_app() && !may_leave;
+        let mut failures = self.take_crashes(went_wrong || has_alert || has_vanished)?;
         if failures.is_empty() {
             failures.extend(violation);
         } else if went_wrong {
