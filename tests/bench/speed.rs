@@ -55,7 +55,7 @@ fn main() -> ExitCode {
     let mut args: Vec<String> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
     let seconds =
         args.iter().position(|arg| arg == "--seconds").and_then(|at| args.drain(at..at + 2).next_back());
-    let seconds = seconds.unwrap_or("120".to_owned());
+    let seconds = seconds.unwrap_or("240".to_owned());
     let build = if cfg!(debug_assertions) { "debug" } else { "release" };
     println!("{build} build, {seconds} s a row; the phone's delays are modelled, not measured\n");
     println!("{:30} inputs/s  checks/s  round trips/input  shell/input  first input", "");
