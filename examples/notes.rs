@@ -207,3 +207,8 @@ fn removing_a_tag_keeps_the_others(app: &App) {
     app.find(menu_item("Remove tag")).click();
     expect_count(app, before - 1, "tag");
 }
+
+#[kea::main_path]
+fn sharing_a_new_note() -> Steps {
+    Steps::new().click(id("add")).click(desc("More options")).click(menu_item("Share"))
+}

@@ -126,7 +126,7 @@ pub const BUGS: &[Bug] = &[
         test: "kea::no_crash",
         message: "NullPointerException",
         needs_setting_and_data: false,
-        has_main_path: false,
+        has_main_path: true,
         steps: &[Click(r#"id("add")"#), MORE, Click(r#"text("Share")"#)],
     },
     // A setting takes four steps, there and back, and no check changes one. Archiving takes two; a swipe takes one,

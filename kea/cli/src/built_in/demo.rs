@@ -27,7 +27,7 @@ const BROKEN_BY_PLANTED_BUGS: [&str; 12] = [
 const NOT_FOR_THE_DEMO: [&str; 8] =
     ["app_path", "device", "system", "properties", "replay", "regressions", "avoid", "builtins"];
 const SEED: u64 = 1;
-const EVENTS: u64 = 600;
+const EVENTS: u64 = 300;
 
 /// See kea find and shrink the bugs of a bundled app, on a simulated phone
 ///
