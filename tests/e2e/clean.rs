@@ -55,8 +55,8 @@ fn with_a_spinner_a_clock_and_lists_that_load_in_two_stages() {
 
 #[test]
 #[ignore = "needs minutes"]
-fn over_a_hundred_seeds_on_instant() {
-    stays_clean("notes", "instant", 0..100, &[("KEA_COUNT", "100")]);
+fn over_many_seeds_on_instant() {
+    stays_clean("notes", "instant", crate::support::seeds::share(8, 100), &[("KEA_COUNT", "100")]);
 }
 
 #[test]

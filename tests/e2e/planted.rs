@@ -111,7 +111,8 @@ fn a_flaky_bug_shows_after_some_resets_and_not_after_others() {
 #[ignore = "needs minutes"]
 fn guided_finds_every_bug_that_has_a_main_path_within_300_events() {
     let mut missed = Vec::new();
-    for (app, seed) in catalogue::APPS.into_iter().flat_map(|app| (0..20).map(move |seed| (app, seed))) {
+    let each_seed = |app| crate::support::seeds::share(2, 20).map(move |seed| (app, seed));
+    for (app, seed) in catalogue::APPS.into_iter().flat_map(each_seed) {
         let unfound: Vec<_> = catalogue::of(app).filter(|bug| bug.has_main_path).collect();
         let unfound = Arc::new(Mutex::new(unfound));
         let (device, number) = (format!("sim:{app}"), seed.to_string());

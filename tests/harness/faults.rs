@@ -14,8 +14,6 @@ crate::cases!(
     ignored: each_fault_in_turn, many_seeded_runs_with_faults
 );
 
-/// How many runs `many_seeded_runs_with_faults` makes.
-const RUNS_VARIABLE: &str = "FAULT_RUNS";
 /// Outages are waited out, which takes time and no processor.
 const RUNS_AT_ONCE: usize = 6;
 
@@ -60,8 +58,9 @@ fn two_runs_take_turns_on_one_phone() {
 /// One run of the notes suite. Odd seeds have a shallow planted bug, and even ones none.
 fn problem_with(faults: &str, seed: u64) -> Option<String> {
     let has_bug = seed % 2 == 1;
-    // Several main paths end where that bug shows, so missing it is no bad luck.
-    let (app, policy) = if has_bug { ("bug=search-minds-case", "guided") } else { ("fixed", "random") };
+    let app = if has_bug { "bug=search-minds-case" } else { "fixed" };
+    // `adaptive` keeps at a property until it has been checked, so missing the bug is no bad luck.
+    let policy = ["random", "adaptive", "guided", "adaptive"][seed as usize % 4];
     let system = if seed % 8 >= 6 { "harmonyos" } else { "android" };
     let arguments =
         format!("-d sim:notes+{app}+{faults} --seed {seed} --system {system} -p {policy} --count 80");
@@ -105,7 +104,7 @@ fn seeded(seeds: std::ops::Range<u64>) -> impl Iterator<Item = (String, u64)> {
 }
 
 fn a_few_seeded_runs_with_faults() {
-    assert_all_sound(seeded(0..2));
+    assert_all_sound(seeded(200..202));
 }
 
 fn each_fault_in_turn() {
@@ -114,5 +113,5 @@ fn each_fault_in_turn() {
 }
 
 fn many_seeded_runs_with_faults() {
-    assert_all_sound(seeded(0..std::env::var(RUNS_VARIABLE).map_or(16, |runs| runs.parse().unwrap())));
+    assert_all_sound(seeded(crate::seeds::share(10, 200)));
 }

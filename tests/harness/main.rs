@@ -18,6 +18,8 @@ mod verdicts;
 #[allow(dead_code, reason = "other tests use the rest")]
 #[path = "../e2e/support/adb.rs"]
 mod adb;
+#[path = "../e2e/support/seeds.rs"]
+mod seeds;
 
 use std::process::ExitCode;
 

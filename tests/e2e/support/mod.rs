@@ -1,3 +1,4 @@
 //! What several tests share.
 
 pub mod adb;
+pub mod seeds;
