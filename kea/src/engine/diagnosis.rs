@@ -51,7 +51,9 @@ impl Progress {
         // The last miss is the failing clause's own; earlier ones belong to negated clauses that held.
         let similar =
             self.missed.last().map(|missed| nearest(missed, seen.0.iter().cloned())).unwrap_or_default();
-        if !similar.is_empty() {
+        if similar.first().is_some_and(|nearest| never.contains(&format!("has({nearest})"))) {
+            lines.push(format!("{} did show, but never when this clause was tried", similar[0]));
+        } else if !similar.is_empty() {
             lines.push(format!("similar widgets seen: {}", similar.join(", ")));
         }
         Some(lines.join("; "))
@@ -86,6 +88,8 @@ mod tests {
             progress.explain(&["a", "b", "c"], &seen).unwrap(),
             r#"`b` never held, in 3 tries; `a` held in 3 of 5; `c` was never reached; similar widgets seen: id("query")"#
         );
+        let explained = progress.explain(&["a", r#"s.has(id("query"))"#], &seen).unwrap();
+        assert!(explained.ends_with(r#"id("query") did show, but never when this clause was tried"#));
         progress.count(3);
         assert_eq!(progress.explain(&["a", "b", "c"], &seen), None);
     }

@@ -7,6 +7,7 @@ mod executor;
 mod explorer;
 mod film;
 mod finding;
+mod format;
 mod homing;
 mod judge;
 mod ledger;

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use rand::Rng as _;
 use rand::seq::IndexedRandom;
 
+use super::format;
 use crate::draw::{AWKWARD, Choice, Domain, Rng};
 use crate::screen::Node;
 use crate::trace::secrets;
@@ -12,17 +13,7 @@ use crate::trace::secrets;
 const MOST_REMEMBERED: usize = 16;
 /// Few, so that a second password field often gets the same. A saved failure refers to them by number.
 const PASSWORDS: [&str; 2] = ["Tui-Kaka-2718", "Weka-Ruru-3141"];
-
-/// Words by which a field asks for a format, and a text in it with `#` for a number. The addresses and the phone
-/// number are reserved for examples, so they reach nobody.
-const FORMATS: [(&str, &str); 6] = [
-    ("mail 邮箱", "kea#@example.com"),
-    ("url link website http 网址 链接", "https://example.com/#"),
-    ("phone mobile 电话 手机", "120255501##"),
-    ("zip postal postcode 邮编", "100##"),
-    ("year", "20##"),
-    ("number amount price quantity minutes weight 数量 金额 价格", "#"),
-];
+const SEARCH_WORDS: [&str; 5] = ["search", "query", "filter", "keyword", "搜索"];
 
 pub struct Typist {
     /// From the `texts` setting.
@@ -63,27 +54,27 @@ impl Typist {
         chosen.unwrap_or_else(|| words(rng))
     }
 
-    /// A text that the field is likely to accept, by what its id and its placeholder say.
-    pub fn fitting_text(&mut self, field: &Node, rng: &mut Rng) -> String {
+    /// A text that the field is likely to accept. If its form `was_refused`, words may not be what it wants.
+    pub fn fitting_text(&mut self, field: &Node, was_refused: bool, rng: &mut Rng) -> String {
         if field.is_password() {
             return PASSWORDS[0].to_owned();
         }
         if let Some(given) = self.given.choose(rng).filter(|_| rng.random_bool(0.4)) {
             return given.clone();
         }
-        let said = format!("{} {} {}", field.widget().bare_id(), field.hint(), field.desc()).to_lowercase();
-        let says = |words: &str| words.split(' ').any(|word| said.contains(word));
-        let number = rng.random_range(1..100);
-        let fitting = match FORMATS.iter().find(|(words, _)| says(words)) {
-            _ if says("search query filter keyword 搜索") => {
-                let data = if rng.random_bool(0.7) { &mut self.noticed } else { &mut self.earlier };
-                let text = data.make_contiguous().choose(rng);
-                text.and_then(|text| text.split_whitespace().next()).map(str::to_owned)
-            }
-            Some((_, format)) => {
-                Some(format.replace("##", &format!("{number:02}")).replace('#', &number.to_string()))
-            }
-            None => self.earlier.make_contiguous().choose(rng).filter(|_| rng.random_bool(0.15)).cloned(),
+        let said = format::own_words(field);
+        let fitting = if SEARCH_WORDS.iter().any(|word| said.contains(word)) {
+            let data = if rng.random_bool(0.7) { &mut self.noticed } else { &mut self.earlier };
+            let text = data.make_contiguous().choose(rng);
+            text.and_then(|text| text.split_whitespace().next()).map(str::to_owned)
+        } else {
+            format::text_for(field, rng)
+                .or_else(|| {
+                    (was_refused && rng.random_bool(0.5)).then(|| format::small_number(rng).to_string())
+                })
+                .or_else(|| {
+                    self.earlier.make_contiguous().choose(rng).filter(|_| rng.random_bool(0.15)).cloned()
+                })
         };
         fitting.unwrap_or_else(|| words(rng))
     }

@@ -10,7 +10,7 @@ use super::hierarchy::as_agent_dumps;
 use super::phone::Phone;
 use crate::device::Fault;
 use crate::probe::quote;
-use crate::screen::{Node, Point};
+use crate::screen::{Node, Point, WindowKind};
 
 pub const NO_UNICODE: &str = "Android's `input text` types only printable ASCII, and other text needs u2.jar";
 
@@ -56,6 +56,7 @@ impl Phone {
     /// Flutter takes text only in a focused field, and a tap on a search bar may open the real field. If no field
     /// takes the focus, as when the tap opens a date picker, the tap was all that a person could have done.
     fn set_text_once_focused(&mut self, field: &Node, text: &str) -> Result<(), Fault> {
+        let mut is_hidden = false;
         for _ in 0..if self.instant { 1 } else { FOCUS_TRIES } {
             if !self.instant {
                 thread::sleep(FOCUS_PAUSE);
@@ -65,19 +66,25 @@ impl Phone {
                 let is_same = |old: Node| old != *field && old.is_focused() && old.widget() == node.widget();
                 field.screen().nodes().any(is_same)
             };
-            let focused =
-                screen.nodes().find(|node| node.is_focused() && node.is_editable() && !had_focus(node));
-            let Some(focused) = focused else { continue };
+            let focused = || screen.nodes().filter(|node| node.is_focused() && node.is_editable());
+            is_hidden = focused().next().is_none()
+                && screen.windows().iter().any(|window| window.kind == WindowKind::Keyboard);
+            let Some(focused) = focused().find(|node| !had_focus(node)) else { continue };
             let by_focus =
                 fields(json!({"className": focused.class(), "focused": true}), MASK_CLASS | MASK_FOCUSED, 0);
             if self.set_text_of(by_focus, text)? {
                 return Ok(());
             }
             // It takes keys, but not the accessibility action.
-            erasing(&focused).iter().try_for_each(|command| self.stock(command))?;
-            return self.type_text(None, text);
+            return self.retype(&focused, text);
         }
-        Ok(())
+        // The keyboard has pushed the field out of the dump, but its keys still go there.
+        if is_hidden { self.retype(field, text) } else { Ok(()) }
+    }
+
+    fn retype(&mut self, focused: &Node, text: &str) -> Result<(), Fault> {
+        erasing(focused).iter().try_for_each(|command| self.stock(command))?;
+        self.type_text(None, text)
     }
 
     /// Returns whether a node took it. If none did, nothing has changed.

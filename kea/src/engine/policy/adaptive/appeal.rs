@@ -16,8 +16,10 @@ use crate::engine::policy::Standing;
 const FIRST_CHECK: f32 = 12.0;
 const SWITCH: f32 = 6.0;
 const UNTRIED: f32 = 4.0;
+const CHOICE: f32 = 3.0;
 const LATER_CHECK: f32 = 2.5;
 const TRIED: f32 = 0.8;
+const ANOTHER_LOOK: f32 = 1.5;
 const ANOTHER_ROW: f32 = 0.5;
 
 /// How much a failure of a check puts off the next. One that has a model costs a reset.
@@ -82,8 +84,14 @@ impl Appeal<'_> {
         let worth = match control.role {
             Role::Check => self.of_check(id, control),
             Role::Switch { .. } => self.of_switch(id, control),
+            _ if control.usage.is_alias || self.memory.marks[id].is_chosen => 0.0,
+            Role::Radio if self.wants_a_choice(id, control) => {
+                CHOICE / (1.0 + control.usage.uses as f32).sqrt()
+            }
             _ if !control.is_tried => self.of_untried(id, control),
-            _ => self.of_tried(id, control),
+            _ => {
+                self.of_tried(id, control) + self.of_refused_form(id, control) + self.of_another_look(control)
+            }
         };
         let rows = self.memory.visits[control.page].rows;
         // Data is built up before it is destroyed.
@@ -114,6 +122,32 @@ impl Appeal<'_> {
             0..2 if is_wanted != is_flipped => SWITCH * (1.0 - 0.9 * control.idles),
             _ => 0.0,
         }
+    }
+
+    /// A group of radio buttons is a setting too, so one of them is chosen where a switch would be flipped.
+    fn wants_a_choice(&self, id: ControlId, control: &Control) -> bool {
+        let group = (control.page, self.memory.marks[id].group);
+        !self.memory.settings.contains_key(&group)
+            && (self.phase.number == 0 || chance((self.phase.seed, group)) < FLIPPED_SHARE)
+    }
+
+    /// Whatever lies behind a form is untried for as long as the form is refused.
+    fn of_refused_form(&self, id: ControlId, control: &Control) -> f32 {
+        let usage = &control.usage;
+        if usage.refusals == 0 || usage.was_accepted {
+            return 0.0;
+        }
+        UNTRIED / (usage.refusals as f32).powf(1.2) / (1.0 + 0.3 * self.memory.heat(id))
+    }
+
+    /// A page that shows the data may show it wrongly, with nothing to press there.
+    fn of_another_look(&self, control: &Control) -> f32 {
+        let Some(&(to, share)) = control.exits.first().filter(|_| control.role == Role::Button) else {
+            return 0.0;
+        };
+        let visit = &self.memory.visits[to];
+        let staleness = saturating((self.memory.changes - visit.changes) as f32, 20.0);
+        ANOTHER_LOOK * share * staleness * (1.0 - control.changes) / (1.0 + visit.same_looks as f32).powi(2)
     }
 
     fn of_untried(&self, id: ControlId, control: &Control) -> f32 {

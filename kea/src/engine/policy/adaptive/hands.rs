@@ -10,6 +10,7 @@ use super::locate::Here;
 use super::map::{ControlId, Map, Role};
 use super::memory::Memory;
 use super::sight::without_digits;
+use crate::engine::format;
 use crate::engine::policy::{Move, Situation};
 use crate::screen::Action;
 
@@ -23,12 +24,7 @@ pub struct Hands<'a, 'b> {
 impl Hands<'_, '_> {
     /// An empty field to fill before `control` is used, if that may submit a form. Some forms go in half empty.
     pub fn field_before(&mut self, control: ControlId, opened_step: u64) -> Option<ControlId> {
-        let button = &self.map.controls[control];
-        let may_submit = match button.intent {
-            Intent::Submit => true,
-            Intent::Create | Intent::Unknown => button.role == Role::Button && self.here.sight.is_popup,
-            _ => false,
-        };
+        let (button, may_submit) = (&self.map.controls[control], self.may_submit(control));
         let was_refused = button.exits.first().is_some_and(|(to, _)| *to == button.page);
         let fields = self.situation.offers.iter().zip(&self.here.controls).filter_map(|(offer, id)| {
             let id = id.filter(|id| self.map.controls[*id].role == Role::Field)?;
@@ -41,12 +37,22 @@ impl Hands<'_, '_> {
         (!button.is_tried || self.situation.rng.random_bool(0.95)).then_some(field)
     }
 
+    fn may_submit(&self, control: ControlId) -> bool {
+        let button = &self.map.controls[control];
+        let has_fields = self.here.present().any(|id| self.map.controls[id].role == Role::Field);
+        has_fields
+            && match button.intent {
+                Intent::Submit => true,
+                Intent::Create | Intent::Unknown => button.role == Role::Button && self.here.sight.is_popup,
+                _ => false,
+            }
+    }
+
     /// `control` must be in sight.
     pub fn operate(&mut self, control: ControlId) -> Option<(Move, Option<Attempt>)> {
         if let Some((_, test)) = self.here.checks.iter().find(|(check, _)| *check == control) {
             self.memory.use_control(self.map, control);
-            let attempt = Attempt { control, member: None, has_left_app: false, was_void: false };
-            return Some((Move::Check(*test), Some(attempt)));
+            return Some((Move::Check(*test), Some(Attempt::of(control))));
         }
         let mut offers: Vec<usize> = (0..self.here.controls.len())
             .filter(|offer| self.here.controls[*offer] == Some(control))
@@ -63,7 +69,9 @@ impl Hands<'_, '_> {
         let weight = |offer: &usize| {
             let row = self.here.sight.handles[*offer].row.as_ref();
             let known = row.and_then(|row| self.memory.rows.get(&key(row))).copied().unwrap_or_default();
-            (if known.is_made { 3.0 } else { 1.0 }) / f64::from(1 + known.touches)
+            // What was chosen on another page is referred to there.
+            let is_referred_to = known.touched_on.is_some_and(|page| page != self.here.page);
+            (if known.is_made || is_referred_to { 3.0 } else { 1.0 }) / f64::from(1 + known.touches)
         };
         let offer = *offers.choose_weighted(self.situation.rng, weight).ok()?;
         let mark = &mut self.memory.marks[control];
@@ -79,19 +87,34 @@ impl Hands<'_, '_> {
         let (Some(field), Some(control)) = (&offers[offer].node, control) else {
             return offers[offer].action(screen, typist, rng);
         };
-        let accepted = self.memory.marks[control].accepted.clone().filter(|_| rng.random_bool(0.6));
-        let text =
-            accepted.unwrap_or_else(|| match self.map.controls[control].is_tried && rng.random_bool(0.35) {
-                true => typist.text_for(field, rng),
-                false => typist.fitting_text(field, rng),
-            });
+        let usages = || self.here.present().map(|id| &self.map.controls[id].usage);
+        let was_refused = usages().any(|it| it.refusals > 0) && !usages().any(|it| it.was_accepted);
+        let mark = &mut self.memory.marks[control];
+        // A complaint names the format only until the form is opened anew.
+        if was_refused && let Some(fitting) = format::text_for(field, rng) {
+            mark.accepted = Some(fitting);
+        }
+        let accepted = mark.accepted.clone().filter(|_| was_refused || rng.random_bool(0.7));
+        let rows = self.here.sight.handles.iter().zip(&self.here.controls);
+        let rows = rows.filter(|(_, id)| id.is_some_and(|id| self.map.controls[id].role == Role::Row));
+        rows.filter_map(|(handle, _)| handle.row.as_ref())
+            .for_each(|row| typist.notice(&without_digits(row)));
+        let may_be_awkward = self.map.controls[control].is_tried && !was_refused;
+        let text = accepted.unwrap_or_else(|| match may_be_awkward && rng.random_bool(0.35) {
+            true => typist.text_for(field, rng),
+            false => typist.fitting_text(field, was_refused, rng),
+        });
         Action::SetText { target: field.selector(), text }
     }
 
     /// Notes that `action` is about to be done for an offer.
     pub fn take(&mut self, offer: usize, action: Action) -> (Move, Option<Attempt>) {
         let Some(control) = self.here.controls[offer] else { return (Move::Input(action), None) };
+        let submits = matches!(action, Action::Click { .. }) && self.may_submit(control);
         let (handle, memory) = (&self.here.sight.handles[offer], &mut *self.memory);
+        if let Some(row) = &handle.row {
+            memory.rows.entry(key(row)).or_default().touched_on.get_or_insert(self.here.page);
+        }
         memory.use_control(self.map, control);
         match (self.map.controls[control].role, &handle.row) {
             (Role::Switch { .. }, _) => memory.marks[control].flips += 1,
@@ -109,6 +132,6 @@ impl Hands<'_, '_> {
             _ => {}
         }
         let member = self.here.families[offer].map(|family| (family, key(&handle.label)));
-        (Move::Input(action), Some(Attempt { control, member, has_left_app: false, was_void: false }))
+        (Move::Input(action), Some(Attempt { member, submits, ..Attempt::of(control) }))
     }
 }

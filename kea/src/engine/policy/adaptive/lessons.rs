@@ -21,9 +21,17 @@ pub struct Attempt {
     pub control: ControlId,
     /// The family and the label of a row that may yet prove to be data.
     pub member: Option<(Key, Key)>,
+    /// It pressed a form's button.
+    pub submits: bool,
     pub has_left_app: bool,
     /// It was discarded, or lacked a target.
     pub was_void: bool,
+}
+
+impl Attempt {
+    pub fn of(control: ControlId) -> Self {
+        Self { control, member: None, submits: false, has_left_app: false, was_void: false }
+    }
 }
 
 pub struct Lesson<'a> {
@@ -44,14 +52,17 @@ impl Lesson<'_> {
         if self.attempt.is_some() {
             self.note_effect(stayed, has_returned);
         }
-        if is_new_page {
-            self.note_accepted_texts();
-        }
+        self.note_form(stayed, is_new_page);
         self.note_checks();
         self.note_presence(stayed);
+        let settings = self.memory.setting_facts();
         self.note_widgets();
+        if let Some(attempt) = self.attempt.as_ref().filter(|_| stayed) {
+            let control = &mut self.map.controls[attempt.control];
+            control.usage.is_alias |= control.role == Role::Button && settings != self.memory.setting_facts();
+        }
         self.move_on_stack(stayed, has_returned);
-        self.note_visit();
+        self.note_visit(stayed);
     }
 
     fn is_shift(&self) -> bool {
@@ -107,12 +118,18 @@ impl Lesson<'_> {
         }
     }
 
-    fn note_accepted_texts(&mut self) {
-        let Some(attempt) = &self.attempt else { return };
-        let form = &self.map.controls[attempt.control];
-        for &field in self.map.pages[form.page].controls.iter().filter(|_| form.intent == Intent::Submit) {
+    fn note_form(&mut self, stayed: bool, is_new_page: bool) {
+        let Some(attempt) = self.attempt.as_ref().filter(|attempt| attempt.submits) else { return };
+        let button = &mut self.map.controls[attempt.control];
+        button.usage.refusals += u32::from(stayed);
+        button.usage.was_accepted |= !stayed;
+        for &field in self.map.pages[button.page].controls.iter().filter(|_| !stayed) {
             let mark = &mut self.memory.marks[field];
-            if mark.typed.is_some() && mark.used_step + FORM_STEPS >= self.memory.step {
+            // Other words will do as well, and the same ones may be refused as taken.
+            let is_worth_keeping = |text: &String| is_new_page || text.parse::<u32>().is_ok();
+            if mark.typed.as_ref().is_some_and(is_worth_keeping)
+                && mark.used_step + FORM_STEPS >= self.memory.step
+            {
                 mark.accepted.clone_from(&mark.typed);
             }
         }
@@ -170,7 +187,7 @@ impl Lesson<'_> {
             memory.rows.clear();
         }
         for (handle, control) in here.sight.handles.iter().zip(&here.controls) {
-            let Some(control) = control.map(|id| &map.controls[id]) else { continue };
+            let Some((id, control)) = control.map(|id| (id, &map.controls[id])) else { continue };
             match (control.role, handle.toggle, &handle.row) {
                 (Role::Switch { is_on_at_first }, Some(Toggle::Switch { is_on }), _)
                     if is_on == is_on_at_first =>
@@ -178,8 +195,11 @@ impl Lesson<'_> {
                     memory.settings.remove(&(here.page, control.key));
                 }
                 (Role::Switch { .. }, ..) => drop(memory.settings.insert((here.page, control.key), 0)),
+                (Role::Radio, Some(Toggle::Radio { is_on }), _) => {
+                    (memory.marks[id].group, memory.marks[id].is_chosen) = (handle.name, is_on);
+                }
                 (Role::Row, _, Some(row)) => {
-                    memory.rows.entry(key(row)).or_insert(Row { touches: 0, is_made });
+                    memory.rows.entry(key(row)).or_insert(Row { is_made, ..Row::default() });
                 }
                 _ => {}
             }
@@ -202,7 +222,7 @@ impl Lesson<'_> {
         }
     }
 
-    fn note_visit(&mut self) {
+    fn note_visit(&mut self, stayed: bool) {
         let Self { map, memory, here, standings, .. } = self;
         let (mut facts, mut near_tests) = (here.sight.facts, 0);
         let opened_from: Option<PageId> = memory.visits[here.page].opened_from;
@@ -222,7 +242,14 @@ impl Lesson<'_> {
         }
         let (step, changes, content, rows) =
             (memory.step, memory.changes, here.sight.content, here.sight.rows);
+        let last = memory.visits[here.page];
+        let same_looks = match last.content == content {
+            _ if stayed => last.same_looks,
+            true => last.same_looks + 1,
+            false => 0,
+        };
         memory.visits[here.page] = Visit {
+            same_looks,
             step,
             changes,
             facts,

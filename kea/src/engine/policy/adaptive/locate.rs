@@ -66,6 +66,7 @@ impl Here {
             }
         }
 
+        let fields = situation.offers.iter().filter(|offer| offer.kind == EventKind::SetText).count();
         let (mut controls, mut families) = (Vec::new(), Vec::new());
         for (offer, handle) in offers() {
             let family = family_of(offer, handle);
@@ -75,9 +76,9 @@ impl Here {
             };
             let own = (!is_data && !handle.is_unique).then_some((&handle.label, handle.ordinal));
             let key = key((offer.kind, offer.direction, handle.name, own));
-            controls.push(
-                map.control(page, key, family.filter(|_| !is_data), || describe(offer, handle, is_data)),
-            );
+            controls.push(map.control(page, key, family.filter(|_| !is_data), || {
+                describe(offer, handle, is_data, fields)
+            }));
             families.push(family.filter(|_| !is_data && handle.row.is_some() && !sight.is_popup));
         }
         let enabled = situation.standings.iter().filter(|standing| standing.is_enabled());
@@ -94,10 +95,12 @@ impl Here {
     }
 }
 
-fn describe(offer: &Offer, handle: &Handle, is_data: bool) -> (Role, Intent) {
+fn describe(offer: &Offer, handle: &Handle, is_data: bool, fields: usize) -> (Role, Intent) {
     let scrolls = offer.node.as_ref().is_some_and(|node| node.is_scrollable());
     let role = match (offer.kind, handle.toggle) {
         (EventKind::Back, _) => return (Role::Back, Intent::Dismiss),
+        // Among several fields, the keyboard's key usually just moves on to the next.
+        (EventKind::Search, _) if fields > 1 => Role::Guess,
         (EventKind::Search, _) => return (Role::Button, Intent::Submit),
         (EventKind::Rotate, _) => Role::Rotate,
         (EventKind::Background | EventKind::Restart, _) => Role::Interruption,
@@ -106,7 +109,7 @@ fn describe(offer: &Offer, handle: &Handle, is_data: bool) -> (Role, Intent) {
         _ if offer.is_guess => Role::Guess,
         _ if is_data => Role::Row,
         (_, Some(Toggle::Switch { is_on })) => Role::Switch { is_on_at_first: is_on },
-        (_, Some(Toggle::Radio)) => Role::Radio,
+        (_, Some(Toggle::Radio { .. })) => Role::Radio,
         (_, None) => Role::Button,
     };
     let button = offer.node.as_ref().filter(|_| role == Role::Button);

@@ -116,6 +116,11 @@ pub struct Usage {
     pub misses: f32,
     /// How often it has crashed the app or led into a trap.
     pub harms: u32,
+    /// For a form's button: how often it has left the form showing, and whether it has ever closed it.
+    pub refusals: u32,
+    pub was_accepted: bool,
+    /// Whether it has only set a switch or a radio button that is a control of its own.
+    pub is_alias: bool,
     /// Whether it is a check that draws values.
     pub draws: bool,
 }

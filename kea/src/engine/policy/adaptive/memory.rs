@@ -48,6 +48,8 @@ pub struct Visit {
     pub changes: u64,
     pub facts: Facts,
     pub content: Key,
+    /// How many times in a row it has been opened to show what it showed before.
+    pub same_looks: u32,
     pub rows: usize,
     pub is_popup: bool,
     pub opened_from: Option<PageId>,
@@ -71,7 +73,10 @@ pub struct Mark {
     pub misses: Fading,
     /// For a switch: how often it has been flipped for the present plan of settings.
     pub flips: u32,
-    /// For a field: its latest text, and one that got the app further.
+    /// For a radio button: its group, and whether it is the one chosen.
+    pub group: Key,
+    pub is_chosen: bool,
+    /// For a field: its latest text, and one that got the app further or has the format that it asked for.
     pub typed: Option<String>,
     pub accepted: Option<String>,
     /// Bit `n` says that it shares a word with the precondition of test `n`, modulo 64.
@@ -83,6 +88,8 @@ pub struct Row {
     pub touches: u32,
     /// It was not there when its page was first seen.
     pub is_made: bool,
+    /// The first page on which it was touched.
+    pub touched_on: Option<PageId>,
 }
 
 /// A count that dwindles as steps pass.
@@ -114,6 +121,7 @@ impl Memory {
             self.deeds.clear();
             self.changers.clear();
             self.rows.clear();
+            self.marks.iter_mut().for_each(|mark| mark.is_chosen = false);
         }
     }
 

@@ -48,7 +48,7 @@ pub struct Handle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Toggle {
     Switch { is_on: bool },
-    Radio,
+    Radio { is_on: bool },
 }
 
 /// The nearest list around a widget, and the row of it that holds the widget.
@@ -210,7 +210,8 @@ fn toggle(node: &Node) -> Option<Toggle> {
     let inner = || node.descendants().find(Node::is_checkable).filter(|inner| !inner.is_clickable());
     let switch = if node.is_checkable() { node.clone() } else { inner()? };
     let is_radio = ["Radio", "CheckedText"].iter().any(|word| switch.class().contains(word));
-    Some(if is_radio { Toggle::Radio } else { Toggle::Switch { is_on: switch.is_checked() } })
+    let is_on = switch.is_checked();
+    Some(if is_radio { Toggle::Radio { is_on } } else { Toggle::Switch { is_on } })
 }
 
 /// What it says, or else what the first text or description inside it does. A field says its placeholder.
