@@ -5,7 +5,7 @@ use kea::internal::device::{
 };
 use kea::internal::screen::start::{editable, id};
 use kea::internal::settings::{AppSource, Settings};
-use kea_sim::Apk;
+use kea_sim::{Apk, App, Effects, Event, Manifest, Page, Spec, Widget};
 
 use super::lab::{Bench, PACKAGE, centre, place, spec, tap, text_of};
 
@@ -31,6 +31,35 @@ fn text_goes_into_the_field_that_was_meant_and_comes_back_exact() {
     }
     assert_eq!(text_of(&mut *driver, "only"), "a...");
     assert_eq!(exact_texts(&mut *driver), texts);
+}
+
+#[derive(Clone, Default)]
+struct LowField(String);
+
+impl App for LowField {
+    fn manifest(&self) -> Manifest {
+        Manifest::new(PACKAGE, "Low field")
+    }
+
+    fn view(&self) -> Page {
+        let above = (0..13).map(|_| Widget::button("Above"));
+        Page::new(".MainActivity", Widget::column(above).child(Widget::field(&self.0).id("only")))
+    }
+
+    fn handle(&mut self, event: Event, _: &mut Effects) {
+        if let Event::Text { text, .. } = event {
+            self.0 = text.to_owned();
+        }
+    }
+}
+
+#[test]
+fn text_goes_into_a_field_that_the_keyboard_pushes_off_the_screen() {
+    let mut driver = Bench::of(&Spec::default().with_app(LowField::default())).launched();
+    set_text(&mut *driver, 0, "hidden").unwrap();
+    assert!(!driver.dump().unwrap().has(id("only")));
+    driver.send(&Input::Key(kea::Key::Back)).unwrap();
+    assert_eq!(text_of(&mut *driver, "only"), "hidden");
 }
 
 #[test]

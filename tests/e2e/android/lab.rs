@@ -73,10 +73,15 @@ pub struct Bench {
 impl Bench {
     /// `options` are the simulator's, such as `+api=23`.
     pub fn new(options: &str) -> Self {
+        Self::of(&spec(options))
+    }
+
+    /// The app's package must be [`PACKAGE`].
+    pub fn of(spec: &Spec) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let app = Some(AppSource::Installed(PACKAGE.to_owned()));
         let settings = Settings { app, cache_dir: folder.path().join("cache"), ..Settings::default() };
-        Self { phone: Arc::new(Simulator::start(&spec(options)).unwrap()), settings, folder }
+        Self { phone: Arc::new(Simulator::start(spec).unwrap()), settings, folder }
     }
 
     /// Writes the app's APK, and makes it the app to test.

@@ -10,7 +10,7 @@ use super::hierarchy::as_agent_dumps;
 use super::phone::Phone;
 use crate::device::Fault;
 use crate::probe::quote;
-use crate::screen::{Node, Point, WindowKind};
+use crate::screen::{Node, Point};
 
 pub const NO_UNICODE: &str = "Android's `input text` types only printable ASCII, and other text needs u2.jar";
 
@@ -67,8 +67,7 @@ impl Phone {
                 field.screen().nodes().any(is_same)
             };
             let focused = || screen.nodes().filter(|node| node.is_focused() && node.is_editable());
-            is_hidden = focused().next().is_none()
-                && screen.windows().iter().any(|window| window.kind == WindowKind::Keyboard);
+            is_hidden = focused().next().is_none() && screen.has_keyboard();
             let Some(focused) = focused().find(|node| !had_focus(node)) else { continue };
             let by_focus =
                 fields(json!({"className": focused.class(), "focused": true}), MASK_CLASS | MASK_FOCUSED, 0);

@@ -110,6 +110,11 @@ impl Hands<'_, '_> {
     /// Notes that `action` is about to be done for an offer.
     pub fn take(&mut self, offer: usize, action: Action) -> (Move, Option<Attempt>) {
         let Some(control) = self.here.controls[offer] else { return (Move::Input(action), None) };
+        // It only closes the keyboard, which says nothing of where it leads.
+        if self.map.controls[control].role == Role::Back && self.situation.screen.has_keyboard() {
+            self.memory.use_control(self.map, control);
+            return (Move::Input(action), None);
+        }
         let submits = matches!(action, Action::Click { .. }) && self.may_submit(control);
         let (handle, memory) = (&self.here.sight.handles[offer], &mut *self.memory);
         if let Some(row) = &handle.row {

@@ -193,6 +193,7 @@ impl Adaptive {
         });
         let next;
         (next, self.attempt) = chosen.unwrap_or((Move::Reset, None));
+        self.plan = self.plan.filter(|_| self.attempt.is_some());
         next
     }
 

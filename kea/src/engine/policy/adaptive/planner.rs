@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::appeal::saturating;
+use super::intent::Intent;
 use super::map::{Control, ControlId, Map, PageId, Role};
 use super::memory::Memory;
 
@@ -16,6 +17,7 @@ const LEAST_CHANCE: f32 = 0.04;
 const LONGEST_REVEALING: usize = 3;
 /// What each step of the way adds to the cost of a goal, whose own is 1.
 const STEP_COST: f32 = 0.7;
+const ABANDONING_COST: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
@@ -149,10 +151,17 @@ impl Planner<'_> {
 
     /// What it costs to use a control only to get somewhere.
     fn toll(&self, control: &Control) -> f32 {
-        1.0 + 3.0 * control.leaves
+        1.0 + if self.abandons_a_form(control) { ABANDONING_COST } else { 0.0 }
+            + 3.0 * control.leaves
             + 4.0 * control.destroys
             + control.changes
             + 10.0 * control.usage.harms as f32
+    }
+
+    /// A form is better left by its button, which makes data on the way.
+    fn abandons_a_form(&self, control: &Control) -> bool {
+        let others = || self.map.pages[control.page].controls.iter().map(|id| &self.map.controls[*id]);
+        control.intent == Intent::Dismiss && others().any(|other| other.usage.was_accepted)
     }
 
     fn exits<'a>(&self, control: &'a Control) -> impl Iterator<Item = (PageId, f32)> + 'a {
