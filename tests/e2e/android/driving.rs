@@ -57,8 +57,7 @@ impl App for LowField {
 fn text_goes_into_a_field_that_the_keyboard_pushes_off_the_screen() {
     let mut driver = Bench::of(&Spec::default().with_app(LowField::default())).launched();
     set_text(&mut *driver, 0, "hidden").unwrap();
-    assert!(!driver.dump().unwrap().has(id("only")));
-    driver.send(&Input::Key(kea::Key::Back)).unwrap();
+    assert!(!driver.dump().unwrap().has_keyboard());
     assert_eq!(text_of(&mut *driver, "only"), "hidden");
 }
 

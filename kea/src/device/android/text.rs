@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use super::agent::CallError;
 use super::hierarchy::as_agent_dumps;
 use super::phone::Phone;
-use crate::device::Fault;
+use crate::device::{Fault, Input};
 use crate::probe::quote;
-use crate::screen::{Node, Point};
+use crate::screen::{Key, Node, Point};
 
 pub const NO_UNICODE: &str = "Android's `input text` types only printable ASCII, and other text needs u2.jar";
 
@@ -50,13 +50,21 @@ impl Phone {
         if !field.is_focused() && !taps_first {
             self.tap(at)?;
         }
-        if was_set { Ok(()) } else { self.set_text_once_focused(field, text) }
+        if was_set || self.set_text_once_focused(field, text)? {
+            return Ok(());
+        }
+        // If the keyboard has pushed the field out of the dump, closing it brings the field back.
+        let screen = self.read_screen()?;
+        if screen.has_keyboard() && !screen.nodes().any(|node| node.is_focused() && node.is_editable()) {
+            self.send_input(&Input::Key(Key::Back))?;
+            self.set_text_once_focused(field, text)?;
+        }
+        Ok(())
     }
 
-    /// Flutter takes text only in a focused field, and a tap on a search bar may open the real field. If no field
-    /// takes the focus, as when the tap opens a date picker, the tap was all that a person could have done.
-    fn set_text_once_focused(&mut self, field: &Node, text: &str) -> Result<(), Fault> {
-        let mut is_hidden = false;
+    /// Flutter takes text only in a focused field, and a tap on a search bar may open the real field. Returns whether
+    /// any took the focus. If none does, as when the tap opens a date picker, a person could have done no more.
+    fn set_text_once_focused(&mut self, field: &Node, text: &str) -> Result<bool, Fault> {
         for _ in 0..if self.instant { 1 } else { FOCUS_TRIES } {
             if !self.instant {
                 thread::sleep(FOCUS_PAUSE);
@@ -66,24 +74,19 @@ impl Phone {
                 let is_same = |old: Node| old != *field && old.is_focused() && old.widget() == node.widget();
                 field.screen().nodes().any(is_same)
             };
-            let focused = || screen.nodes().filter(|node| node.is_focused() && node.is_editable());
-            is_hidden = focused().next().is_none() && screen.has_keyboard();
-            let Some(focused) = focused().find(|node| !had_focus(node)) else { continue };
+            let focused =
+                screen.nodes().find(|node| node.is_focused() && node.is_editable() && !had_focus(node));
+            let Some(focused) = focused else { continue };
             let by_focus =
                 fields(json!({"className": focused.class(), "focused": true}), MASK_CLASS | MASK_FOCUSED, 0);
-            if self.set_text_of(by_focus, text)? {
-                return Ok(());
+            if !self.set_text_of(by_focus, text)? {
+                // It takes keys, but not the accessibility action.
+                erasing(&focused).iter().try_for_each(|command| self.stock(command))?;
+                self.type_text(None, text)?;
             }
-            // It takes keys, but not the accessibility action.
-            return self.retype(&focused, text);
+            return Ok(true);
         }
-        // The keyboard has pushed the field out of the dump, but its keys still go there.
-        if is_hidden { self.retype(field, text) } else { Ok(()) }
-    }
-
-    fn retype(&mut self, focused: &Node, text: &str) -> Result<(), Fault> {
-        erasing(focused).iter().try_for_each(|command| self.stock(command))?;
-        self.type_text(None, text)
+        Ok(false)
     }
 
     /// Returns whether a node took it. If none did, nothing has changed.
