@@ -1,6 +1,6 @@
 //! Inputs a second on the simulator's `phone` profile, through a real adb server, beside a plain Python loop.
 //!
-//! `cargo bench --profile dev --bench speed -- [--seconds N] [ROW]...`. It needs adb, and Python with uiautomator2.
+//! `cargo bench --profile test --bench speed -- [--seconds N] [ROW]...`. It needs adb, and Python with uiautomator2.
 
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../e2e/support/adb.rs"]
