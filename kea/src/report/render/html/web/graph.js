@@ -7,6 +7,9 @@ import { imageOf, phone } from "./screen.js";
 
 /** @import { Graph, GraphEdge, GraphNode } from "./data.js" */
 
+/** Each screenshot is decoded at full size, so they wait until no more screens than this are in view. */
+const MOST_PICTURES = 50;
+
 /**
  * Downward, it leaves the bottom of a screen for the top of another. Otherwise it bows out, clear of the way down.
  * @param {Graph} graph
@@ -50,7 +53,7 @@ function graphNode({ node_width: width, node_height: height }, node, choose) {
     attributes,
     svg("title", {}, screen.label),
     svg("rect", { width, height, rx: 8 }),
-    source && svg("image", { href: source, x: 6, y: 6, width: width - 12, height: height - 32 }),
+    source && svg("image", { x: 6, y: 6, width: width - 12, height: height - 32 }),
     svg("text", { x: width / 2, y: source ? height - 9 : height / 2 }, clip(screen.label, 14)),
     failures > 0 && [svg("circle", { cx: width, r: 11 }), svg("text", { class: "tally", x: width, y: 4 }, String(failures))],
   );
@@ -61,13 +64,18 @@ function graphNode({ node_width: width, node_height: height }, node, choose) {
  * @param {Graph} graph
  * @param {SVGSVGElement} frame
  * @param {SVGGElement} scene
+ * @param {(inView: GraphNode[]) => void} onMove
  */
-function camera(graph, frame, scene) {
+function camera(graph, frame, scene, onMove) {
   let [x, y, scale] = [0, 0, 1];
   /** @type {(right: number, down: number) => void} */
   const pan = (right, down) => {
     [x, y] = [x + right, y + down];
     scene.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
+    const [width, height, margin] = [frame.clientWidth, frame.clientHeight, graph.node_height * scale];
+    /** @type {(at: number, length: number) => boolean} */
+    const within = (at, length) => -margin < at && at < length + margin;
+    onMove(graph.nodes.filter((node) => within(x + node.x * scale, width) && within(y + node.y * scale, height)));
   };
   /** @type {(factor: number, aroundX?: number, aroundY?: number) => void} */
   const zoom = (factor, aroundX = frame.clientWidth / 2, aroundY = frame.clientHeight / 2) => {
@@ -128,11 +136,19 @@ export function graphPage(graph) {
     );
   }
 
+  /** @param {GraphNode[]} inView */
+  function showPictures(inView) {
+    for (const node of inView.length <= MOST_PICTURES ? inView : []) {
+      const blank = nodes[graph.nodes.indexOf(node)].querySelector("image:not([href])");
+      blank?.setAttribute("href", imageOf(report.screens[node.screen]) ?? "");
+    }
+  }
+
   const arrow = { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 9, markerHeight: 9, orient: "auto" };
   const marker = svg("marker", { ...arrow, markerUnits: "userSpaceOnUse" }, svg("path", { d: "M0 0L8 4L0 8Z" }));
   const scene = svg("g", { class: "scene" }, paths, nodes);
   const frame = svg("svg", { "aria-label": "Transition graph" }, marker, scene);
-  const { pan, zoom, fit } = camera(graph, frame, scene);
+  const { pan, zoom, fit } = camera(graph, frame, scene, showPictures);
   const controls = html(
     "div",
     "controls",
