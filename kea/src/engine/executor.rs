@@ -113,13 +113,15 @@ impl Executor {
             matches!((step, manner), (Step::Act(Action::Press { key: Key::Back }), Manner::Exploring));
         let has_vanished = before.shows_app() && !after.shows_app() && !may_leave;
         let mut failures = self.take_crashes(went_wrong || has_alert || has_vanished)?;
-        if failures.is_empty() {
+        let deeds = self.app.lock().take_deeds();
+        if failures.is_empty() && violation.is_some() && was_covered_while_typing(&deeds) {
+            return Err(Abort::Lost("another window covered the app while a check was typing".to_owned()));
+        } else if failures.is_empty() {
             failures.extend(violation);
         } else if went_wrong {
             outcome = Outcome::Crashed;
         }
 
-        let deeds = self.app.lock().take_deeds();
         let (after, broken) = self.check_invariants(after)?;
         for failure in broken.into_iter().chain(self.glimpsed_invariants(&deeds)) {
             if failures.iter().all(|known| known.origin != failure.origin) {
@@ -330,4 +332,17 @@ fn as_taken(step: &Step, drawn: Vec<Draw>) -> Taken {
     };
     let domains = drawn.into_iter().map(|draw| draw.domain).collect();
     Taken { step, domains }
+}
+
+/// Typing never leaves the app. A system dialog may have swallowed the text, and gone with the next Home or Back.
+fn was_covered_while_typing(deeds: &[Deed]) -> bool {
+    let acts = deeds.iter().filter_map(|deed| match deed {
+        Deed::Acted { action, before, .. } => Some((action, &before.screen)),
+        _ => None,
+    });
+    let is_covered =
+        |screen: &Screen| screen.front().is_some_and(|window| window.kind == WindowKind::Foreign);
+    (acts.clone().zip(acts.skip(1))).any(|((action, before), (_, after))| {
+        action.text().is_some() && before.shows_app() && is_covered(after)
+    })
 }
