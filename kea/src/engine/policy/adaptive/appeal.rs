@@ -11,8 +11,8 @@ use super::map::{Control, ControlId, Map, Role};
 use super::memory::Memory;
 use crate::engine::policy::Standing;
 
-// What each kind of goal is worth. Like the weights below, they were fitted on the bug benchmark, without its held-out
-// app. Halving or doubling any one moves its figures by a few percent.
+// What each kind of goal is worth. Like the weights below, they were fitted on simulated apps, and never on the bug
+// benchmark's held-out one.
 const FIRST_CHECK: f32 = 12.0;
 const SWITCH: f32 = 6.0;
 const UNTRIED: f32 = 4.0;
