@@ -79,6 +79,11 @@ impl Typist {
         fitting.unwrap_or_else(|| words(rng))
     }
 
+    /// A guess that may be typed from now on. It must not crowd out a password or the user's `texts`.
+    pub fn format_to_keep(&self, field: &Node, rng: &mut Rng) -> Option<String> {
+        if field.is_password() || !self.given.is_empty() { None } else { format::text_for(field, rng) }
+    }
+
     /// A search for what the app has shown finds something.
     pub fn notice(&mut self, shown: &str) {
         if (self.can_type_unicode || shown.is_ascii()) && !self.noticed.iter().any(|noticed| noticed == shown)

@@ -10,7 +10,6 @@ use super::locate::Here;
 use super::map::{ControlId, Map, Role};
 use super::memory::Memory;
 use super::sight::without_digits;
-use crate::engine::format;
 use crate::engine::policy::{Move, Situation};
 use crate::screen::Action;
 
@@ -91,7 +90,7 @@ impl Hands<'_, '_> {
         let was_refused = usages().any(|it| it.refusals > 0) && !usages().any(|it| it.was_accepted);
         let mark = &mut self.memory.marks[control];
         // A complaint names the format only until the form is opened anew.
-        if was_refused && let Some(fitting) = format::text_for(field, rng) {
+        if was_refused && let Some(fitting) = typist.format_to_keep(field, rng) {
             mark.accepted = Some(fitting);
         }
         let accepted = mark.accepted.clone().filter(|_| was_refused || rng.random_bool(0.7));
