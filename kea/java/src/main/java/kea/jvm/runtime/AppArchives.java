@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URL;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +63,22 @@ final class AppArchives {
     } catch (URISyntaxException | IOException e) {
       return null;
     }
+  }
+
+  boolean isApk(Path file) {
+    try {
+      return Files.mismatch(file, apkPath) < 0;
+    } catch (IOException unreadable) {
+      return false;
+    }
+  }
+
+  List<String> classNames() {
+    return classes.stream()
+        .map(ZipEntry::getName)
+        .filter(name -> !name.startsWith("kea/"))
+        .map(name -> name.substring(0, name.lastIndexOf('.')).replace('/', '.'))
+        .toList();
   }
 
   boolean hasLibrary(String fileName) {

@@ -25,10 +25,6 @@ final class AppClassLoader extends ClassLoader {
     return object != null && object.getClass().getClassLoader() instanceof AppClassLoader;
   }
 
-  AppArchives archives() {
-    return archives;
-  }
-
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
     synchronized (getClassLoadingLock(name)) {

@@ -1,6 +1,7 @@
 package kea.jvm.runtime;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -23,6 +24,7 @@ public final class AppProcess {
   private final AtomicBoolean ended = new AtomicBoolean();
   private final ConcurrentHashMap<Object, Object> locals = new ConcurrentHashMap<>();
   private final Properties properties = PhoneProperties.create();
+  private final AppArchives archives;
   private final SplittableRandom seeds;
   private final Consumer<Throwable> onUncaught;
   private final Runnable onExit;
@@ -34,8 +36,9 @@ public final class AppProcess {
   private boolean endedCleanly;
 
   private AppProcess(
-      AppClassLoader loader, long seed, Consumer<Throwable> onUncaught, Runnable onExit) {
-    this.loader = loader;
+      AppArchives archives, long seed, Consumer<Throwable> onUncaught, Runnable onExit) {
+    this.archives = archives;
+    this.loader = new AppClassLoader(archives);
     this.seeds = new SplittableRandom(seed);
     this.onUncaught = onUncaught;
     this.onExit = onExit;
@@ -51,8 +54,8 @@ public final class AppProcess {
     if (last != null) {
       last.kill();
     }
-    AppClassLoader loader = new AppClassLoader(AppArchives.open(classesJar, apk));
-    AppProcess process = new AppProcess(loader, seed, onUncaught, onExit);
+    AppProcess process =
+        new AppProcess(AppArchives.open(classesJar, apk), seed, onUncaught, onExit);
     AppThreads.beginLife(process::crash);
     current = process;
     return process;
@@ -177,8 +180,17 @@ public final class AppProcess {
 
   /** Whether the APK has the native library of this file name, for any processor. */
   public boolean shipsLibrary(String fileName) {
-    AppClassLoader alive = loader;
-    return alive != null && alive.archives().hasLibrary(fileName);
+    return archives.hasLibrary(fileName);
+  }
+
+  /** Whether this file is the APK or a copy of it. */
+  public boolean isOwnApk(Path file) {
+    return archives.isApk(file);
+  }
+
+  /** The binary names of the APK's classes. */
+  public List<String> classNames() {
+    return archives.classNames();
   }
 
   /** What the app sees as the default handler. Like a phone's, the first one ends the process. */

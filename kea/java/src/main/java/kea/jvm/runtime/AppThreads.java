@@ -1,5 +1,7 @@
 package kea.jvm.runtime;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -49,6 +51,21 @@ public final class AppThreads {
   /** Whether this thread is one of the app's. */
   public static boolean includesCaller() {
     return includes(Thread.currentThread());
+  }
+
+  /** Interrupts as {@code Thread} does, whatever an app's subclass would do instead. */
+  public static void interrupt(Thread thread) {
+    if (thread.getClass().getClassLoader() == null) {
+      thread.interrupt();
+      return;
+    }
+    try {
+      MethodHandles.privateLookupIn(Thread.class, MethodHandles.lookup())
+          .findSpecial(Thread.class, "interrupt", MethodType.methodType(void.class), Thread.class)
+          .invoke(thread);
+    } catch (Throwable e) {
+      throw new LinkageError("cannot interrupt " + thread.getName(), e);
+    }
   }
 
   static boolean includes(Thread thread) {

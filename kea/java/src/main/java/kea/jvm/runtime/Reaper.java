@@ -66,11 +66,7 @@ final class Reaper {
       if (thread instanceof ForkJoinWorkerThread worker) {
         worker.getPool().shutdownNow();
       }
-      if (!AppClassLoader.made(thread)) {
-        thread.interrupt();
-      } else {
-        ThreadOwners.interruptPastOverrides(thread);
-      }
+      AppThreads.interrupt(thread);
     } catch (ProcessKilled callerIsDoomed) {
       LockSupport.unpark(thread);
     }

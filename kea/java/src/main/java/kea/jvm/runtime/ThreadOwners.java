@@ -1,7 +1,5 @@
 package kea.jvm.runtime;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -24,17 +22,6 @@ final class ThreadOwners {
       findPools(thread, DEPTH, owners);
     }
     return owners;
-  }
-
-  /** Interrupts as {@code Thread} does, whatever a subclass would do instead. */
-  static void interruptPastOverrides(Thread thread) {
-    try {
-      MethodHandles.privateLookupIn(Thread.class, MethodHandles.lookup())
-          .findSpecial(Thread.class, "interrupt", MethodType.methodType(void.class), Thread.class)
-          .invoke(thread);
-    } catch (Throwable e) {
-      throw new LinkageError("cannot interrupt " + thread.getName(), e);
-    }
   }
 
   private static void findPools(Object from, int depth, List<Object> pools) {
