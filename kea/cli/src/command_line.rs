@@ -20,6 +20,7 @@ Examples:
   cargo kea                                Check every property
   cargo kea search -t 10m                  Check those whose names hold `search`, for ten minutes
   cargo kea -f login.rs -a app.apk         Check a loose file of properties
+  cargo kea smoke -d jvm -a app.apk        Test an APK with no phone and no emulator
   cargo kea -d all -p adaptive -t 1h       Explore on every attached device
   cargo kea inspect                        Show the screen, with a selector for each widget
 
@@ -64,10 +65,25 @@ const SETTINGS_OF: [(&str, Option<&[&str]>); 10] = [
     ("demo", Some(&["output-dir", "policy", "count", "timeout", "seed", "debug"])),
     ("smoke", None),
     ("init", Some(&["app-path", "system", "is-harmonyos"])),
-    ("doctor", Some(&["app-path", "device", "system", "is-harmonyos", "agent", "config"])),
+    ("doctor", Some(&["app-path", "device", "system", "is-harmonyos", "agent", "cache-dir", "config"])),
     ("devices", Some(&["system", "is-harmonyos", "config"])),
     ("settings", None),
-    ("inspect", Some(&["device", "system", "is-harmonyos", "agent", "config"])),
+    (
+        "inspect",
+        Some(&[
+            "app-path",
+            "device",
+            "system",
+            "is-harmonyos",
+            "agent",
+            "grant-perm",
+            "jvm-ports",
+            "jvm-memory",
+            "cache-dir",
+            "debug",
+            "config",
+        ]),
+    ),
     ("replay", None),
     ("report", Some(&["output-dir", "config"])),
     ("sim", Some(&["system", "is-harmonyos"])),

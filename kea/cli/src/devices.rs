@@ -12,6 +12,8 @@ use crate::settings;
 
 /// List the attached devices
 ///
+/// `jvm` and `sim` are made for each run, and so are not listed.
+///
 /// Lists Android's devices, and HarmonyOS's too if hdc is here. `--system` lists one system's alone.
 #[derive(clap::Args)]
 pub struct Args {
@@ -51,7 +53,8 @@ pub fn run(args: Args, sources: &Sources) -> Outcome {
     found.iter().filter_map(|(_, device)| device.problem()).for_each(remark);
     if found.is_empty() {
         remark(
-            "No device is attached. Connect a phone with USB debugging on, start an emulator, or use `-d sim`.",
+            "No device is attached. Connect a phone with USB debugging on, or start an emulator. With neither, \
+             `-d jvm` runs an APK, and `-d sim` tries kea.",
         );
     }
     Ok(ExitCode::SUCCESS)

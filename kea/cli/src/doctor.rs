@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use kea::internal::device::{self, AgentStatus, Choice, Server, conformance};
+use kea::internal::device::{self, AgentStatus, Choice, Requirement, Server, conformance};
 use kea::internal::settings::{self, Settings, Sources, System};
 
 use crate::outcome::{Outcome, print};
@@ -36,11 +36,18 @@ pub fn run(args: Args, sources: &Sources) -> Outcome {
     let mut examination = Examination::default();
     examination.rust()?;
     let settings = examination.settings(sources)?;
-    for system in [System::Android, System::HarmonyOs] {
-        examination.program(system, &settings)?;
+    if settings.device.has_phone() || !settings.device.has_jvm() {
+        for system in [System::Android, System::HarmonyOs] {
+            examination.program(system, &settings)?;
+        }
+    }
+    if settings.system == System::Android && !settings.device.is_only_simulators()
+        || settings.device.has_jvm()
+    {
+        examination.jvm(&settings)?;
     }
     let choices = examination.devices(&settings)?;
-    if settings.system == System::Android && !settings.device.is_only_simulators() {
+    if settings.system == System::Android && settings.device.has_phone() {
         examination.agent(&settings)?;
     }
     for choice in choices.into_iter().filter(|_| args.conformance) {
@@ -122,7 +129,7 @@ impl Examination {
     }
 
     fn devices(&mut self, settings: &Settings) -> Outcome<Vec<Choice>> {
-        if !settings.device.is_only_simulators() {
+        if settings.device.has_phone() {
             let listed = match device::list(settings.system) {
                 Ok(listed) => listed,
                 Err(fault) => return self.say(Health::Problem, "server", fault).map(|()| Vec::new()),
@@ -144,6 +151,21 @@ impl Examination {
         }
     }
 
+    /// All that the `jvm` device needs if the settings name it, and else one line on whether it would work.
+    fn jvm(&mut self, settings: &Settings) -> Outcome<()> {
+        let requirements = device::jvm_requirements(settings);
+        if !settings.device.has_jvm() {
+            return match requirements.into_iter().find_map(|requirement| requirement.found.err()) {
+                Some(fault) => self.say(Health::Note, "jvm", format!("only for `-d jvm`: {fault}")),
+                None => self.say(Health::Fine, "jvm", "`-d jvm` can run an APK here, with no phone"),
+            };
+        }
+        requirements.into_iter().try_for_each(|Requirement { name, found }| match found {
+            Ok(found) => self.say(Health::Fine, name, found),
+            Err(fault) => self.say(Health::Problem, name, fault),
+        })
+    }
+
     fn agent(&mut self, settings: &Settings) -> Outcome<()> {
         match device::agent_status(settings, true) {
             AgentStatus::Ready(jar) => self.say(Health::Fine, "agent", jar.display()),
@@ -154,6 +176,13 @@ impl Examination {
 
     fn conformance(&mut self, choice: Choice, settings: &Settings) -> Outcome<()> {
         let name = choice.name().to_owned();
+        if choice.is_jvm() {
+            return self.say(
+                Health::Note,
+                "driver",
+                format!("not tried on {name}, which has no Settings app"),
+            );
+        }
         print(format_args!("\nTrying kea's driver on the Settings app of {name}:"))?;
         let mut printed = Ok(());
         let held = conformance::run(choice, settings, &mut |outcome| {

@@ -4,10 +4,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use kea::internal::device::{self, Driver, Fault, MAX_DUMP_BYTES};
+use kea::internal::device::{self, CrashSearch, Driver, Fault, MAX_DUMP_BYTES};
 use kea::internal::screen::{Label, Widget, nearest};
 use kea::internal::settings::Sources;
 use kea::{Node, Screen, Selector};
@@ -24,6 +23,7 @@ const POLL: Duration = Duration::from_millis(50);
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cargo kea inspect
+  cargo kea inspect -d jvm -a app.apk
   cargo kea inspect --select 'id(\"title\").text_contains(\"milk\")'
   cargo kea inspect window_dump.xml --json")]
 pub struct Args {
@@ -100,27 +100,36 @@ fn live_screen(sources: &Sources) -> Outcome<Screen> {
     let Ok([choice]) = <[_; 1]>::try_from(device::choose(&settings)?) else {
         return Err(Failure::bad_input("inspect shows one device; choose it with `-d SERIAL`"));
     };
-    // A new simulator shows only its home screen, which nobody wants to see.
-    let is_simulated = choice.is_simulated();
-    let mut driver = if is_simulated {
+    // A device that was made just now shows only its home screen, which nobody wants to see.
+    let is_new = choice.is_simulated() || choice.is_jvm();
+    let mut driver = if is_new {
         choice.open(&settings, &remark, &|| false)?
     } else {
         choice.open_without_app(&settings, &remark, &|| false)?
     };
-    let screen = if is_simulated { first_screen(&mut *driver) } else { driver.dump() };
+    let screen = if is_new { first_screen(&mut *driver) } else { driver.dump() };
     driver.close().into_iter().for_each(remark);
-    Ok(screen?)
+    screen.map_err(|fault| match fault {
+        Fault::Lacking(need) => Failure::other(format!(
+            "the app cannot start on this device. Unsupported: {need}\n{}",
+            need.stack
+        )),
+        other => other.into(),
+    })
 }
 
 fn first_screen(driver: &mut dyn Driver) -> Result<Screen, Fault> {
     driver.launch()?;
-    let started = Instant::now();
+    let started = driver.now();
     loop {
         let screen = driver.dump()?;
-        if screen.shows_app() || started.elapsed() > LAUNCH_WITHIN {
+        if let Some(crash) = driver.take_crashes(CrashSearch::Arrived)?.first() {
+            return Err(Fault::Fatal(format!("the app crashes as it starts:\n{}", crash.stack)));
+        }
+        if screen.shows_app() || driver.now() - started > LAUNCH_WITHIN {
             return Ok(screen);
         }
-        thread::sleep(POLL);
+        driver.wait(POLL)?;
     }
 }
 

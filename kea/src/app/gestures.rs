@@ -100,7 +100,7 @@ impl Session {
         self.driver.launch()?;
         self.inputs_sent += 1;
         self.disturb();
-        let within = match (self.settler.is_immediate(), self.driver.info().is_emulator) {
+        let within = match (self.is_timeless(), self.driver.info().is_emulator) {
             (true, _) => self.timing.wait_timeout,
             (false, true) => EMULATOR_LAUNCH_WAIT,
             (false, false) => LAUNCH_WAIT,

@@ -1,6 +1,6 @@
 use std::fmt::{Debug, Display};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Deed, Expectation, Halt, Locator, Session};
 use crate::device::{Capability, ShellOutput};
@@ -9,6 +9,8 @@ use crate::probe::Probe;
 use crate::screen::{Action, Direction, Key, Node, Orientation, Screen, Selector};
 
 const SHELL_DEADLINE: Duration = Duration::from_secs(60);
+/// A toast is no change of the screen, and so ends no wait.
+const TOAST_INTERVAL: Duration = Duration::from_millis(250);
 const LONGEST_PICK_LABEL: usize = 200;
 
 /// The app under test, as properties and initializers hold it.
@@ -82,14 +84,14 @@ impl App {
     /// The latest toast since this check began or last asked. Waits up to `wait_timeout` for one.
     pub fn toast(&self) -> Option<String> {
         self.with(|session| {
-            let began = Instant::now();
+            let began = session.now();
             session.settle(super::Pace::Still)?;
             loop {
                 let toast = session.driver.take_toast()?;
-                if toast.is_some() || began.elapsed() >= session.timing.wait_timeout {
+                if toast.is_some() || session.since(began) >= session.timing.wait_timeout {
                     return Ok(toast);
                 }
-                session.look()?;
+                session.look_again(TOAST_INTERVAL)?;
             }
         })
     }

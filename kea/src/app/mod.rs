@@ -11,6 +11,7 @@ mod look;
 mod reactions;
 mod session;
 mod settle;
+mod virtual_time;
 
 pub use deed::{Deed, Shot};
 pub use expect::Expectation;

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::hints::Hints;
 use super::reactions::Reactions;
 use super::settle::Settler;
+use super::virtual_time::VirtualTime;
 use super::{Deed, Halt, Pace, Shot};
 use crate::device::{Crash, CrashSearch, Driver, Fault, Input};
 use crate::draw::Source;
@@ -39,6 +40,8 @@ pub struct Session {
     pub(crate) is_turned: bool,
     pub(crate) inputs_sent: u64,
     pub(super) hints: Hints,
+    /// `None` on a device whose time passes by itself.
+    virtual_time: Option<VirtualTime>,
     stop: Arc<AtomicBool>,
     deeds: Vec<Deed>,
     crashes: Vec<Crash>,
@@ -48,13 +51,18 @@ pub struct Session {
 
 impl Session {
     pub fn new(driver: Box<dyn Driver>, timing: Timing, stop: Arc<AtomicBool>) -> Self {
-        let reactions = Reactions::new(timing.reaction_time, timing.wait_timeout);
+        let is_virtual = driver.info().has_virtual_clock;
+        // Under a virtual clock the first dump shows all that an input causes, until more time is let pass.
+        let reaction_time = if is_virtual { Some(Duration::ZERO) } else { timing.reaction_time };
+        let reactions = Reactions::new(reaction_time, timing.wait_timeout);
         Self {
+            virtual_time: is_virtual
+                .then(|| VirtualTime::new(timing.reaction_time, timing.wait_timeout, driver.now())),
             settler: Settler::new(
                 reactions,
                 timing.wait_timeout,
                 driver.info().dump_waits_for_idle,
-                Instant::now(),
+                driver.now(),
             ),
             driver,
             timing,
@@ -86,14 +94,46 @@ impl Session {
     /// Takes one dump.
     pub fn look(&mut self) -> Result<Screen, Halt> {
         self.may_go_on()?;
-        if let Some(previous) = self.last_dump_began {
-            std::thread::sleep(SHORTEST_DUMP_INTERVAL.saturating_sub(previous.elapsed()));
+        if let Some(previous) = self.last_dump_began
+            && !self.has_virtual_clock()
+        {
+            self.driver.wait(SHORTEST_DUMP_INTERVAL.saturating_sub(self.since(previous)))?;
         }
-        let began = Instant::now();
+        let began = self.now();
         let screen = self.hints.apply(self.driver.dump()?);
         self.last_dump_began = Some(began);
-        self.settler.saw(screen.clone(), began, Instant::now());
+        self.settler.saw(screen.clone(), began, self.driver.now());
+        if let Some(time) = &mut self.virtual_time {
+            time.saw(&screen, began);
+        }
         Ok(screen)
+    }
+
+    /// Takes the next dump that may differ. A virtual clock is let run for up to `within` to get one.
+    pub fn look_again(&mut self, within: Duration) -> Result<Screen, Halt> {
+        if self.has_virtual_clock() {
+            self.may_go_on()?;
+            self.driver.wait(within)?;
+        }
+        self.look()
+    }
+
+    /// The time on the device. Only `check_timeout` goes by the host's.
+    pub fn now(&self) -> Instant {
+        self.driver.now()
+    }
+
+    pub fn since(&self, earlier: Instant) -> Duration {
+        self.now().saturating_duration_since(earlier)
+    }
+
+    pub fn has_virtual_clock(&self) -> bool {
+        self.virtual_time.is_some()
+    }
+
+    /// Whether nothing ever comes later than the first dump after an input.
+    pub fn is_timeless(&self) -> bool {
+        self.settler.is_immediate() && !self.has_virtual_clock()
     }
 
     /// The screen, once it can be believed at this pace. That may be the last dump.
@@ -101,9 +141,14 @@ impl Session {
         self.may_go_on()?;
         loop {
             let is_settled = self.settler.is_settled(pace);
-            match self.settler.screen() {
-                Some(screen) if is_settled => return Ok(screen.clone()),
-                _ => self.look()?,
+            let Some(screen) = self.settler.screen().filter(|_| is_settled).cloned() else {
+                self.look()?;
+                continue;
+            };
+            let (pace, now) = (if self.settler.is_careful() { Pace::Quiet } else { pace }, self.now());
+            match self.virtual_time.as_mut().and_then(|time| time.still_to_pass(&screen, pace, now)) {
+                Some(time) => self.look_again(time)?,
+                None => return Ok(screen),
             };
         }
     }
@@ -115,7 +160,7 @@ impl Session {
     }
 
     fn refresh_if_old(&mut self) -> Result<(), Halt> {
-        if self.settler.is_older_than(SHORTEST_DUMP_INTERVAL * 6, Instant::now()) {
+        if self.settler.is_older_than(SHORTEST_DUMP_INTERVAL * 6, self.now()) {
             self.look()?;
         }
         Ok(())
@@ -127,10 +172,10 @@ impl Session {
         within: Duration,
         mut answer: impl FnMut(&Screen) -> Option<T>,
     ) -> Result<(Option<T>, Screen), Halt> {
-        let began = Instant::now();
+        let began = self.now();
         self.refresh_if_old()?;
         loop {
-            let is_last_try = began.elapsed() >= within;
+            let is_last_try = self.since(began) >= within;
             let screen = self.settle(Pace::Still)?;
             let found = answer(&screen);
             if found.is_some() || is_last_try {
@@ -139,7 +184,7 @@ impl Session {
             if !screen.shows_app() && self.has_crashed(CrashSearch::Arrived)? {
                 return Err(Halt::Crashed);
             }
-            self.look()?;
+            self.look_again(within.saturating_sub(self.since(began)))?;
         }
     }
 
@@ -171,17 +216,27 @@ impl Session {
 
     pub(super) fn send(&mut self, input: Input) -> Result<(), Halt> {
         self.may_go_on()?;
-        self.driver.send(&input)?;
-        self.inputs_sent += 1;
-        self.settler.sent(Instant::now(), true);
-        self.last_dump_began = None;
-        Ok(())
+        let sent = self.driver.send(&input);
+        // The input arrived, if the app went on to need something.
+        if matches!(sent, Ok(()) | Err(Fault::Lacking(_))) {
+            self.inputs_sent += 1;
+            self.expect_reaction(true);
+        }
+        Ok(sent?)
     }
 
     /// Something other than an input may have changed the screen.
     pub fn disturb(&mut self) {
-        self.settler.sent(Instant::now(), false);
+        self.expect_reaction(false);
+    }
+
+    fn expect_reaction(&mut self, is_input: bool) {
+        let now = self.now();
+        self.settler.sent(now, is_input);
         self.last_dump_began = None;
+        if let Some(time) = &mut self.virtual_time {
+            time.disturbed(now);
+        }
     }
 
     /// Whether a crash is waiting to be taken.

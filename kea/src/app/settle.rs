@@ -102,6 +102,10 @@ impl Settler {
         now.saturating_duration_since(self.dump_ended_at) > age
     }
 
+    pub fn is_careful(&self) -> bool {
+        self.is_careful
+    }
+
     pub fn set_careful(&mut self, is_careful: bool) {
         self.is_careful = is_careful;
     }

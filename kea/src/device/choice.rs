@@ -1,22 +1,37 @@
 //! From the `device` setting to open drivers.
 
-use std::env;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use std::{env, fmt};
 
 use kea_sim::{Simulator, Spec};
 
 use super::journal::Journal;
 use super::lease::{self, Lease};
-use super::{Driver, Fault, Listed, Server, State, android, harmony, list_at};
-use crate::settings::{AppSource, DeviceChoice, Settings, System, simulator_spec};
+use super::{Driver, Fault, Listed, Server, StartRunner, State, android, harmony, jvm, list_at};
+use crate::settings::{AppSource, DeviceChoice, JVM, Settings, System, simulator_spec};
 
 /// A device that a run may open. A simulated one lives as long as this value, its clones and their drivers.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Choice {
-    server: Server,
-    serial: String,
+    kind: Kind,
     name: String,
+}
+
+#[derive(Clone)]
+enum Kind {
+    Phone {
+        server: Server,
+        serial: String,
+    },
+    /// With no runner given, the app runs in kea's own.
+    Jvm(Option<StartRunner>),
+}
+
+impl fmt::Debug for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
 }
 
 /// What a platform needs to open its driver.
@@ -67,15 +82,22 @@ fn choose_with(
         if let Some(spec) = simulator_spec(name) {
             let twins = choices.iter().filter(|choice| choice.is_simulated()).count();
             let mut choice = simulate(spec, settings, twins as u64)?;
-            choice.name = if twins == 0 { name.clone() } else { format!("{name}#{}", twins + 1) };
+            choice.name = numbered(name, twins);
             choices.push(choice);
-        } else if choices.iter().all(|choice| choice.serial != *name) {
+        } else if name == JVM {
+            let twins = choices.iter().filter(|choice| choice.is_jvm()).count();
+            choices.push(Choice { kind: Kind::Jvm(None), name: numbered(name, twins) });
+        } else if choices.iter().all(|choice| choice.name != *name) {
             let server = server()?;
             check_named(&list_booted(&server, Some(name), settings)?, name, &server)?;
             choices.push(Choice::at(server, name));
         }
     }
     Ok(choices)
+}
+
+fn numbered(name: &str, twins: usize) -> String {
+    if twins == 0 { name.to_owned() } else { format!("{name}#{}", twins + 1) }
 }
 
 /// An emulator is listed as offline while it boots. Under `is_emulator`, this waits for that one, or for all.
@@ -104,7 +126,9 @@ fn simulate(text: &str, settings: &Settings, earlier: u64) -> Result<Choice, Fau
     let spec = spec.harmonyos(settings.system == System::HarmonyOs);
     let simulator = Simulator::start(&spec).map_err(|error| refused(&error))?;
     let choice = Choice::simulated(Arc::new(simulator), settings.system);
-    check_named(&list_at(&choice.server)?, &choice.serial, &choice.server)?;
+    if let Kind::Phone { server, serial } = &choice.kind {
+        check_named(&list_at(server)?, serial, server)?;
+    }
     Ok(choice)
 }
 
@@ -140,7 +164,7 @@ fn check_named(listed: &[Listed], serial: &str, server: &Server) -> Result<(), F
 fn none_attached(server: &Server) -> String {
     format!(
         "no device is attached to the {} server at {}. Connect a phone with USB debugging on, or start an \
-         emulator; to try kea with neither, set `device: sim`",
+         emulator. With neither, `device: jvm` runs an APK, and `device: sim` tries kea",
         server.tool(),
         server.address
     )
@@ -158,26 +182,44 @@ fn summary(listed: &[Listed]) -> String {
 impl Choice {
     /// A device of this server, whether or not it is there.
     pub fn at(server: Server, serial: &str) -> Self {
-        Self { server, serial: serial.to_owned(), name: serial.to_owned() }
+        Self { kind: Kind::Phone { server, serial: serial.to_owned() }, name: serial.to_owned() }
     }
 
     /// The first phone of a simulator in this process.
     pub fn simulated(simulator: Arc<Simulator>, system: System) -> Self {
         let serial = simulator.serial().to_owned();
-        Self { server: Server::simulated(system, simulator), serial, name: "sim".to_owned() }
+        Self {
+            kind: Kind::Phone { server: Server::simulated(system, simulator), serial },
+            name: "sim".to_owned(),
+        }
     }
 
-    /// The serial, or `sim...` as the settings have it. No two choices of a run share a name.
+    /// The `jvm` device on runners that the caller supplies, with their own app.
+    pub fn jvm_on(start: StartRunner) -> Self {
+        Self { kind: Kind::Jvm(Some(start)), name: JVM.to_owned() }
+    }
+
+    /// The serial, or `jvm` or `sim...` as the settings have it. No two choices of a run share a name.
     pub fn name(&self) -> &str {
         &self.name
     }
 
     pub fn system(&self) -> System {
-        self.server.system
+        match &self.kind {
+            Kind::Phone { server, .. } => server.system,
+            Kind::Jvm(_) => System::Android,
+        }
     }
 
     pub fn simulator(&self) -> Option<&Arc<Simulator>> {
-        self.server.simulator()
+        match &self.kind {
+            Kind::Phone { server, .. } => server.simulator(),
+            Kind::Jvm(_) => None,
+        }
+    }
+
+    pub fn is_jvm(&self) -> bool {
+        matches!(self.kind, Kind::Jvm(_))
     }
 
     /// Whether it is a simulator in this process. One behind a server is a phone like any other.
@@ -199,17 +241,18 @@ impl Choice {
     ) -> Result<Box<dyn Driver>, Fault> {
         let own_app =
             || self.simulator().map(|simulator| AppSource::Installed(simulator.package().to_owned()));
-        let app = settings.app.clone().or_else(own_app).ok_or_else(|| {
-            Fault::Fatal(
+        let app = settings.app.clone().or_else(own_app);
+        if app.is_none() && !self.is_jvm() {
+            return Err(Fault::Fatal(
                 "no app is named; set `app_path` in config.yml, KEA_APP_PATH or -a to an app's file or to an \
                  installed package"
                     .to_owned(),
-            )
-        })?;
-        self.open_with(Some(app), settings, say, give_up)
+            ));
+        }
+        self.open_with(app, settings, say, give_up)
     }
 
-    /// Opens the device only to look at it. Whichever app is in front counts as the app, and `launch`, `stop`
+    /// Opens a phone only to look at it. Whichever app is in front counts as the app, and `launch`, `stop`
     /// and `clear` are unsupported.
     pub fn open_without_app(
         self,
@@ -227,17 +270,21 @@ impl Choice {
         say: &dyn Fn(String),
         give_up: &dyn Fn() -> bool,
     ) -> Result<Box<dyn Driver>, Fault> {
-        let (lease, journal) = if self.is_simulated() {
+        let (is_simulated, instant) = (self.is_simulated(), self.is_instant());
+        let (server, serial) = match self.kind {
+            Kind::Phone { server, serial } => (server, serial),
+            Kind::Jvm(None) => return jvm::open(&self.name, settings, say, give_up),
+            Kind::Jvm(Some(start)) => return jvm::open_on(&self.name, start, give_up),
+        };
+        let (lease, journal) = if is_simulated {
             (None, Journal::default())
         } else {
-            let stem = lease::stem(&settings.cache_dir, &self.server, &self.serial);
+            let stem = lease::stem(&settings.cache_dir, &server, &serial);
             // nextest starts a process for each test at once, and has its own time limits.
             let within = env::var_os("NEXTEST").is_none().then_some(settings.device_timeout);
-            let lease = Lease::take(&stem.with_extension("lock"), &self.serial, within, say, give_up)?;
+            let lease = Lease::take(&stem.with_extension("lock"), &serial, within, say, give_up)?;
             (Some(lease), Journal::open(stem.with_extension("json"))?)
         };
-        let instant = self.is_instant();
-        let Self { server, serial, .. } = self;
         let opening = Opening { server, serial, app, settings, instant, journal, lease, say, give_up };
         match opening.server.system {
             System::Android => android::open(opening),

@@ -1,7 +1,7 @@
 //! What the engine needs of a phone. Drivers do not wait for the UI; settling is the engine's job.
 
 use std::fmt;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::probe::Probe;
 use crate::screen::{Key, Node, Orientation, Point, Screen};
@@ -9,6 +9,17 @@ use crate::screen::{Key, Node, Orientation, Point, Screen};
 /// One app on one device. Every call has a deadline.
 pub trait Driver: Send {
     fn info(&self) -> &DeviceInfo;
+
+    /// The time on the device's clock. Only the difference of two readings means anything.
+    fn now(&self) -> Instant {
+        Instant::now()
+    }
+
+    /// Lets `time` pass on the device's clock. It may return sooner if the screen changes.
+    fn wait(&mut self, time: Duration) -> Result<(), Fault> {
+        std::thread::sleep(time);
+        Ok(())
+    }
 
     /// The screen now. An empty or cut-off dump is retried and then a fault, never an empty screen.
     /// While the device sends the same bytes, this returns a clone of the same `Screen`.
@@ -52,6 +63,11 @@ pub trait Driver: Send {
     /// The lines of the device's log that arrived since the previous call. Costs no round trip.
     fn take_log(&mut self) -> Vec<String>;
 
+    /// The system's calls that have newly given the app a made-up answer. A real phone has none.
+    fn take_unmodelled(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// After a fault, or when a lock screen or system dialog keeps the app from the front: reconnects, restarts the
     /// agent, wakes and unlocks. Waits up to `within` for a lost device, and asks `give_up` as it waits.
     fn recover(&mut self, within: Duration, give_up: &dyn Fn() -> bool) -> Result<(), Fault>;
@@ -78,6 +94,8 @@ pub struct DeviceInfo {
     pub advice: Vec<String>,
     /// Whether a dump itself waits until the UI is idle, so that a second one would add nothing.
     pub dump_waits_for_idle: bool,
+    /// Whether its time passes only during inputs and [`Driver::wait`]. Each leaves the screen settled.
+    pub has_virtual_clock: bool,
     /// Whether an empty field may show its hint as its text, with nothing in the dump to tell them apart.
     pub hints_look_like_text: bool,
     pub is_emulator: bool,
@@ -135,18 +153,45 @@ pub enum Fault {
     Lost(String),
     /// The platform or this driver cannot do that, and nothing was sent.
     Unsupported(String),
+    /// The app or a property needed what this device lacks. Nothing can be judged until the app is stopped or cleared.
+    Lacking(Box<Need>),
     /// Only the user can mend it. The message names the cause and the cure.
     Fatal(String),
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Lost(message) | Self::Unsupported(message) | Self::Fatal(message)) = self;
-        f.write_str(message)
+        match self {
+            Self::Lost(message) | Self::Unsupported(message) | Self::Fatal(message) => f.write_str(message),
+            Self::Lacking(need) => need.fmt(f),
+        }
     }
 }
 
 impl std::error::Error for Fault {}
+
+/// Something that a phone has and a modelled device lacks. It is no fault of the app.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Need {
+    /// One line, equal for repeats.
+    pub what: String,
+    /// The app's nearest frame or its activity. Empty if neither is known.
+    pub at: String,
+    pub stack: String,
+}
+
+impl Need {
+    pub fn new(what: impl Into<String>) -> Self {
+        Self { what: what.into(), at: String::new(), stack: String::new() }
+    }
+}
+
+impl fmt::Display for Need {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.what)?;
+        if self.at.is_empty() { Ok(()) } else { write!(f, " (at {})", self.at) }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Image {

@@ -6,6 +6,7 @@ pub mod conformance;
 mod driver;
 mod harmony;
 mod journal;
+mod jvm;
 mod lease;
 mod listing;
 mod missing;
@@ -18,8 +19,9 @@ pub use android::{AgentStatus, agent_status};
 use choice::Opening;
 pub use choice::{Choice, choose, choose_at};
 pub use driver::{
-    Capability, Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, ShellOutput,
+    Capability, Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Need, ShellOutput,
 };
+pub use jvm::{Requirement, Runner, StartRunner, jvm_requirements};
 pub use listing::{Listed, State, list, list_at};
 use missing::unknown_app;
 pub use saved::{MAX_DUMP_BYTES, parse_dump};

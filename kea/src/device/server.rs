@@ -92,7 +92,9 @@ impl Server {
         }
         let absent = format!("no {} server listens at {}", self.tool(), self.address);
         let program = self.program().map_err(|cause| {
-            Fault::Fatal(format!("{absent}, and {cause}. To try kea with no device, set `device: sim`"))
+            Fault::Fatal(format!(
+                "{absent}, and {cause}. With no phone, `device: jvm` runs an APK, and `device: sim` tries kea"
+            ))
         })?;
         let program = quote(&program.to_string_lossy());
         let command = match self.system {

@@ -162,14 +162,15 @@ impl Executor {
 
     /// Watches for up to `within`.
     pub fn await_crashes(&self, within: Duration) -> Result<Vec<Failure>, Abort> {
-        let began = Instant::now();
+        let began = self.app.lock().now();
         loop {
-            let is_last_try = began.elapsed() >= within || self.app.lock().settler.is_immediate();
+            let left = within.saturating_sub(self.app.lock().since(began));
+            let is_last_try = left.is_zero() || self.app.lock().is_timeless();
             let crashes = self.take_crashes(is_last_try)?;
             if !crashes.is_empty() || is_last_try {
                 return Ok(crashes);
             }
-            self.app.lock().look()?;
+            self.app.lock().look_again(left)?;
         }
     }
 
@@ -214,7 +215,7 @@ impl Executor {
             return not_enabled("an earlier check stopped midway, so its model is not trusted".to_owned());
         }
         let clauses = property.when.clauses;
-        let (began, mut screen) = (Instant::now(), screen.clone());
+        let (began, mut screen) = (self.app.lock().now(), screen.clone());
         loop {
             let why = match self.judge().clauses_holding(index, &screen) {
                 _ if !screen.shows_app() => "the app is not in front".to_owned(),
@@ -222,11 +223,15 @@ impl Executor {
                 Ok(_) => break,
                 Err(failure) => return Ok((Outcome::Violated, Some(*failure))),
             };
-            if !matches!(manner, Manner::Following(within) if began.elapsed() < within) {
+            let mut session = self.app.lock();
+            let left = match manner {
+                Manner::Following(within) => within.saturating_sub(session.since(began)),
+                Manner::Exploring => Duration::ZERO,
+            };
+            if left.is_zero() {
                 return not_enabled(why);
             }
-            let mut session = self.app.lock();
-            session.look()?;
+            session.look_again(left)?;
             screen = session.settle(Pace::Quiet)?;
         }
         if self.app.lock().driver.info().can(Capability::Toasts) {
@@ -305,8 +310,7 @@ impl Executor {
             _ => None,
         });
         let broken = screens.skip(1).flat_map(|screen| self.judge().broken_invariants(screen, false));
-        let nature =
-            if self.app.lock().settler.is_immediate() { Nature::Assertion } else { Nature::Glimpsed };
+        let nature = if self.app.lock().is_timeless() { Nature::Assertion } else { Nature::Glimpsed };
         broken.map(|failure| Failure { nature, ..failure }).collect()
     }
 }

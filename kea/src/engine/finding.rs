@@ -37,7 +37,11 @@ impl Worker {
     /// place of the check's failure if one is logged, and says whether the device ignores even the Home key.
     pub fn rule_out_freezes(&self, failures: Vec<Failure>) -> (Vec<Failure>, bool) {
         let has_reacted = self.executor.app.lock().settler.has_reacted();
-        if has_reacted || failures.iter().all(|failure| failure.nature != Nature::Assertion) {
+        // Under a virtual clock a freeze is known as soon as the input returns.
+        if has_reacted
+            || self.info.has_virtual_clock
+            || failures.iter().all(|failure| failure.nature != Nature::Assertion)
+        {
             return (failures, false);
         }
         let answers = self.executor.app.lock().answers_home();

@@ -97,6 +97,7 @@ impl From<Fault> for Abort {
     fn from(fault: Fault) -> Self {
         match fault {
             Fault::Lost(why) => Self::Lost(why),
+            Fault::Lacking(need) => Self::Fatal(need.to_string()),
             Fault::Unsupported(why) | Fault::Fatal(why) => Self::Fatal(why),
         }
     }

@@ -10,10 +10,14 @@ use super::values::{AppSource, System};
 const NO_APP: &str = "no app to test: name an .apk, a .hap or an installed package with `-a APP`, with KEA_APP_PATH, \
     or with `app_path` in config.yml; `-d sim` (KEA_DEVICE=sim) tries kea on a simulated phone instead";
 
+const NO_APK: &str = "no app to test: the jvm device needs an .apk; name it with `-a APP`, with KEA_APP_PATH, or with `app_path` in config.yml";
+
 pub fn problems(resolved: &Resolved) -> Vec<String> {
     let settings = &resolved.settings;
     let mut problems = property_problems(resolved);
-    if settings.app.is_none() && !settings.device.is_only_simulators() {
+    if settings.app.is_none() && settings.device.has_jvm() {
+        problems.push(NO_APK.to_owned());
+    } else if settings.app.is_none() && !settings.device.is_only_simulators() {
         problems.push(NO_APP.to_owned());
     }
     let mut report = |name: &str, problem: Option<String>| {

@@ -87,7 +87,7 @@ pub static KEYS: &[Key] = &[
         "The app: an .apk, split APKs, a .hap, or the name of an installed package")
         .short('a').or(&["apk", "package", "package_name"]),
     key!(device, Many("DEVICE"), parse::device, show::device,
-        "A serial, several, `all`, or `sim[:APP]` [default: ANDROID_SERIAL, else the only one attached]")
+        "A serial, several, `all`, `jvm`, or `sim[:APP]` [default: ANDROID_SERIAL, else the only one attached]")
         .short('d').or(&["device_serial", "target"]),
     key!(system, One("SYSTEM"), |g: Given| g.choice(&parse::SYSTEMS), |s| show::name_in(&parse::SYSTEMS, s.system),
         "`android` or `harmonyos` [default: harmonyos for a .hap, else android]"),
@@ -153,6 +153,10 @@ pub static KEYS: &[Key] = &[
         show: show::agent,
         help: "A path to u2.jar, or `off` to use Android's stock commands [default: found or fetched]",
     },
+    key!(jvm_ports, Many("PORT"), parse::ports,
+        "Loopback ports of this host that an app on the `jvm` device may reach [default: none]"),
+    key!(jvm_memory, One("MB"), parse::megabytes,
+        "The most memory that the `jvm` device may take [default: 3072]"),
     key!(llm_url, One("URL"), |g| parse::url(g).map(Some),
         "The OpenAI-compatible endpoint of the `llm` policy"),
     key!(llm_model, One("NAME"), |g: Given| g.text().map(|name| Some(name.to_owned())),
@@ -160,7 +164,7 @@ pub static KEYS: &[Key] = &[
     key!(llm_max_calls, One("NUMBER"), Given::whole_number,
         "The most calls to the model in one run [default: 50]"),
     key!(cache_dir, One("FOLDER"), Given::path, |s| show::path(&s.cache_dir),
-        "Where kea keeps u2.jar, device locks and builds of loose files [default: ~/.cache/kea]"),
+        "Where kea keeps u2.jar, the `jvm` device, device locks and builds of loose files [default: ~/.cache/kea]"),
     key!(keep_app, "Leave the app installed after the run"),
     key!(keep_env, "Leave the device settings that kea changed as they are"),
     key!(grant_perm, "Grant the app every runtime permission that it asks for"),

@@ -1,12 +1,13 @@
 //! The settings whose values have a grammar of their own.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::error::quoted;
 use super::given::{Given, Parsed};
 use super::values::{
-    AppSource, Avoid, DeviceChoice, EventKind, PolicyName, Reset, System, Weights, simulator_spec,
+    AppSource, Avoid, DeviceChoice, EventKind, JVM, PolicyName, Reset, System, Weights, simulator_spec,
 };
 use super::yaml::Data;
 use crate::screen::Selector;
@@ -35,6 +36,9 @@ pub const WEIGHTS: [(&str, Option<EventKind>); 10] = [
 /// More events than any run has.
 pub const NEVER: u64 = u32::MAX as u64;
 const HEAVIEST: f64 = 1e6;
+/// The sandbox has no privileges, so nothing in it can listen below this.
+const LOWEST_PORT: u16 = 1024;
+const MEGABYTES: RangeInclusive<u64> = 256..=1 << 20;
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
@@ -97,9 +101,10 @@ pub fn device(given: Given) -> Parsed<DeviceChoice> {
     }
     let mut names = Vec::new();
     for word in words {
+        let word = if word.eq_ignore_ascii_case(JVM) { JVM } else { word };
         let name = simulator(given, word)?.unwrap_or_else(|| word.to_owned());
-        // Each `sim` is a phone of its own.
-        if simulator_spec(&name).is_some() || !names.contains(&name) {
+        // Each `jvm` and each `sim` is a phone of its own.
+        if name == JVM || simulator_spec(&name).is_some() || !names.contains(&name) {
             names.push(name);
         }
     }
@@ -120,6 +125,31 @@ fn simulator(given: Given, word: &str) -> Parsed<Option<String>> {
     } else {
         format!("sim:{spec}")
     }))
+}
+
+pub fn ports(given: Given) -> Parsed<Vec<u16>> {
+    let mut ports = Vec::new();
+    for word in if given.is_off() { Vec::new() } else { given.words()? } {
+        let port = word.parse().ok().filter(|port| *port >= LOWEST_PORT);
+        ports.push(port.ok_or_else(|| {
+            given.problem(format!("{} is not a port from {LOWEST_PORT} to 65535", quoted(word)))
+        })?);
+    }
+    ports.sort_unstable();
+    ports.dedup();
+    Ok(ports)
+}
+
+pub fn megabytes(given: Given) -> Parsed<u64> {
+    let number = given.whole_number()?;
+    if MEGABYTES.contains(&number) {
+        return Ok(number);
+    }
+    Err(given.problem(format!(
+        "{number} is not a number of MB from {} to {}",
+        MEGABYTES.start(),
+        MEGABYTES.end()
+    )))
 }
 
 /// As in Python Kea, 0 or less is no limit.

@@ -47,6 +47,10 @@ pub struct Settings {
     pub agent: Option<PathBuf>,
     /// False under `agent: off`, which runs on the stock commands.
     pub use_agent: bool,
+    /// The host's loopback ports that an app on the `jvm` device may reach.
+    pub jvm_ports: Vec<u16>,
+    /// The cap on the `jvm` device's memory, in MB.
+    pub jvm_memory: u64,
     pub llm_url: Option<String>,
     pub llm_model: Option<String>,
     pub llm_max_calls: u64,
@@ -59,9 +63,18 @@ pub struct Settings {
     pub debug: bool,
     /// `None` is detected.
     pub is_emulator: Option<bool>,
-    /// Where kea keeps u2.jar, device locks and what it must put back.
+    /// Where kea keeps u2.jar, the `jvm` device, device locks and what it must put back.
     pub cache_dir: PathBuf,
 }
+
+impl Settings {
+    pub fn jvm_cache(&self) -> PathBuf {
+        self.cache_dir.join(JVM)
+    }
+}
+
+/// The name of the device that runs an APK on a JVM.
+pub const JVM: &str = "jvm";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum AppSource {
@@ -74,13 +87,23 @@ pub enum AppSource {
 pub enum DeviceChoice {
     TheOnlyOne,
     All,
-    /// Serials, `sim` and `sim:...`.
+    /// Serials, `jvm`, `sim` and `sim:...`.
     Named(Vec<String>),
 }
 
 impl DeviceChoice {
     pub fn is_only_simulators(&self) -> bool {
         matches!(self, Self::Named(names) if names.iter().all(|name| simulator_spec(name).is_some()))
+    }
+
+    pub fn has_jvm(&self) -> bool {
+        matches!(self, Self::Named(names) if names.iter().any(|name| name == JVM))
+    }
+
+    /// Whether any of them is reached through the user's adb or hdc server.
+    pub fn has_phone(&self) -> bool {
+        let is_serial = |name: &String| name != JVM && simulator_spec(name).is_none();
+        !matches!(self, Self::Named(names) if !names.iter().any(is_serial))
     }
 }
 
@@ -195,6 +218,8 @@ impl Default for Settings {
             weights: Weights::default(),
             agent: None,
             use_agent: true,
+            jvm_ports: Vec::new(),
+            jvm_memory: 3072,
             llm_url: None,
             llm_model: None,
             llm_max_calls: 50,

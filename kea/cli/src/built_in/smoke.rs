@@ -11,6 +11,7 @@ use crate::settings;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cargo kea smoke -a com.example.app
+  cargo kea smoke -d jvm -a app-debug.apk
   cargo kea smoke -a app-debug.apk -p adaptive -t 10m")]
 pub struct Args {}
 

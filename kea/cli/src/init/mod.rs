@@ -148,6 +148,7 @@ fn print_next_steps(here: &Path, folder: &Path) -> Outcome<()> {
     }
     print(
         "  cargo kea -d sim     try it on a simulated phone\n  \
+         cargo kea -d jvm     test your APK with no phone\n  \
            cargo kea            test the app on the attached phone\n  \
            cargo kea inspect    get selectors for your own properties",
     )

@@ -11,16 +11,19 @@ const START_ELEMENT: u16 = 0x0102;
 const END_ELEMENT: u16 = 0x0103;
 const UTF8_FLAG: u32 = 0x100;
 const TYPE_STRING: u8 = 0x03;
+const TYPE_DECIMAL: u8 = 0x10;
+const TYPE_HEX: u8 = 0x11;
 const TYPE_BOOLEAN: u8 = 0x12;
 /// No name is longer. Longer strings are of no use here, and would make reading slow.
 const LONGEST_STRING: usize = 1000;
 const MOST_ATTRIBUTES: u16 = 200;
 
-const NAMES_BY_ID: [(u32, &str); 4] = [
+const NAMES_BY_ID: [(u32, &str); 5] = [
     (0x0101_0003, "name"),
     (0x0101_000e, "enabled"),
     (0x0101_0011, "process"),
     (0x0101_0202, "targetActivity"),
+    (0x0101_020c, "minSdkVersion"),
 ];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,6 +31,7 @@ pub struct Manifest {
     pub package: String,
     /// The split's name. The base APK has none.
     pub split: Option<String>,
+    pub min_sdk: Option<u32>,
     /// Full class names, without aliases.
     pub activities: Vec<String>,
     /// From each alias to its activity.
@@ -94,6 +98,9 @@ impl Reader {
                 manifest.package = element.get("package").unwrap_or_default().to_owned();
                 manifest.split = element.get("split").filter(|split| !split.is_empty()).map(str::to_owned);
             }
+            (Some("manifest"), "uses-sdk") => {
+                manifest.min_sdk = element.get("minSdkVersion").and_then(|level| level.parse().ok());
+            }
             (Some("application"), tag) => {
                 let class = full_class(&manifest.package, name);
                 match (tag, element.get("targetActivity")) {
@@ -141,6 +148,7 @@ impl Element {
             let name = by_id.map(|(_, name)| (*name).to_owned()).or_else(|| strings.string(name));
             let value = match attribute.0[15] {
                 TYPE_STRING => strings.string(data),
+                TYPE_DECIMAL | TYPE_HEX => Some(data.to_string()),
                 TYPE_BOOLEAN => Some((data != 0).to_string()),
                 _ => None,
             };

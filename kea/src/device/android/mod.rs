@@ -27,6 +27,8 @@ mod wire;
 mod xml;
 
 pub(super) use adb::list;
+pub(super) use apk::read_app;
 pub(super) use hierarchy::parse_dump;
 pub use jar::{AgentStatus, agent_status};
+pub(super) use signature::describe as describe_crash;
 pub(super) use start::open;

@@ -110,6 +110,7 @@ impl From<Fault> for Stop {
     fn from(fault: Fault) -> Self {
         match fault {
             Fault::Unsupported(why) => Self::Skip(why),
+            Fault::Lacking(need) => Self::Skip(need.to_string()),
             Fault::Lost(why) | Fault::Fatal(why) => Self::Fail(why),
         }
     }

@@ -1,0 +1,21 @@
+//! The `jvm` device: an APK on Android's framework code, on a JVM in a sandbox.
+
+mod apk;
+mod cache;
+mod convert;
+mod driver;
+mod jdk;
+mod memory;
+mod ports;
+mod process;
+mod protocol;
+mod readiness;
+mod runner;
+mod sandbox;
+mod screen;
+mod start;
+mod toolchain;
+
+pub use readiness::{Requirement, jvm_requirements};
+pub use runner::{Runner, StartRunner};
+pub(super) use start::{open, open_on};
