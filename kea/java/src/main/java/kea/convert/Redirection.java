@@ -27,7 +27,7 @@ abstract class Redirection extends ClassVisitor {
   }
 
   private final StandIns standIns;
-  private final Hierarchy hierarchy;
+  final Hierarchy hierarchy;
 
   Redirection(ClassVisitor next, StandIns standIns, Hierarchy hierarchy) {
     super(Opcodes.ASM9, next);
@@ -70,7 +70,8 @@ abstract class Redirection extends ClassVisitor {
         int opcode, String owner, String name, String descriptor, boolean onInterface) {
       Method standIn = standIns.find(opcode, owner, name, descriptor, hierarchy);
       if (standIn != null) {
-        callStatic(mv, standIn.getDeclaringClass(), name, Type.getMethodDescriptor(standIn));
+        callStatic(
+            mv, standIn.getDeclaringClass(), standIn.getName(), Type.getMethodDescriptor(standIn));
       } else {
         String target = opcode == Opcodes.INVOKESPECIAL ? standIns.subclass(owner) : owner;
         rewrite(new Call(opcode, target, name, descriptor, onInterface), mv);

@@ -27,7 +27,7 @@ final class StandIns {
       }
       for (Method method : source.getDeclaredMethods()) {
         if (method.isAnnotationPresent(Replaces.class)) {
-          add(method.getAnnotation(Replaces.class).value(), method);
+          add(method.getAnnotation(Replaces.class), method);
         }
       }
     }
@@ -54,19 +54,22 @@ final class StandIns {
     return null;
   }
 
-  private void add(Class<?> owner, Method replacement) {
+  private void add(Replaces replaced, Method replacement) {
+    Class<?> owner = replaced.value();
+    String name = replaced.method().isEmpty() ? replacement.getName() : replaced.method();
+    Method original = original(owner, name, replacement);
     methods
-        .computeIfAbsent(replacement.getName(), unused -> new ArrayList<>())
-        .add(new StandIn(Type.getInternalName(owner), original(owner, replacement), replacement));
+        .computeIfAbsent(name, unused -> new ArrayList<>())
+        .add(new StandIn(Type.getInternalName(owner), original, replacement));
   }
 
-  private static Method original(Class<?> owner, Method replacement) {
+  private static Method original(Class<?> owner, String name, Method replacement) {
     Class<?>[] parameters = replacement.getParameterTypes();
     if (parameters.length > 0 && parameters[0] == owner) {
       parameters = Arrays.copyOfRange(parameters, 1, parameters.length);
     }
     try {
-      return owner.getMethod(replacement.getName(), parameters);
+      return owner.getMethod(name, parameters);
     } catch (NoSuchMethodException e) {
       throw new IllegalStateException(replacement + " replaces nothing", e);
     }

@@ -1,11 +1,13 @@
 package kea.jvm.runtime;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.URI;
-import java.net.URISyntaxException;
+import java.net.MalformedURLException;
 import java.net.URL;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,9 +61,32 @@ final class AppArchives {
       return null;
     }
     try {
-      return new URI("jar", "file:" + apkPath + "!/" + name, null).toURL();
-    } catch (URISyntaxException | IOException e) {
-      return null;
+      return new URL("jar", "", -1, "file:" + apkPath + "!/" + name, new Resources());
+    } catch (MalformedURLException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The JDK's own handler would open the APK again for each file, and check its signature. */
+  private final class Resources extends URLStreamHandler {
+    @Override
+    protected URLConnection openConnection(URL location) {
+      return new URLConnection(location) {
+        @Override
+        public void connect() {
+          connected = true;
+        }
+
+        @Override
+        public InputStream getInputStream() throws IOException {
+          String file = url.getFile();
+          ZipEntry entry = apk.getEntry(file.substring(file.lastIndexOf("!/") + 2));
+          if (entry == null) {
+            throw new FileNotFoundException(file);
+          }
+          return apk.getInputStream(entry);
+        }
+      };
     }
   }
 

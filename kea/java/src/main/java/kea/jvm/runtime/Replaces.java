@@ -16,4 +16,7 @@ import java.lang.annotation.Target;
 @Target({ElementType.METHOD, ElementType.TYPE})
 public @interface Replaces {
   Class<?> value();
+
+  /** The name of the method that is replaced, where the stand-in cannot have the same. */
+  String method() default "";
 }

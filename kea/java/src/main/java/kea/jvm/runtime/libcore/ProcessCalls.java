@@ -69,7 +69,7 @@ public final class ProcessCalls {
     return AppProcess.current().defaultHandler();
   }
 
-  @Replaces(Thread.class)
+  /** Not marked as a stand-in, since newer JDKs have no such method to replace. */
   public static void stop(Thread thread) {
     throw new UnsupportedOperationException();
   }
