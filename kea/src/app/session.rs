@@ -139,6 +139,10 @@ impl Session {
     /// The screen, once it can be believed at this pace. That may be the last dump.
     pub fn settle(&mut self, pace: Pace) -> Result<Screen, Halt> {
         self.may_go_on()?;
+        // There a dump is free, and tells of a need that an earlier call passed over.
+        if self.has_virtual_clock() {
+            self.look()?;
+        }
         loop {
             let is_settled = self.settler.is_settled(pace);
             let Some(screen) = self.settler.screen().filter(|_| is_settled).cloned() else {

@@ -47,6 +47,11 @@ pub enum Event {
     /// The final form of a finding.
     Confirmed(Box<Confirmation>),
     Replayed(SavedReplay),
+    Unsupported(Unsupported),
+    /// The first call to a system service that gave the app a made-up answer.
+    Unmodelled {
+        call: String,
+    },
     /// Why a test that never completed a check did not. Sent near the end.
     Explained {
         test: usize,
@@ -156,6 +161,20 @@ pub struct StepTaken {
     /// How many inputs it sent to the device.
     pub inputs: u32,
     pub invariants_checked: bool,
+    /// Whether the device lacked something, so that the step checks nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unsupported: bool,
+}
+
+/// The app needed what the device lacks. That is neither a failure nor a pass.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Unsupported {
+    /// One line, equal for repeats.
+    pub need: String,
+    /// The app's nearest frame, or its activity.
+    pub at: String,
+    pub step: String,
+    pub stack: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -283,6 +302,8 @@ pub enum SavedOutcome {
     NoLongerFails,
     /// Its steps no longer run: why. Neither a pass nor a failure.
     Stale(String),
+    /// This device lacks something that its steps need: what. Neither a pass nor a failure.
+    Unsupported(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::judge::{self, Judge};
 use super::ledger::Run;
-use super::outcome::{Abort, Failure, Nature, Origin, Outcome, Performed, Taken};
-use crate::app::{App, Deed, Halt, Pace};
+use super::outcome::{Abort, Failure, Nature, Origin, Outcome, Performed, Taken, Unmet};
+use crate::app::{App, Deed, Halt, Pace, Shot};
 use crate::device::{Capability, CrashSearch, Fault};
 use crate::draw::{Choice, Draw, Source};
 use crate::property::{Heartbeat, Hook, Models, Stopped};
@@ -74,7 +74,9 @@ impl Executor {
             Err(Halt::Crashed) => Ok(()),
             Err(halt) => return Err(halt.into()),
         };
-        let screen = self.app.lock().settle(Pace::Still)?;
+        // What an app puts off until just after its start would otherwise be blamed on the first steps.
+        let pace = if self.app.lock().has_virtual_clock() { Pace::Quiet } else { Pace::Still };
+        let screen = self.app.lock().settle(pace)?;
         let crashes = self.take_crashes(initialized.is_err() || !screen.shows_app())?;
         self.app.lock().take_deeds();
         if crashes.is_empty() {
@@ -86,7 +88,7 @@ impl Executor {
 
     /// `seed` gives the values that the step has not recorded.
     pub fn perform(&mut self, step: &Step, manner: Manner, seed: u64) -> Result<Performed, Abort> {
-        let (before, inputs_before) = {
+        let (settled, inputs_before) = {
             let mut session = self.app.lock();
             let pace = match (step, manner) {
                 (Step::Check { .. }, _) => Pace::Quiet,
@@ -95,8 +97,49 @@ impl Executor {
             };
             session.source =
                 Source::new(if let Step::Check { draws, .. } = step { draws } else { &[] }, seed);
-            (session.settle(pace)?, session.inputs_sent)
+            (session.settle(pace), session.inputs_sent)
         };
+        let came_while_waiting = settled.is_err();
+        let before = settled.as_ref().ok().cloned().or_else(|| self.app.lock().settler.screen().cloned());
+        let performed =
+            settled.map_err(Abort::from).and_then(|it| self.take_and_judge(step, manner, it, inputs_before));
+        match (performed, before) {
+            (Err(Abort::Lacking(need)), Some(before)) => {
+                self.unsupported(step, Unmet { need: *need, came_while_waiting }, before, inputs_before)
+            }
+            (other, _) => other,
+        }
+    }
+
+    /// Nothing that the step saw counts, except a crash that came before the need.
+    fn unsupported(
+        &self,
+        step: &Step,
+        unmet: Unmet,
+        before: Screen,
+        inputs_before: u64,
+    ) -> Result<Performed, Abort> {
+        let failures = self.take_crashes(true)?;
+        let mut session = self.app.lock();
+        Ok(Performed {
+            taken: as_taken(step, session.source.take_drawn()),
+            outcome: Outcome::Unsupported(unmet.need.to_string()),
+            failures,
+            deeds: session.take_deeds(),
+            after: Shot { screen: before.clone(), image: None, log: Vec::new() },
+            before,
+            inputs: (session.inputs_sent - inputs_before) as u32,
+            unmet: Some(unmet),
+        })
+    }
+
+    fn take_and_judge(
+        &mut self,
+        step: &Step,
+        manner: Manner,
+        before: Screen,
+        inputs_before: u64,
+    ) -> Result<Performed, Abort> {
         let (mut outcome, violation, after) = match self.take(step, manner, &before) {
             // An app that hangs takes the dump down with it. That is its freeze, and no fault of the device.
             Err(Abort::Lost(_)) if self.app.lock().has_crashed(CrashSearch::UpToNow) == Ok(true) => {
@@ -122,7 +165,11 @@ impl Executor {
             outcome = Outcome::Crashed;
         }
 
-        let (after, broken) = self.check_invariants(after)?;
+        let (after, broken) = match self.check_invariants(after.clone()) {
+            // What has failed by now stands. The next look meets the need again.
+            Err(Abort::Lacking(_)) if !failures.is_empty() => (after, Vec::new()),
+            checked => checked?,
+        };
         for failure in broken.into_iter().chain(self.glimpsed_invariants(&deeds)) {
             if failures.iter().all(|known| known.origin != failure.origin) {
                 failures.push(failure);
@@ -130,7 +177,16 @@ impl Executor {
         }
         let mut session = self.app.lock();
         let taken = as_taken(step, session.source.take_drawn());
-        Ok(Performed { taken, outcome, failures, deeds, before, after: session.shoot(after), inputs })
+        Ok(Performed {
+            taken,
+            outcome,
+            failures,
+            deeds,
+            before,
+            after: session.shoot(after),
+            inputs,
+            unmet: None,
+        })
     }
 
     /// Scrolls until the action's target shows. If it never does, the action itself says so.

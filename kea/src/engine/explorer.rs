@@ -12,9 +12,10 @@ use super::outcome::{Abort, Failure, Nature, Outcome, Performed};
 use super::place::{Place, widget_name};
 use super::policy::{self, Move, Policy, Situation};
 use super::typist::Typist;
+use super::unsupported::StepKey;
 use super::worker::Worker;
 use crate::app::{Deed, Pace};
-use crate::device::Capability;
+use crate::device::{Capability, Need};
 use crate::draw::Rng;
 use crate::screen::{Action, Key, Screen};
 use crate::trace::Step;
@@ -22,6 +23,8 @@ use crate::trace::secrets::mask;
 
 /// Choices in a row that came to no event. The screen may flicker, but a run must not spin.
 const MOST_IDLE_TURNS: u32 = 50;
+/// Each is avoided afterwards, so this many with no step between them will never end.
+const MOST_NEEDS_IN_A_ROW: u32 = 50;
 
 pub struct Explorer<'a> {
     worker: &'a mut Worker,
@@ -40,6 +43,9 @@ pub struct Explorer<'a> {
     /// `(place, widget)` of each way into an avoided activity.
     forbidden_doors: FxHashSet<(Place, String)>,
     last_touched: Option<(Place, String)>,
+    /// The key of the last step of `trail`.
+    last_key: Option<StepKey>,
+    needs_in_a_row: u32,
 }
 
 impl<'a> Explorer<'a> {
@@ -57,6 +63,8 @@ impl<'a> Explorer<'a> {
             activity: None,
             forbidden_doors: FxHashSet::default(),
             last_touched: None,
+            last_key: None,
+            needs_in_a_row: 0,
             worker,
         })
     }
@@ -90,6 +98,7 @@ impl<'a> Explorer<'a> {
                     }
                     self.worker.executor.forget_models();
                 }
+                Err(Abort::Lacking(need)) => self.reset_after(&need, "Wait")?,
                 other => drop(other?),
             }
         }
@@ -115,9 +124,11 @@ impl<'a> Explorer<'a> {
             }
         }
         let screen = self.worker.executor.app.lock().settle(Pace::Quick)?;
-        let (chosen, enabled) = match must_act {
-            true => (Move::Input(Action::Press { key: Key::Back }), Vec::new()),
-            false => self.choose(&screen)?,
+        let (chosen, enabled) = if must_act {
+            (Move::Input(Action::Press { key: Key::Back }), Vec::new())
+        } else {
+            let (chosen, enabled) = self.choose(&screen)?;
+            (self.supported(chosen, &screen), enabled)
         };
         let (step, manner) = match chosen {
             Move::Reset => {
@@ -145,10 +156,61 @@ impl<'a> Explorer<'a> {
             return Ok(false);
         }
         let logged = self.log(&performed, enabled);
+        let logged = logged.and(self.learn_support(&performed));
         // A fault while the step is logged must not lose what the step found.
         self.trail.push(performed.taken.step);
         self.deal_with(performed.failures, performed.after.screen)?;
         logged.map(|()| true)
+    }
+
+    /// Offers and checks are filtered before a policy sees them. This stops the moves that come from elsewhere.
+    fn supported(&self, chosen: Move, screen: &Screen) -> Move {
+        let unsupported = &self.worker.run.ledger().unsupported_steps;
+        let is_open =
+            |step: &Step| unsupported.is_empty() || !unsupported.contains(StepKey::of_step(step, screen));
+        match chosen {
+            Move::Follow(step) if !is_open(&step) => Move::Reset,
+            Move::Input(action) => {
+                let mut ways = [action, Action::Press { key: Key::Back }, Action::Restart].into_iter();
+                ways.find(|way| is_open(&Step::Act(way.clone()))).map_or(Move::Reset, Move::Input)
+            }
+            other => other,
+        }
+    }
+
+    /// Remembers whether the device could carry the step through. It has not joined the trail yet.
+    fn learn_support(&mut self, performed: &Performed) -> Result<(), Abort> {
+        let (step, key) = (&performed.taken.step, StepKey::of_step(&performed.taken.step, &performed.before));
+        let previous = self.trail.last().zip(self.last_key.replace(key));
+        let Some(unmet) = &performed.unmet else {
+            self.needs_in_a_row = 0;
+            if performed.outcome == Outcome::Done {
+                self.worker.run.ledger().unsupported_steps.note_completed(key);
+            }
+            return Ok(());
+        };
+        // What a wait brings on was set going by the step before it.
+        let (step, key, text) = match previous {
+            Some((step, key)) if unmet.came_while_waiting => (step, key, format!("{step}, and wait")),
+            _ => (step, key, step.to_string()),
+        };
+        self.worker.run.ledger().unsupported_steps.add(step, key);
+        self.reset_after(&unmet.need, &text)
+    }
+
+    fn reset_after(&mut self, need: &Need, step: &str) -> Result<(), Abort> {
+        self.needs_reset = true;
+        self.worker.executor.forget_models();
+        self.worker.report_need(need, step)?;
+        self.needs_in_a_row += 1;
+        if self.needs_in_a_row < MOST_NEEDS_IN_A_ROW {
+            return Ok(());
+        }
+        let (app, serial) = (&self.worker.info.app, &self.worker.info.serial);
+        Err(Abort::Fatal(format!(
+            "{MOST_NEEDS_IN_A_ROW} steps in a row were unsupported, so {app} cannot be explored on {serial}. The last: \
+             {need}. Test it on a phone or an emulator"
+        )))
     }
 
     /// The next move, and the properties that are enabled.
@@ -168,6 +230,15 @@ impl<'a> Explorer<'a> {
             (offers, standings) = (self.worker.offers(screen, &avoided), self.worker.standings(screen));
             standings.retain(|standing| !self.worker.run.ledger().tallies[standing.test].is_hopeless());
         }
+        let ledger = self.worker.run.ledger();
+        if !ledger.unsupported_steps.is_empty() {
+            let tests = &self.worker.run.suite.tests;
+            offers.retain(|offer| !ledger.unsupported_steps.contains(StepKey::of_offer(offer, screen)));
+            standings.retain(|it| {
+                !ledger.unsupported_steps.contains(StepKey::of_check(&tests[it.test].name, screen))
+            });
+        }
+        drop(ledger);
         if let Some(place) = self.place.filter(|_| !self.forbidden_doors.is_empty()) {
             let is_door = |node| self.forbidden_doors.contains(&(place, widget_name(node)));
             let doors: Vec<bool> =
@@ -223,7 +294,7 @@ impl<'a> Explorer<'a> {
         self.sweep_for_crashes()?;
         self.trail.clear();
         self.needs_reset = true;
-        let failures = self.worker.executor.reset()?;
+        let failures = self.worker.reset()?;
         self.needs_reset = false;
         self.policy.on_reset();
         if self.worker.executor.clears {
@@ -330,7 +401,8 @@ impl<'a> Explorer<'a> {
             check,
             touched,
             inputs: performed.inputs,
-            invariants_checked: is_inside,
+            invariants_checked: is_inside && performed.unmet.is_none(),
+            unsupported: performed.unmet.is_some(),
         };
         self.worker
             .run
@@ -353,7 +425,7 @@ impl<'a> Explorer<'a> {
             Outcome::Violated => CheckOutcome::Violated,
             Outcome::Discarded => CheckOutcome::Discarded,
             Outcome::Missing(why) => CheckOutcome::Blocked(mask(why)),
-            Outcome::Unsupported(why) => CheckOutcome::Unsupported(why.clone()),
+            Outcome::Unsupported(why) => CheckOutcome::Unsupported(mask(why)),
             Outcome::NotEnabled(_) | Outcome::Crashed => CheckOutcome::Interrupted,
         };
         CheckResult { test, outcome }

@@ -14,6 +14,7 @@ use super::place::Place;
 use super::policy::Knowledge;
 use super::regressions::Regressions;
 use super::shrink::Routes;
+use super::unsupported::UnsupportedSteps;
 use crate::property::{Body, Suite};
 use crate::settings::Settings;
 use crate::trace::secrets::mask;
@@ -44,6 +45,7 @@ pub struct Ledger {
     pub labels: Labels,
     pub routes: Routes,
     pub matched_avoid_rules: Vec<bool>,
+    pub unsupported_steps: UnsupportedSteps,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -132,18 +134,24 @@ impl Run {
             if tally.passes + tally.violations > 0 {
                 continue;
             }
-            let reason = match (tally.tries, tally.progress.explain(property.when.clauses, &ledger.labels)) {
-                (0, _) if !self.settings.replay.is_empty() => "no replayed failure checks it".to_owned(),
-                (0, _) if tally.distrusted > tally.progress.tries() => {
-                    "another check stopped midway, so its model was not trusted".to_owned()
-                }
-                (0, Some(reason)) => reason,
-                (0, None) => {
-                    "its precondition held, but the run ended before its turn; raise `count`".to_owned()
-                }
-                (tries, _) if tally.discards == tries => format!("each of its {tries} checks was discarded"),
-                (tries, _) => format!("none of its {tries} checks ran to the end"),
-            };
+            let mut reason =
+                match (tally.tries, tally.progress.explain(property.when.clauses, &ledger.labels)) {
+                    (0, _) if !self.settings.replay.is_empty() => "no replayed failure checks it".to_owned(),
+                    (0, _) if tally.distrusted > tally.progress.tries() => {
+                        "another check stopped midway, so its model was not trusted".to_owned()
+                    }
+                    (0, Some(reason)) => reason,
+                    (0, None) => {
+                        "its precondition held, but the run ended before its turn; raise `count`".to_owned()
+                    }
+                    (tries, _) if tally.discards == tries => {
+                        format!("each of its {tries} checks was discarded")
+                    }
+                    (tries, _) => format!("none of its {tries} checks ran to the end"),
+                };
+            if tally.tries == 0 && !ledger.unsupported_steps.is_empty() {
+                reason += "; the way to it may lead through a step that is unsupported on this device";
+            }
             self.emit(Event::Explained { test, reason: mask(&reason) })?;
         }
         let unmatched =

@@ -22,6 +22,7 @@ mod supervisor;
 mod survey;
 mod triage;
 mod typist;
+mod unsupported;
 mod worker;
 
 pub use ledger::Run;

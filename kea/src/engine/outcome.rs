@@ -4,7 +4,7 @@ use std::io;
 
 use super::event::Location;
 use crate::app::{Deed, Halt, Shot};
-use crate::device::Fault;
+use crate::device::{Fault, Need};
 use crate::draw::Domain;
 use crate::screen::Screen;
 use crate::trace::Step;
@@ -72,6 +72,14 @@ pub struct Performed {
     pub before: Screen,
     pub after: Shot,
     pub inputs: u32,
+    /// What ended the app, if the device lacked something. Only a reset can follow.
+    pub unmet: Option<Unmet>,
+}
+
+pub struct Unmet {
+    pub need: Need,
+    /// Whether the step had not begun, and time was passing after the one before.
+    pub came_while_waiting: bool,
 }
 
 /// A step as it ran.
@@ -88,6 +96,8 @@ pub struct Taken {
 pub enum Abort {
     /// The device failed, and may come back.
     Lost(String),
+    /// The app needed what the device lacks, and only a reset can follow.
+    Lacking(Box<Need>),
     /// The cause and the cure.
     Fatal(String),
     Interrupted,
@@ -97,7 +107,7 @@ impl From<Fault> for Abort {
     fn from(fault: Fault) -> Self {
         match fault {
             Fault::Lost(why) => Self::Lost(why),
-            Fault::Lacking(need) => Self::Fatal(need.to_string()),
+            Fault::Lacking(need) => Self::Lacking(need),
             Fault::Unsupported(why) | Fault::Fatal(why) => Self::Fatal(why),
         }
     }

@@ -91,7 +91,7 @@ fn is_heading_of_a_list(heading: &Node) -> bool {
 }
 
 /// What it or its first labelled descendant says.
-fn label(node: &Node) -> String {
+pub fn label(node: &Node) -> String {
     std::iter::once(node.clone())
         .chain(node.descendants())
         .map(|n| wording(&n))
@@ -104,7 +104,7 @@ fn wording(node: &Node) -> String {
     words.chars().filter(|c| !c.is_ascii_digit()).take(LONGEST_TITLE).collect()
 }
 
-fn hash_of(value: impl Hash) -> u64 {
+pub fn hash_of(value: impl Hash) -> u64 {
     let mut hasher = FxHasher::default();
     value.hash(&mut hasher);
     hasher.finish()

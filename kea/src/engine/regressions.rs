@@ -116,7 +116,7 @@ impl Worker {
         let run = self.run.clone();
         let is_asked_for = !run.settings.replay.is_empty();
         let mut replayed = run.regressions.replayed.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut stale = Vec::new();
+        let mut unanswered = Vec::new();
         while let Some((path, saved)) = run.regressions.files.get(*replayed) {
             let (file, test) = (path.display().to_string(), test_of(saved, &run.suite));
             let outcome = match test {
@@ -135,16 +135,23 @@ impl Worker {
                 Some(test) => self.replay_saved(path, saved.clone(), test)?,
             };
             if let Some(outcome) = outcome {
-                stale.extend(matches!(outcome, SavedOutcome::Stale(_)).then(|| file.clone()));
+                unanswered.extend(match &outcome {
+                    SavedOutcome::Stale(_) => {
+                        Some(format!("{file} is stale, so it shows nothing. Mend its steps, or delete it"))
+                    }
+                    SavedOutcome::Unsupported(_) => Some(format!(
+                        "{file} needs what {} lacks, so it shows nothing. Replay it on a phone or an emulator",
+                        self.info.serial
+                    )),
+                    _ => None,
+                });
                 run.emit(Event::Replayed(SavedReplay { file, test, outcome }))?;
             }
             *replayed += 1;
         }
-        match stale.first().filter(|_| is_asked_for) {
-            Some(file) => Err(Abort::Fatal(format!(
-                "{file} is stale, so it shows nothing. Mend its steps, or delete it"
-            ))),
-            None => Ok(()),
+        match unanswered.into_iter().next() {
+            Some(why) if is_asked_for => Err(Abort::Fatal(why)),
+            _ => Ok(()),
         }
     }
 
@@ -160,7 +167,7 @@ impl Worker {
         let mut replay = self.replay(plan)?;
         if replay.failure.is_none() && !saved.steps_as_found.is_empty() {
             let long = self.replay(Plan { steps: &saved.steps_as_found, skips_obstacles: true, ..plan })?;
-            replay = if long.failure.is_some() { long } else { replay };
+            replay = if long.failure.is_some() || long.unmet.is_some() { long } else { replay };
         }
         let crashes = replay.performed.iter().flat_map(|(_, performed)| &performed.failures);
         let crash = crashes
@@ -185,6 +192,10 @@ impl Worker {
             crash.clone().filter(|crash| !self.run.ledger().findings.contains_key(&crash.origin))
         {
             self.triage(&sighting_of(failure, &replay))?;
+        }
+        if let Some((need, step)) = &replay.unmet {
+            self.report_need(need, step)?;
+            return Ok(Some(SavedOutcome::Unsupported(mask(&need.to_string()))));
         }
         Ok(Some(match replay.obstacle {
             Some((position, why)) => {

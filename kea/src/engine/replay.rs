@@ -6,6 +6,7 @@ use super::executor::Manner;
 use super::outcome::{Abort, Failure, Origin, Outcome, Performed};
 use super::worker::Worker;
 use crate::app::{Pace, Shot};
+use crate::device::Need;
 use crate::property::Body;
 use crate::screen::Screen;
 use crate::trace::Step;
@@ -68,6 +69,8 @@ pub struct Replay {
     pub failure: Option<Failure>,
     /// The first step that could not be taken: its position in the plan, and why.
     pub obstacle: Option<(usize, String)>,
+    /// What the device lacked, and at which step. The replay ended there, and shows no fix.
+    pub unmet: Option<(Need, String)>,
 }
 
 impl Replay {
@@ -98,7 +101,7 @@ impl Worker {
 
     fn replay_once(&mut self, plan: Plan) -> Result<Replay, Abort> {
         self.executor.forget_models();
-        let failure = self.executor.reset()?.into_iter().find(|failure| plan.wants(failure));
+        let failure = self.reset()?.into_iter().find(|failure| plan.wants(failure));
         self.flush_log()?;
         let start = {
             let mut session = self.executor.app.lock();
@@ -106,7 +109,18 @@ impl Worker {
             let screen = session.settle(Pace::Still)?;
             session.shoot(screen)
         };
-        let mut replay = Replay { start, performed: Vec::new(), failure, obstacle: None };
+        let mut replay = Replay { start, performed: Vec::new(), failure, obstacle: None, unmet: None };
+        match self.take_steps(plan, &mut replay) {
+            Err(Abort::Lacking(need)) => replay.unmet = Some((*need, "Wait".to_owned())),
+            other => other?,
+        }
+        Ok(replay)
+    }
+
+    fn take_steps(&mut self, plan: Plan, replay: &mut Replay) -> Result<(), Abort> {
+        // More time proves nothing about a crash, and a virtual clock lets one replay with its very timing.
+        let keeps_timing = self.info.has_virtual_clock
+            && matches!(self.run.suite.tests[plan.test].body, Body::NoAnr | Body::NoCrash);
         for position in 0..plan.steps.len() {
             if replay.failure.is_some() || replay.obstacle.is_some() && !plan.skips_obstacles {
                 break;
@@ -116,16 +130,21 @@ impl Worker {
                 self.executor.bring_into_sight(action, plan.within)?;
             }
             let is_last = position + 1 == plan.steps.len();
-            self.executor.app.lock().settler.set_careful(plan.is_careful && is_last);
+            self.executor.app.lock().settler.set_careful(plan.is_careful && is_last && !keeps_timing);
             // A value that the step has not recorded is the same in every replay.
             let performed = self.executor.perform(&step, Manner::Following(plan.within), 0)?;
             replay.failure = performed.failures.iter().find(|failure| plan.wants(failure)).cloned();
+            if let Some(unmet) = &performed.unmet {
+                replay.unmet = Some((unmet.need.clone(), step.to_string()));
+                replay.performed.push((position, performed));
+                return Ok(());
+            }
             // An earlier check that stops midway may have done so when it was recorded, and its inputs count.
             let has_run =
                 matches!(step, Step::Check { .. }) && !matches!(performed.outcome, Outcome::NotEnabled(_));
             let obstacle =
                 performed.outcome.obstacle().filter(|_| replay.failure.is_none() && (is_last || !has_run));
-            replay.obstacle = replay.obstacle.or(obstacle.map(|why| (position, why.to_owned())));
+            replay.obstacle = replay.obstacle.take().or(obstacle.map(|why| (position, why.to_owned())));
             if obstacle.is_none() || performed.inputs > 0 {
                 replay.performed.push((position, performed));
             }
@@ -135,8 +154,8 @@ impl Worker {
             Body::NoCrash if replay.failure.is_none() => self.executor.await_crashes(CRASH_WAIT)?,
             _ => Vec::new(),
         };
-        replay.failure = replay.failure.or(late.into_iter().find(|failure| plan.wants(failure)));
-        Ok(replay)
+        replay.failure = replay.failure.take().or(late.into_iter().find(|failure| plan.wants(failure)));
+        Ok(())
     }
 
     fn step_to_take(&self, plan: Plan, position: usize) -> Result<Option<Step>, Abort> {

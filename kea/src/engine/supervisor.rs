@@ -81,6 +81,7 @@ pub fn supervise(run: &Arc<Run>, devices: Vec<Choice>) -> RunEnd {
     let error =
         errors.into_iter().filter(|_| is_cut_short).chain(explained.err()).next().map(|abort| match abort {
             Abort::Fatal(why) | Abort::Lost(why) => why,
+            Abort::Lacking(need) => format!("unsupported: {need}"),
             Abort::Interrupted => INTERRUPTED.to_owned(),
         });
     RunEnd { explore_seconds: run.ledger().explore_seconds, error: stuck.or(error).map(|why| mask(&why)) }
@@ -115,7 +116,8 @@ fn work(run: &Arc<Run>, device: usize, choice: Choice, post: &Post) -> Result<()
     }))?;
     info.advice.iter().try_for_each(|advice| run.notice(Level::Warning, advice))?;
     let executor = Executor::new(run.clone(), app.clone(), post.heartbeat.clone(), clears);
-    let mut worker = Worker { run: run.clone(), device, info, executor, clock: Clock::default() };
+    let mut worker =
+        Worker { run: run.clone(), device, info, executor, clock: Clock::default(), has_started_app: false };
     let explored = worker.replay_regressions().and_then(|()| match settings.replay.is_empty() {
         true => Explorer::new(&mut worker)?.explore(),
         false => Ok(()),

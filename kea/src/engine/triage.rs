@@ -123,9 +123,19 @@ impl Case<'_> {
     fn replay_as_found(&mut self, is_careful: bool) -> Result<Option<Replay>, Abort> {
         let plan = Plan::to_reproduce(&self.origin, &self.saved.steps, self.worker.wait_timeout());
         let replay = self.worker.replay(Plan { skips_obstacles: true, is_careful, ..plan })?;
+        self.count(&replay);
+        Ok(replay.failure.is_some().then_some(replay))
+    }
+
+    fn count(&mut self, replay: &Replay) {
         self.confirmation.replays += 1;
         self.confirmation.reproduced += usize::from(replay.failure.is_some());
-        Ok(replay.failure.is_some().then_some(replay))
+        if let (None, Some((need, _))) = (&replay.failure, &replay.unmet) {
+            let remark = mask(&format!("A replay did not run to its end. Unsupported: {need}."));
+            if !self.confirmation.remarks.contains(&remark) {
+                self.confirmation.remarks.push(remark);
+            }
+        }
     }
 
     fn shrink_and_confirm(&mut self, mut recurred: Option<Replay>) -> Result<(), Abort> {
@@ -163,8 +173,7 @@ impl Case<'_> {
             let is_filmed = self.confirmation.reproduced == 0;
             let plan = Plan::to_reproduce(&self.origin, &self.saved.steps, self.worker.wait_timeout());
             let replay = self.worker.replay(Plan { is_filmed, is_careful: is_filmed, ..plan })?;
-            self.confirmation.replays += 1;
-            self.confirmation.reproduced += usize::from(replay.failure.is_some());
+            self.count(&replay);
             if is_filmed && replay.failure.is_some() {
                 self.confirmation.film = film::frames(&replay, &*self.worker.run.sink)?;
             }

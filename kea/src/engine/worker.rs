@@ -4,15 +4,17 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use super::event::Level;
+use super::event::{Event, Level, Unsupported};
 use super::executor::Executor;
 use super::ledger::Run;
-use super::outcome::Abort;
-use crate::device::DeviceInfo;
+use super::outcome::{Abort, Failure};
+use crate::device::{DeviceInfo, Need};
 use crate::trace::secrets::mask;
 
 /// A device that fails this often with nothing done in between is not coming back.
 const MOST_FAULTS_IN_A_ROW: u32 = 6;
+/// For an app that has started before: it may have been the device that gave out.
+const MOST_STARTS_IN_A_ROW: u32 = 3;
 
 pub struct Worker {
     pub run: Arc<Run>,
@@ -21,6 +23,7 @@ pub struct Worker {
     pub info: DeviceInfo,
     pub executor: Executor,
     pub clock: Clock,
+    pub has_started_app: bool,
 }
 
 /// Time spent exploring. It stands still while failures are replayed and shrunk.
@@ -45,6 +48,33 @@ impl Clock {
 }
 
 impl Worker {
+    /// Starts the app afresh. An app that cannot start on this device ends the run.
+    pub fn reset(&mut self) -> Result<Vec<Failure>, Abort> {
+        let mut starts = 0;
+        loop {
+            let need = match self.executor.reset() {
+                Err(Abort::Lacking(need)) => need,
+                other => return other.inspect(|_| self.has_started_app = true),
+            };
+            self.report_need(&need, "Start the app")?;
+            self.executor.forget_models();
+            starts += 1;
+            if !self.has_started_app || starts == MOST_STARTS_IN_A_ROW {
+                return Err(Abort::Fatal(format!(
+                    "{} cannot get through its start and its initializers on {}. Unsupported: {need}. Test it on a \
+                     phone or an emulator",
+                    self.info.app, self.info.serial
+                )));
+            }
+        }
+    }
+
+    pub fn report_need(&self, need: &Need, step: &str) -> Result<(), Abort> {
+        let [need, at, step, stack] = [&need.what, &need.at, step, &need.stack].map(mask);
+        self.run.emit(Event::Unsupported(Unsupported { need, at, step, stack }))?;
+        self.flush_log()
+    }
+
     /// Runs `work` until a device fault no longer cuts it short. It must begin with a reset, since nobody knows
     /// what a fault left behind.
     pub fn despite_faults<T>(
@@ -85,13 +115,14 @@ impl Worker {
         Ok(recovered?)
     }
 
-    /// Hands the device's latest log lines to the report.
+    /// Hands the device's latest log lines, and the calls whose answers it made up, to the report.
     pub fn flush_log(&self) -> Result<(), Abort> {
         let lines: Vec<String> = self.executor.app.lock().take_log().iter().map(|line| mask(line)).collect();
         if !lines.is_empty() {
             self.run.sink.device_log(self.device, &lines)?;
         }
-        Ok(())
+        let calls = self.executor.app.lock().driver.take_unmodelled();
+        calls.iter().try_for_each(|call| self.run.emit(Event::Unmodelled { call: mask(call) }))
     }
 
     pub fn wait_timeout(&self) -> Duration {

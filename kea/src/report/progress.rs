@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use nix::libc;
 
 use super::account;
-use super::fold::Fold;
+use super::fold::{Fold, needs};
 use super::summary::saved_remark;
 use super::text::{self, counted, line};
 use crate::engine::event::{Event, Level, SavedOutcome};
@@ -90,7 +90,10 @@ impl Cue {
             Event::Learned { main_paths } => {
                 say(Tone::Plain, "Learned", format!("these routes, to paste as main paths:\n{main_paths}"))
             }
-            Event::Explained { .. } => Self::Nothing,
+            Event::Unsupported(it) if fold.needs.is_new(&it.need) => {
+                say(Tone::Warning, "Unsupported", needs::describe(&it.need, &it.at, &it.step))
+            }
+            Event::Explained { .. } | Event::Unsupported(_) | Event::Unmodelled { .. } => Self::Nothing,
         }
     }
 }

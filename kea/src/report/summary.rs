@@ -2,10 +2,12 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use super::account;
-use super::fold::{Counts, Failure, Fold, Tally};
+use super::fold::{Counts, Failure, Fold, Tally, needs};
 use super::text::{self, counted, line, without_ci_commands};
 use super::verdict::{Shown, Verdict};
 use crate::engine::event::{Location, SavedOutcome, SavedReplay, TestKind};
+
+const MOST_SHOWN_NEEDS: usize = 10;
 
 /// The verdicts of a run.
 #[derive(Clone, Debug)]
@@ -126,6 +128,7 @@ impl Summary {
         for remark in fold.saved.iter().filter_map(saved_remark) {
             let _ = writeln!(out, "{}", line(&remark));
         }
+        out += &unsupported_text(fold);
         let _ = writeln!(
             out,
             "{} in {}: {}, {}, {}.",
@@ -143,6 +146,27 @@ impl Summary {
     }
 }
 
+fn unsupported_text(fold: &Fold) -> String {
+    let all = &fold.needs.unsupported;
+    if all.is_empty() {
+        return String::new();
+    }
+    let events = counted(fold.unsupported_events(), "event");
+    let mut out = format!("Unsupported on this device, so neither failed nor passed ({events}):\n");
+    for it in all.iter().take(MOST_SHOWN_NEEDS) {
+        let _ = writeln!(
+            out,
+            "  {} ({})",
+            line(&needs::describe(&it.need, &it.at, &it.step)),
+            counted(it.count, "time")
+        );
+    }
+    if all.len() > MOST_SHOWN_NEEDS {
+        let _ = writeln!(out, "  and {} more, in the report", all.len() - MOST_SHOWN_NEEDS);
+    }
+    out
+}
+
 pub(super) fn failures_of<'a>(all: &[(&'a Failure, u64)], test: usize) -> Vec<(&'a Failure, u64)> {
     all.iter().filter(|(failure, _)| failure.test == test).copied().collect()
 }
@@ -155,6 +179,7 @@ pub(super) fn saved_remark(replay: &SavedReplay) -> Option<String> {
             Some(format!("{file} is marked as known, but no longer fails: remove the mark"))
         }
         SavedOutcome::Stale(why) => Some(format!("{file} is stale: {why}")),
+        SavedOutcome::Unsupported(why) => Some(format!("{file} did not run. Unsupported: {why}")),
         SavedOutcome::Failed | SavedOutcome::Passed => None,
     }
 }

@@ -2,6 +2,7 @@
 
 mod exploration;
 mod failure;
+pub mod needs;
 
 use std::collections::VecDeque;
 
@@ -10,6 +11,7 @@ use serde::Serialize;
 
 pub use exploration::{Activity, Exploration, Place};
 pub use failure::{Failure, Views};
+use needs::Needs;
 
 use super::text;
 use crate::engine::event::{
@@ -32,6 +34,7 @@ pub struct Fold {
     pub exploration: Exploration,
     /// With `test` as a position in `tests`.
     pub saved: Vec<SavedReplay>,
+    pub needs: Needs,
     pub notices: Vec<Notice>,
     pub learned: Vec<String>,
     pub recent_steps: VecDeque<StepTaken>,
@@ -43,6 +46,7 @@ pub struct Run {
     pub start: RunStart,
     pub devices: Vec<DeviceReady>,
     pub events: u64,
+    pub unsupported_events: u64,
     pub inputs: u64,
     pub resets: u64,
     pub seconds: f64,
@@ -142,6 +146,8 @@ impl Fold {
                 }
             }
             Event::Replayed(replay) => self.replayed(replay),
+            Event::Unsupported(unsupported) => self.needs.add(unsupported),
+            Event::Unmodelled { call } => self.needs.add_call(call),
             Event::Explained { test, reason } => {
                 if let Some(tally) = self.tally(test) {
                     tally.explanation = Some(reason);
@@ -195,6 +201,10 @@ impl Fold {
 
     pub fn events(&self) -> u64 {
         self.runs.iter().map(|run| run.events).sum()
+    }
+
+    pub fn unsupported_events(&self) -> u64 {
+        self.runs.iter().map(|run| run.unsupported_events).sum()
     }
 
     pub fn seconds(&self) -> f64 {
@@ -259,7 +269,10 @@ impl Fold {
         run.events += 1;
         run.inputs += u64::from(step.inputs);
         run.seconds = run.seconds.max(step.seconds);
-        self.check_all(TestKind::Watch);
+        run.unsupported_events += u64::from(step.unsupported);
+        if !step.unsupported {
+            self.check_all(TestKind::Watch);
+        }
         if step.invariants_checked {
             self.check_all(TestKind::Invariant);
         }
@@ -304,8 +317,11 @@ impl Fold {
 
     fn replayed(&mut self, mut replay: SavedReplay) {
         replay.test = replay.test.and_then(|test| self.run().tests.get(test).copied());
-        if !matches!(replay.outcome, SavedOutcome::Stale(_)) {
+        if !matches!(replay.outcome, SavedOutcome::Stale(_) | SavedOutcome::Unsupported(_)) {
             self.check_all(TestKind::Watch);
+        }
+        if let (Some(test), SavedOutcome::Unsupported(why)) = (replay.test, &replay.outcome) {
+            self.tests[test].record(&CheckOutcome::Unsupported(why.clone()));
         }
         if let (Some(test), SavedOutcome::Passed | SavedOutcome::NoLongerFails) =
             (replay.test, &replay.outcome)

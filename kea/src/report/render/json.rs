@@ -1,10 +1,12 @@
 //! `result.json`. Its fields are a public contract: add to them, and change none.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use serde::Serialize;
 
 use crate::engine::event::{DeviceReady, Location, SavedOutcome, SavedReplay, TestKind};
+use crate::report::fold::needs::Need;
 use crate::report::fold::{Failure, Fold, Notice, Run};
 use crate::report::summary::failures_of;
 use crate::report::{Counts, Summary, Verdict};
@@ -26,6 +28,9 @@ pub struct Outcome<'a> {
     activities_declared: usize,
     properties: Vec<Property<'a>>,
     saved: Vec<Saved<'a>>,
+    unsupported_events: u64,
+    unsupported: &'a [Need],
+    unmodelled: &'a BTreeSet<String>,
     notices: &'a [Notice],
     runs: Vec<RunFacts<'a>>,
 }
@@ -128,6 +133,9 @@ pub fn outcome<'a>(fold: &'a Fold, summary: &'a Summary) -> Outcome<'a> {
         activities_declared: activities.iter().filter(|activity| activity.declared).count(),
         properties: properties.collect(),
         saved: fold.saved.iter().map(|replay| saved(fold, replay)).collect(),
+        unsupported_events: fold.unsupported_events(),
+        unsupported: &fold.needs.unsupported,
+        unmodelled: &fold.needs.unmodelled,
         notices: &fold.notices,
         runs: fold.runs.iter().map(run).collect(),
     }
@@ -161,6 +169,7 @@ fn saved<'a>(fold: &'a Fold, replay: &'a SavedReplay) -> Saved<'a> {
         SavedOutcome::Passed => ("passed", None),
         SavedOutcome::NoLongerFails => ("no_longer_fails", None),
         SavedOutcome::Stale(why) => ("stale", Some(why.as_str())),
+        SavedOutcome::Unsupported(why) => ("unsupported", Some(why.as_str())),
     };
     let property = replay.test.map(|test| fold.tests[test].info.name.as_str());
     Saved { file: &replay.file, property, outcome, reason }

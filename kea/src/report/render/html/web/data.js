@@ -21,9 +21,10 @@
  *   devices: Device[]}} Run
  * @typedef {{level: string, text: string, times: number}} Notice
  * @typedef {{file: string, property: string | null, outcome: string, reason: string | null}} Saved
+ * @typedef {{need: string, where: string, step: string, count: number, stack: string}} Need
  * @typedef {{events: number, explore_seconds: number, passed: boolean, error: string | null,
  *   activities_reached: number, properties: Test[], saved: Saved[],
- *   notices: Notice[], runs: Run[]}} Result
+ *   unsupported_events: number, unsupported: Need[], unmodelled: string[], notices: Notice[], runs: Run[]}} Result
  * @typedef {{id: string, label: string, activity: string | null, seconds: number, image: string | null,
  *   display: Bounds, visits: number, widgets: number, untouched: string[]}} Reached
  * @typedef {{name: string, declared: boolean, seconds: number | null}} Activity

@@ -4,7 +4,7 @@ import { activityTotal, failureAddress, report } from "./data.js";
 import { badge, clip, copyable, counted, duration, html, number, paged, section, withCode } from "./dom.js";
 import { failureBadges, failureHeading, framesOf, still } from "./failure.js";
 
-/** @import { Failure, Saved, Test } from "./data.js" */
+/** @import { Failure, Need, Saved, Test } from "./data.js" */
 
 /** @type {Record<string, string>} */
 const VERDICT_NAMES = {
@@ -107,9 +107,27 @@ function savedRow({ file, outcome, reason }) {
     passed: badge("good", "Passes"),
     no_longer_fails: badge("warn", "No longer fails"),
     stale: badge("warn", "Stale"),
+    unsupported: badge("warn", "Unsupported"),
   }[outcome];
   const why = outcome === "no_longer_fails" ? "It is marked as known. Remove the mark." : reason;
   return html("li", "", mark, html("span", "", html("code", "", file), why && html("span", "why", why)));
+}
+
+/** @param {Need} unsupported */
+function needRow({ need, where, step, count, stack }) {
+  const place = where !== "" && html("span", "why", "At ", html("code", "", where));
+  const trace = stack !== "" && html("details", "", html("summary", "", "Stack"), html("pre", "why", stack));
+  return html("li", "", badge("warn", counted(count, "time")), html("div", "", need, place, html("span", "why", `Step: ${step}`), trace));
+}
+
+function modelLimits() {
+  const { events, unsupported, unsupported_events, unmodelled } = report.result;
+  const share = `${number(unsupported_events)} of ${counted(events, "event")}, neither failed nor passed`;
+  const calls = html("details", "", html("summary", "", counted(unmodelled.length, "call")), html("pre", "why", unmodelled.join("\n")));
+  return [
+    unsupported.length > 0 && section("Unsupported", share, html("ul", "card rows", unsupported.map(needRow))),
+    unmodelled.length > 0 && section("Unmodelled calls", "the device made their answers up", calls),
+  ];
 }
 
 function repeatCommands() {
@@ -133,6 +151,7 @@ export function overviewPage() {
     failures.length > 0 && section("Failures", "", paged(html("div", "stack"), failures, failureCard)),
     result.saved.length > 0 &&
       section("Saved failures", "replayed before exploring", html("ul", "card rows", result.saved.map(savedRow))),
+    ...modelLimits(),
     learned.length > 0 && section("Learned routes", "to paste as main paths", learned.map(copyable)),
     merged && section("Merged runs", "", html("div", "stack", repeatCommands())),
   ];
