@@ -33,17 +33,18 @@ final class KillPolls {
   static void insert(MethodNode method) {
     InsnList code = method.instructions;
     List<AbstractInsnNode> loopEnds = new ArrayList<>();
+    Set<AbstractInsnNode> joins = new HashSet<>();
+    method.tryCatchBlocks.forEach(block -> joins.add(block.handler));
     boolean calls = false;
     for (AbstractInsnNode instruction : code) {
       calls |= instruction instanceof MethodInsnNode call && !call.owner.equals("java/lang/Object");
-      for (AbstractInsnNode target : Flow.targets(instruction)) {
-        if (code.indexOf(target) <= code.indexOf(instruction)) {
-          loopEnds.add(instruction);
-          break;
-        }
+      List<AbstractInsnNode> targets = Flow.targets(instruction);
+      joins.addAll(targets);
+      if (targets.stream().anyMatch(target -> code.indexOf(target) <= code.indexOf(instruction))) {
+        loopEnds.add(instruction);
       }
     }
-    loopEnds.forEach(end -> code.insertBefore(end, call("checkAlive", "()V")));
+    loopEnds.forEach(end -> code.insertBefore(coveredSpot(end, joins), call("checkAlive", "()V")));
     escapeFromRetries(method);
     if (method.name.equals("finalize") && method.desc.equals("()V")) {
       skipOnFinalizerThread(code);
@@ -72,6 +73,19 @@ final class KillPolls {
       method.instructions.add(new JumpInsnNode(Opcodes.IFEQ, handler));
       method.visitInsn(Opcodes.ATHROW);
     }
+  }
+
+  /**
+   * The last call on the only way to a jump, or else the jump. Dex's try blocks cover only what can
+   * throw, and HotSpot does not compile a method that could throw past the release of a monitor.
+   */
+  private static AbstractInsnNode coveredSpot(AbstractInsnNode jump, Set<AbstractInsnNode> joins) {
+    for (var at = jump.getPrevious(); at != null && !joins.contains(at); at = at.getPrevious()) {
+      if (at instanceof MethodInsnNode) {
+        return at;
+      }
+    }
+    return jump;
   }
 
   private static boolean retries(InsnList code, LabelNode handler, List<TryCatchBlockNode> blocks) {
