@@ -1,0 +1,81 @@
+package kea.jvm.process;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import kea.jvm.record.MadeUp;
+import kea.jvm.runtime.AppProcess;
+import kea.jvm.runtime.Unsupported;
+
+/** Decides whether an uncaught exception is the app's bug, or shows something that we lack. */
+public final class Blame {
+  /** Android's own native code, and its port to Java, throw what they throw on a phone. */
+  private static final Pattern ANDROID_NATIVES =
+      Pattern.compile("org\\.robolectric\\.nativeruntime\\.\\w+Natives|kea\\.jvm\\.runtime\\..*");
+
+  private Blame() {}
+
+  /**
+   * Makes an exception of the model into one that the system means the app to get, as when the real
+   * system server refuses a call.
+   */
+  public static <T extends Throwable> T onApp(T refusal) {
+    refusal.setStackTrace(
+        Arrays.stream(refusal.getStackTrace())
+            .filter(frame -> !Stacks.isModel(frame) && !isPlatform(frame))
+            .toArray(StackTraceElement[]::new));
+    return refusal;
+  }
+
+  /** What the device lacks, if that is why the calling thread threw {@code error}. */
+  static Optional<String> need(Throwable error) {
+    List<Throwable> chain = Stacks.chain(error);
+    Throwable cause = chain.get(chain.size() - 1);
+    for (Throwable link : chain) {
+      if (link instanceof Unsupported) {
+        return Optional.of(link.getMessage());
+      }
+      if (link instanceof OutOfMemoryError) {
+        return Optional.of("more memory than the sandbox has");
+      }
+      if (link instanceof LinkageError && !isFailedInitializer(link)) {
+        String first = String.valueOf(link.getMessage()).lines().findFirst().orElse("");
+        return Optional.of(link.getClass().getSimpleName() + ": " + first);
+      }
+    }
+    return thrownByModel(cause)
+        .or(
+            () ->
+                Optional.ofNullable(MadeUp.behind(cause)).map(call -> "a true answer to " + call));
+  }
+
+  private static boolean isFailedInitializer(Throwable link) {
+    return link instanceof ExceptionInInitializerError
+        || link.getCause() instanceof ExceptionInInitializerError;
+  }
+
+  private static Optional<String> thrownByModel(Throwable cause) {
+    if (cause instanceof StackOverflowError || cause.getClass().getName().startsWith("android.")) {
+      return Optional.empty();
+    }
+    return Arrays.stream(cause.getStackTrace())
+        .filter(frame -> !isPlatform(frame))
+        .findFirst()
+        .filter(Stacks::isModel)
+        .filter(frame -> !ANDROID_NATIVES.matcher(frame.getClassName()).matches())
+        .map(
+            frame ->
+                "more than the model can do: %s in %s.%s"
+                    .formatted(
+                        cause.getClass().getSimpleName(),
+                        frame.getClassName(),
+                        frame.getMethodName()));
+  }
+
+  /** The JDK and Robolectric's libraries throw on behalf of their caller. */
+  private static boolean isPlatform(StackTraceElement frame) {
+    return !AppProcess.isAppFrame(frame)
+        && (frame.getModuleName() != null || frame.getClassName().startsWith("com.google.common."));
+  }
+}

@@ -1,0 +1,79 @@
+package kea.jvm.system.packages;
+
+import android.content.ComponentName;
+import android.content.IntentFilter;
+import android.content.pm.ActivityInfo;
+import android.content.pm.ApplicationInfo;
+import android.os.Build;
+import android.os.Process;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import kea.jvm.process.Layout;
+import kea.jvm.system.page.StandIn;
+
+/** The apps that the device has beside the one under test. Their activities are stand-ins. */
+public final class OtherApps {
+  record Entry(
+      ActivityInfo info, List<IntentFilter> filters, Function<StandIn.Launch, StandIn> maker) {}
+
+  private final Map<String, ApplicationInfo> apps = new LinkedHashMap<>();
+  final List<Entry> activities = new ArrayList<>();
+
+  public OtherApps() {
+    install("android", "Android System").uid = Process.SYSTEM_UID;
+  }
+
+  /** Installs an app that has no activity, or finds it. */
+  public ApplicationInfo install(String packageName, String label) {
+    return apps.computeIfAbsent(
+        packageName,
+        key -> {
+          ApplicationInfo app = new ApplicationInfo();
+          app.packageName = packageName;
+          app.processName = packageName;
+          app.nonLocalizedLabel = label;
+          app.uid = Process.FIRST_APPLICATION_UID + apps.size();
+          app.flags = ApplicationInfo.FLAG_SYSTEM | ApplicationInfo.FLAG_INSTALLED;
+          app.targetSdkVersion = Build.VERSION.SDK_INT;
+          app.sourceDir = Layout.FRAMEWORK_RESOURCES.toString();
+          app.publicSourceDir = app.sourceDir;
+          return app;
+        });
+  }
+
+  public ActivityInfo add(
+      ComponentName name,
+      String label,
+      Function<StandIn.Launch, StandIn> maker,
+      IntentFilter... filters) {
+    ActivityInfo info = new ActivityInfo();
+    info.applicationInfo = install(name.getPackageName(), label);
+    info.packageName = name.getPackageName();
+    info.name = name.getClassName();
+    info.nonLocalizedLabel = label;
+    info.taskAffinity = info.packageName;
+    info.exported = true;
+    activities.add(new Entry(info, List.of(filters), maker));
+    return info;
+  }
+
+  /** What makes the stand-in for an activity; null if the activity is not of these apps. */
+  public Function<StandIn.Launch, StandIn> makerOf(ComponentName name) {
+    Entry entry = find(name);
+    return entry == null ? null : entry.maker();
+  }
+
+  Entry find(ComponentName name) {
+    return activities.stream()
+        .filter(entry -> entry.info().getComponentName().equals(name))
+        .findFirst()
+        .orElse(null);
+  }
+
+  Map<String, ApplicationInfo> apps() {
+    return apps;
+  }
+}
