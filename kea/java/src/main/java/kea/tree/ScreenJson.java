@@ -14,15 +14,18 @@ public final class ScreenJson {
   /**
    * The JSON of a screen.
    *
+   * @param lacks what a phone would show here and this screen does not, or the empty string
    * @param windows front first
    */
-  public static String of(Rect display, boolean isLandscape, String activity, List<Window> windows)
+  public static String of(
+      Rect display, boolean isLandscape, String activity, String lacks, List<Window> windows)
       throws IOException {
     StringWriter text = new StringWriter();
     JsonWriter out = new JsonWriter(text);
     out.beginObject().name("width").value(display.width()).name("height").value(display.height());
     out.name("landscape").value(isLandscape);
     optional(out, "activity", activity);
+    optional(out, "lacks", lacks);
     out.name("windows").beginArray();
     for (Window window : windows) {
       out.beginObject().name("kind").value(window.kind.name().toLowerCase(Locale.ROOT));

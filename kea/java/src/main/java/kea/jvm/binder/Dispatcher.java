@@ -1,14 +1,11 @@
 package kea.jvm.binder;
 
-import android.content.pm.ParceledListSlice;
 import android.os.IBinder;
 import android.os.IInterface;
-import java.lang.reflect.Array;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -103,7 +100,7 @@ final class Dispatcher implements InvocationHandler {
 
   private Object withoutModel(Method call) {
     Class<?> type = call.getReturnType();
-    Object result = emptyValue(type);
+    Object result = Empty.valueOf(type);
     if (!ignored.contains(call.getName())) {
       String name = call.getDeclaringClass().getSimpleName() + "." + call.getName();
       if (type == void.class) {
@@ -115,23 +112,5 @@ final class Dispatcher implements InvocationHandler {
       }
     }
     return result;
-  }
-
-  private static Object emptyValue(Class<?> type) {
-    if (type == List.class) {
-      return new ArrayList<>();
-    }
-    if (type == Map.class) {
-      return new HashMap<>();
-    }
-    if (type == ParceledListSlice.class) {
-      return new ParceledListSlice<>(new ArrayList<>());
-    }
-    if (type.isArray()) {
-      return Array.newInstance(type.getComponentType(), 0);
-    }
-    return type.isPrimitive() && type != void.class
-        ? Array.get(Array.newInstance(type, 1), 0)
-        : null;
   }
 }

@@ -70,6 +70,9 @@ final class Device {
       default -> {
         act(request);
         scheduler.settle();
+        if (request.getString("do").equals("launch")) {
+          observer.noteLaunch();
+        }
         screen = observer.screen();
       }
     }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.function.Function;
 import kea.jvm.binder.Binders;
 import kea.jvm.system.SystemServer;
+import kea.jvm.system.web.BlankWebView;
 import kea.jvm.system.window.AppWindow;
 import kea.jvm.system.window.Windows.Layer;
 import kea.tree.ScreenJson;
@@ -29,6 +30,7 @@ final class Observer {
 
   private final SystemServer system;
   private final Scheduler scheduler;
+  private final WebPages webPages = new WebPages();
 
   Observer(SystemServer system, Scheduler scheduler) {
     this.system = system;
@@ -47,11 +49,26 @@ final class Observer {
             null);
   }
 
+  /** The app has just been launched, and has settled. */
+  void noteLaunch() {
+    webPages.noteLaunchOf(activity());
+  }
+
   String screen() throws IOException {
     List<Window> windows = look(this::read);
+    Rect display = system.screen.bounds();
+    if (webPages.areUnsupportedIn(windows, activity(), display)) {
+      system.processes.running().lack(BlankWebView.NEED, activity());
+      scheduler.runFor(0);
+      return screen();
+    }
+    String lacks = WebPages.areIn(windows) ? BlankWebView.NEED : "";
+    return ScreenJson.of(display, system.screen.isLandscape(), activity(), lacks, windows);
+  }
+
+  private String activity() {
     synchronized (Binders.LOCK) {
-      String activity = system.tasks.top().name().getClassName();
-      return ScreenJson.of(system.screen.bounds(), system.screen.isLandscape(), activity, windows);
+      return system.tasks.top().name().getClassName();
     }
   }
 

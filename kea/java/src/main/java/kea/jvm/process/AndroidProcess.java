@@ -157,6 +157,13 @@ public final class AndroidProcess {
     }
   }
 
+  /** As above, for a need that no code threw. */
+  public void lack(String need, String activity) {
+    if (end.compareAndSet(null, End.FAILED)) {
+      Events.unsupported(need, activity, "");
+    }
+  }
+
   /** Ends the process because its main thread does not answer. */
   public void freeze(String reason) {
     if (end.compareAndSet(null, End.FAILED)) {
