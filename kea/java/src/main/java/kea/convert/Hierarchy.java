@@ -48,6 +48,13 @@ final class Hierarchy {
     return isLoadable(name, 0);
   }
 
+  boolean isSubtype(String name, String ancestor) {
+    return name.equals(ancestor)
+        || isLoadable(name)
+            && shape(name).orElseThrow().supertypes.stream()
+                .anyMatch(up -> isSubtype(up, ancestor));
+  }
+
   boolean isInterface(String name) {
     return shape(name).filter(shape -> (shape.access & Opcodes.ACC_INTERFACE) != 0).isPresent();
   }

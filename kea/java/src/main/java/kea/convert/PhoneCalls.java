@@ -28,8 +28,6 @@ final class PhoneCalls extends Redirection {
           Randomness.class,
           Randomness.SeededSecureRandom.class);
 
-  private static final Pattern DEX_LOADER = Pattern.compile("dalvik/system/\\w+ClassLoader");
-
   /** The descriptor of asking for an algorithm by its name, and perhaps its provider's. */
   private static final Pattern ENGINE_LOOKUP =
       Pattern.compile(
@@ -40,14 +38,19 @@ final class PhoneCalls extends Redirection {
   }
 
   @Override
+  void beforeNew(String type, MethodVisitor out) {
+    if (hierarchy.isSubtype(type, "dalvik/system/BaseDexClassLoader")) {
+      out.visitLdcInsn("dex code loaded at run time");
+      callStatic(out, Unsupported.class, "need", "(Ljava/lang/String;)V");
+    }
+  }
+
+  @Override
   void rewrite(Call call, MethodVisitor out) {
     if (call.constructs("java/util/Random") && call.descriptor().equals("()V")) {
       callStatic(out, Randomness.class, "seed", "()J");
       call.withDescriptor("(J)V").emit(out);
-    } else if (call.name().equals("<init>") && DEX_LOADER.matcher(call.owner()).matches()) {
-      out.visitLdcInsn("dex code loaded at run time");
-      callStatic(out, Unsupported.class, "need", "(Ljava/lang/String;)V");
-      call.emit(out);
+
     } else if (call.name().equals("getInstance")
         && ENGINE_LOOKUP.matcher(call.descriptor()).matches()
         && call.descriptor().endsWith("L" + call.owner() + ";")) {

@@ -38,6 +38,9 @@ abstract class Redirection extends ClassVisitor {
   /** Emits a call that has no stand-in, with whatever it needs around it. */
   abstract void rewrite(Call call, MethodVisitor out);
 
+  /** Emits what must come before an object of this class is made, which initializes the class. */
+  void beforeNew(String type, MethodVisitor out) {}
+
   static void callStatic(MethodVisitor out, Class<?> owner, String name, String descriptor) {
     out.visitMethodInsn(Opcodes.INVOKESTATIC, Type.getInternalName(owner), name, descriptor, false);
   }
@@ -62,6 +65,9 @@ abstract class Redirection extends ClassVisitor {
 
     @Override
     public void visitTypeInsn(int opcode, String type) {
+      if (opcode == Opcodes.NEW) {
+        beforeNew(type, mv);
+      }
       super.visitTypeInsn(opcode, opcode == Opcodes.NEW ? standIns.subclass(type) : type);
     }
 
