@@ -89,3 +89,36 @@ fn has_nothing_to_touch(screen: &Screen) -> bool {
     let Some(front) = screen.front().filter(|_| screen.shows_app()) else { return false };
     !screen.content().take(front.nodes.end).any(|widget| ways.iter().any(|way| widget.flags.has(*way)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::screen::sketch::sketch;
+
+    /// The milliseconds that pass after each of two inputs, if the screen stays as it is.
+    fn waits(widgets: &str, pace: Pace) -> [u128; 2] {
+        let (screen, mut now) = (sketch(&format!("Frame\n  {widgets}")), Instant::now());
+        let mut time = VirtualTime::new(None, Duration::from_secs(5), now);
+        [(); 2].map(|()| {
+            let began = now;
+            time.disturbed(now);
+            time.saw(&screen, now);
+            while let Some(wait) = time.still_to_pass(&screen, pace, now) {
+                now += wait;
+            }
+            (now - began).as_millis()
+        })
+    }
+
+    #[test]
+    fn only_judging_lets_time_pass_on_an_ordinary_screen() {
+        assert_eq!(waits("Button clickable", Pace::Quick), [0, 0]);
+        assert_eq!(waits("Button clickable", Pace::Still), [0, 0]);
+        assert_eq!(waits("Button clickable", Pace::Quiet), [1000, 1000]);
+    }
+
+    #[test]
+    fn a_screen_with_nothing_to_touch_is_waited_for_once() {
+        assert_eq!(waits("Text 'About'", Pace::Quick), [5000, 0]);
+    }
+}

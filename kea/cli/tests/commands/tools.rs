@@ -93,3 +93,19 @@ fn report_rebuilds_and_merges_runs() {
     user.run("report .").exits(2).says("is not the folder of a run");
     user.variable("BROWSER", "/bin/echo").run("report --open -o second").exits(0).says("report.html\n/");
 }
+
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn doctor_says_what_the_jvm_device_lacks_and_asks_for_no_adb() {
+    let ran = User::new().run("doctor -d jvm").exits(1);
+    ran.says("install a JDK").says("install maven").says("install bubblewrap").omits("adb");
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn the_jvm_device_refuses_a_bad_apk_before_it_looks_for_java() {
+    let user = User::new();
+    user.write("app.apk", "PK");
+    user.run("smoke -d jvm -a app.apk").exits(101).says("cut off or corrupt").omits("JDK");
+    user.run("inspect -d jvm -a org.example").exits(1).says("nothing is installed on the jvm device");
+}

@@ -79,9 +79,10 @@ impl Jvm {
 
     /// Stops or clears the app, on a new runner if this one is lost or cannot do it.
     fn end_app(&mut self, request: &Request) -> Result<(), Fault> {
-        self.lacking = None;
+        let has_given_out = self.lacking.take().is_some();
         let is_clearing = matches!(request, Request::Clear);
-        let is_unfit = |jvm: &Self| jvm.runner.is_none() || jvm.is_spent && is_clearing;
+        // A new runner has none of the app's data, so a mere stop keeps a spent one for as long as it works.
+        let is_unfit = |jvm: &Self| jvm.runner.is_none() || jvm.is_spent && (is_clearing || has_given_out);
         if !is_unfit(self) {
             match self.ask(request) {
                 // What the app needs as it is ended says nothing of its next life.

@@ -14,6 +14,8 @@ mod runner;
 mod sandbox;
 mod screen;
 mod start;
+#[cfg(test)]
+mod tests;
 mod toolchain;
 
 pub use readiness::{Requirement, jvm_requirements};

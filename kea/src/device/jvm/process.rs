@@ -14,6 +14,7 @@ use nix::unistd::Pid;
 
 use super::memory;
 use crate::device::Fault;
+use crate::trace::secrets::mask;
 
 const WATCH_EVERY: Duration = Duration::from_millis(20);
 const MEASURE_EVERY: Duration = Duration::from_millis(200);
@@ -186,7 +187,7 @@ fn keep_tail(diagnostics: PipeReader, tail: &Mutex<VecDeque<String>>, debug: boo
             String::from_utf8_lossy(&bytes).trim_end().replace(|c: char| c.is_control() && c != '\t', " ");
         bytes.clear();
         if debug {
-            eprintln!("jvm| {}", line.replace("##", "# #"));
+            eprintln!("jvm| {}", mask(&line).replace("##", "# #"));
         }
         let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
         if tail.len() == MOST_TAIL_LINES {

@@ -185,3 +185,13 @@ fn the_printed_flags_and_variables_repeat_the_run() {
     }
     assert_eq!(values(&scene, ""), expected);
 }
+
+#[test]
+fn the_jvm_device_may_be_named_twice_and_takes_ports() {
+    let scene = Scene::new();
+    assert_eq!(scene.value("-d jvm,JVM", "device"), json!(["jvm", "jvm"]));
+    assert_eq!(scene.value("--jvm-ports 9000,8080 --jvm-ports 9000", "jvm_ports"), json!([8080, 9000]));
+    assert_says(&scene.refusal("--jvm-ports 80"), &["jvm_ports", "from 1024 to 65535"]);
+    assert_says(&scene.refusal("--jvm-memory 3"), &["jvm_memory", "MB from 256"]);
+    assert_says(&scene.refusal("-d jvm"), &["needs an .apk"]);
+}
