@@ -55,8 +55,19 @@ fn a_pattern_is_not_taken_for_a_file_nor_a_typo_for_a_device() {
 
 #[test]
 fn every_key_has_a_flag_and_a_variable_that_agree_with_the_file() {
-    let samples =
-        ["sim:notes", "harmonyos", "guided", "restart", "7", "id(\"a\")", "back=3", "http://a", "yes", "a.b"];
+    let samples = [
+        "sim:notes",
+        "harmonyos",
+        "guided",
+        "restart",
+        "7",
+        "id(\"a\")",
+        "back=3",
+        "http://a",
+        "yes",
+        "a.b",
+        "9000",
+    ];
     for key in KEYS {
         let in_file = |text: &str| Scene::new().file("here/c.yml", format!("{}: {text}", key.name));
         let loads = |text: &&str| read(&in_file(text).sources("--config c.yml")).is_ok();
