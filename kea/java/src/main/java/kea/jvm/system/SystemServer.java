@@ -8,12 +8,15 @@ import kea.jvm.system.activity.Launcher;
 import kea.jvm.system.activity.Lifecycles;
 import kea.jvm.system.activity.TaskService;
 import kea.jvm.system.activity.Tasks;
+import kea.jvm.system.basic.BasicServices;
 import kea.jvm.system.display.DisplayService;
 import kea.jvm.system.display.Screen;
 import kea.jvm.system.packages.Components;
 import kea.jvm.system.packages.InstalledApp;
 import kea.jvm.system.packages.OtherApps;
 import kea.jvm.system.packages.PackageService;
+import kea.jvm.system.permission.PermissionServices;
+import kea.jvm.system.permission.Permissions;
 import kea.jvm.system.process.ProcessService;
 import kea.jvm.system.process.Processes;
 import kea.jvm.system.settings.DeviceSettings;
@@ -39,12 +42,14 @@ public final class SystemServer {
   public final Launcher launcher;
   public final Windows windows;
   public final Inputs inputs;
+  public final Permissions permissions;
 
   private final OtherApps others = new OtherApps();
   private final ActivityStarter starter;
 
   private SystemServer(InstalledApp app, long seed, boolean grantsPermissions) {
     this.app = app;
+    permissions = new Permissions(app, grantsPermissions);
     processes = new Processes(seed);
     components = new Components(app, others);
     lifecycles = new Lifecycles(tasks, screen, processes);
@@ -61,6 +66,8 @@ public final class SystemServer {
     binders.serve(Context.USER_SERVICE, new UserService());
     serveApp();
     serveDisplay();
+    PermissionServices.install(binders, others, app, permissions);
+    BasicServices.install(binders, processes, permissions);
   }
 
   public static SystemServer boot(InstalledApp app, long seed, boolean grantsPermissions) {

@@ -9,8 +9,6 @@ import kea.jvm.binder.Call;
 
 /** What Android's parser of APKs asks of the system, before there is one. */
 public final class BootServices {
-  private BootServices() {}
-
   public static Binders create() {
     Binders binders = new Binders();
     binders.serve("permissionmgr", new BootServices());

@@ -2,6 +2,7 @@ package kea.jvm.system.packages;
 
 import android.content.pm.ApplicationInfo;
 import android.content.pm.PackageParser;
+import android.content.pm.PermissionInfo;
 import android.content.pm.Signature;
 import android.content.res.ApkAssets;
 import android.content.res.AssetManager;
@@ -63,6 +64,10 @@ public final class InstalledApp {
 
   public List<String> requestedPermissions() {
     return manifest.requestedPermissions;
+  }
+
+  public List<PermissionInfo> declaredPermissions() {
+    return manifest.permissions.stream().map(permission -> permission.info).toList();
   }
 
   public List<String> activities() {
