@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -17,33 +18,52 @@ import java.util.zip.ZipFile;
 final class ApkCode {
   static final int MOST_MEGABYTES = 256;
 
-  private ApkCode() {}
+  private record Place(byte[] dex, int index) {}
 
-  /** By internal name. As on a phone, the first dex file that has a class wins. */
-  static Map<String, DexClassNode> read(Path apk) throws Refusal {
+  private final Map<String, DexClassNode> outlines = new TreeMap<>();
+  private final Map<String, Place> places = new HashMap<>();
+
+  ApkCode(Path apk) throws Refusal {
     List<byte[]> files = dexFiles(apk);
     if (files.isEmpty()) {
       throw new Refusal("the APK has no classes.dex");
     }
-    Map<String, DexClassNode> classes = new TreeMap<>();
     try {
-      for (DexFileNode file : files.parallelStream().map(ApkCode::parse).toList()) {
-        file.clzs.forEach(node -> classes.putIfAbsent(internalName(node.className), node));
-      }
+      files.forEach(this::outline);
     } catch (RuntimeException e) {
       throw new Refusal("the APK's dex code is damaged: " + e);
     }
-    return classes;
+  }
+
+  /** The classes without their code, by internal name. */
+  Map<String, DexClassNode> outlines() {
+    return outlines;
+  }
+
+  /** A class with its code, which for a whole app would take gigabytes. Any thread may ask. */
+  DexClassNode read(String name) {
+    Place place = places.get(name);
+    return parse(new DexFileReader(place.dex), place.index, 0);
   }
 
   static String internalName(String descriptor) {
     return descriptor.substring(1, descriptor.length() - 1);
   }
 
-  private static DexFileNode parse(byte[] dex) {
+  /** As on a phone, the first dex file that has a class wins. */
+  private void outline(byte[] dex) {
+    DexFileReader reader = new DexFileReader(dex);
+    for (int i = 0; i < reader.getClassSize(); i++) {
+      DexClassNode node = parse(reader, i, DexFileReader.SKIP_CODE);
+      outlines.putIfAbsent(internalName(node.className), node);
+      places.putIfAbsent(internalName(node.className), new Place(dex, i));
+    }
+  }
+
+  private static DexClassNode parse(DexFileReader reader, int index, int options) {
     DexFileNode file = new DexFileNode();
-    new DexFileReader(dex).accept(file, DexFileReader.DONT_SANITIZE_NAMES);
-    return file;
+    reader.accept(file, index, options | DexFileReader.DONT_SANITIZE_NAMES);
+    return file.clzs.get(0);
   }
 
   private static List<byte[]> dexFiles(Path apk) throws Refusal {

@@ -1,6 +1,5 @@
 package kea.convert;
 
-import com.googlecode.d2j.node.DexClassNode;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,6 +9,7 @@ import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ForkJoinPool;
@@ -29,14 +29,14 @@ public final class Converter {
    * @return a line for each method that did not convert, and is unsupported if called
    */
   public static List<String> convert(Path apk, Path jar) throws Refusal, IOException {
-    Map<String, DexClassNode> dex = ApkCode.read(apk);
+    ApkCode code = new ApkCode(apk);
     Queue<String> warnings = new ConcurrentLinkedQueue<>();
-    ClassConverter converter = new ClassConverter(dex, warnings::add);
+    ClassConverter converter = new ClassConverter(code.outlines(), warnings::add);
     Map<String, byte[]> classes = new ConcurrentSkipListMap<>();
     ForkJoinPool pool = new ForkJoinPool();
     try {
-      dex.entrySet().stream()
-          .map(e -> pool.submit(() -> classes.put(e.getKey(), converter.convert(e.getValue()))))
+      code.outlines().keySet().stream()
+          .map(name -> pool.submit(() -> classes.put(name, converter.convert(code.read(name)))))
           .toList()
           .forEach(task -> task.join());
     } finally {
@@ -48,7 +48,7 @@ public final class Converter {
   }
 
   private static void write(Map<String, byte[]> classes, Path jar) throws IOException {
-    Path partial = Files.createTempFile(jar.toAbsolutePath().getParent(), "converting", ".part");
+    Path partial = jar.resolveSibling(jar.getFileName() + "." + UUID.randomUUID() + ".part");
     try {
       try (var zip =
           new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(partial)))) {

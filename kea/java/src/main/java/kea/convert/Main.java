@@ -20,7 +20,7 @@ public final class Main {
       fail("the converted classes could not be written: " + e);
     } catch (OutOfMemoryError e) {
       fail("the APK's code is too large to convert in the memory allowed");
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | StackOverflowError e) {
       e.printStackTrace();
       fail("the APK's code could not be converted: " + e);
     }
