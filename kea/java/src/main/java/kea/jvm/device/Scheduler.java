@@ -1,6 +1,8 @@
 package kea.jvm.device;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.lang.management.ManagementFactory;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -22,6 +24,7 @@ final class Scheduler {
   private static final long MOST_SETTLING = 3000;
 
   private static final long INPUT_TIMEOUT = 5000;
+  private static final long REAL_GRACE = 2000;
 
   /** Three times Android's limit, since code that the JVM has not compiled yet is slow. */
   private static final long MOST_MAIN_CPU_SECONDS = 15;
@@ -75,14 +78,22 @@ final class Scheduler {
       return null;
     }
     AtomicReference<T> result = new AtomicReference<>();
-    process.post(() -> result.set(work.get()));
+    CountDownLatch done = new CountDownLatch(1);
+    process.post(
+        () -> {
+          result.set(work.get());
+          done.countDown();
+        });
     long deadline = Clock.after(INPUT_TIMEOUT);
     while (result.get() == null && processes.running() == process) {
       if (Clock.nextDue() <= deadline) {
         step();
       } else {
         Clock.advanceTo(deadline);
-        process.freeze("the main thread was blocked for 5 s");
+        // It may be waiting by the host's clock, as in a call that was not converted.
+        if (!Uninterruptibles.awaitUninterruptibly(done, REAL_GRACE, TimeUnit.MILLISECONDS)) {
+          process.freeze("the main thread was blocked for 5 s");
+        }
         awaitQuiet();
       }
     }

@@ -23,11 +23,12 @@ final class KernelTasks {
   /** This one stays watched: it wakes the others after a pause. */
   private static final String VM_THREAD = "VM Thread";
 
+  /** Finalizers and cleaners are not among them: they take locks that the app may wait for. */
   private static final Pattern HOUSEKEEPERS =
       Pattern.compile(
           "C[12] Compiler.*|GC Thread.*|G1 .*|VM Periodic.*|Service Thread|Sweeper thread"
-              + "|Monitor Deflati.*|Signal Dispatch.*|Notification Th.*|Reference Handl.*"
-              + "|Finalizer|Common-Cleaner|Cleaner-\\d+|Attach Listener|StringDedup.*|JFR .*");
+              + "|Monitor Deflati.*|Signal Dispatch.*|Notification Th.*"
+              + "|Attach Listener|StringDedup.*|JFR .*");
 
   /** The kernel keeps no more of a thread's name. */
   private static final int NAME_LENGTH = 15;

@@ -15,6 +15,9 @@ final class Quiet {
   /** For a thread that waits inside the JVM, as for one of its locks, or on a pipe. */
   private static final long NATIVE_PATIENCE = TimeUnit.MILLISECONDS.toNanos(250);
 
+  /** A longer look may have met a pause of the JVM, in which a woken thread seems to sleep. */
+  private static final long UNPAUSED_LOOK = TimeUnit.MICROSECONDS.toNanos(400);
+
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
   private static final KernelTasks TASKS = new KernelTasks();
 
@@ -27,7 +30,9 @@ final class Quiet {
     long began = System.nanoTime();
     for (long pause = 20_000; ; pause = Math.min(pause + pause / 2, 1_000_000)) {
       synchronized (TASKS) {
-        if (isQuiet(only, networkAllowed)) {
+        long looked = System.nanoTime();
+        if (isQuiet(only, networkAllowed)
+            && (System.nanoTime() - looked < UNPAUSED_LOOK || isQuiet(only, networkAllowed))) {
           return true;
         }
       }
