@@ -34,6 +34,7 @@ class ConverterTest {
       strings = {
         "arithmetic",
         "arrays",
+        "branches",
         "exceptions",
         "interfaces",
         "nesting",

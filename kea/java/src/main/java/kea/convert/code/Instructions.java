@@ -3,6 +3,7 @@ package kea.convert.code;
 import static kea.convert.code.MemberInstructions.internalName;
 
 import com.googlecode.d2j.DexLabel;
+import com.googlecode.d2j.DexType;
 import com.googlecode.d2j.dex.Dex2Asm;
 import com.googlecode.d2j.node.insn.AbstractMethodStmtNode;
 import com.googlecode.d2j.node.insn.BaseSwitchStmtNode;
@@ -20,9 +21,12 @@ import com.googlecode.d2j.node.insn.Stmt2RNode;
 import com.googlecode.d2j.node.insn.Stmt3RNode;
 import com.googlecode.d2j.node.insn.TypeStmtNode;
 import com.googlecode.d2j.reader.Op;
+import java.lang.invoke.MethodType;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
@@ -109,6 +113,12 @@ final class Instructions {
   private static void constant(Step step, ConstStmtNode constant) {
     if (constant.value instanceof Number number) {
       step.copy(constant.a, Value.literal(number), Graph.NONE);
+    } else if (constant.value instanceof DexType type && type.desc.length() == 1) {
+      // The JVM has no constant for a primitive's class.
+      MethodType returning = MethodType.fromMethodDescriptorString("()" + type.desc, null);
+      String box = Type.getInternalName(returning.wrap().returnType());
+      step.add(new FieldInsnNode(Opcodes.GETSTATIC, box, "TYPE", "Ljava/lang/Class;"));
+      step.store(constant.a, AN_OBJECT);
     } else {
       step.add(new LdcInsnNode(Dex2Asm.convertConstantValue(constant.value)));
       step.store(constant.a, AN_OBJECT);
