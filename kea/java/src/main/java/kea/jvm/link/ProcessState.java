@@ -14,7 +14,7 @@ final class ProcessState {
           (?!android/|com/android/internal/).*
           | android/(icu|system|util)/.* | android/graphics/(?!drawable/).*
           | android/content/res/(AssetManager|ApkAssets).*
-          | android/os/(Parcel|Build|SystemProperties|LocaleList)(\\$.*)?
+          | android/os/(Parcel|Build|LocaleList)(\\$.*)?
           | android/view/(MotionEvent|KeyEvent|InputEvent) | .*/R(\\$.*)?
           """,
           Pattern.COMMENTS);
