@@ -169,10 +169,7 @@ final class ClassLinker {
     List<MethodInsnNode> steps = new ArrayList<>();
     if (methods.containsKey(INITIALIZER + "()V")) {
       MethodNode call = new MethodNode(Opcodes.ACC_STATIC, INITIALIZER, "()V", null, null);
-      boolean isReplaced =
-          patches.writeCall(type.name, INITIALIZER, new Type[0], call)
-              || isShadowed && shadows.writeCall(type.name, INITIALIZER, call);
-      if (!isReplaced) {
+      if (!isShadowed || !shadows.writeCall(type.name, INITIALIZER, call)) {
         steps.add(new MethodInsnNode(Opcodes.INVOKESTATIC, type.name, INITIALIZER, "()V"));
       } else if (call.instructions.getFirst() instanceof MethodInsnNode replacement) {
         call.instructions.remove(replacement);

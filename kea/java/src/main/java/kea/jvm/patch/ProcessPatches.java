@@ -2,12 +2,12 @@ package kea.jvm.patch;
 
 import android.app.LoadedApk;
 import android.content.pm.ApplicationInfo;
-import android.os.AsyncTask;
 import android.os.IBinder;
 import android.os.Process;
 import android.util.Log;
 import java.util.HashMap;
 import java.util.Map;
+import kea.jvm.link.Original;
 import kea.jvm.link.Patch;
 import kea.jvm.process.AndroidProcess;
 import kea.jvm.process.Blame;
@@ -134,14 +134,15 @@ final class ProcessPatches {
     }
   }
 
-  /** Its pool dies with each process, and its queue holds the dead one's tasks. */
-  @Patch("android.os.AsyncTask")
-  static final class Pools {
-    public static void __staticInitializer__() {
-      Runnable renew = () -> Hidden.call(AsyncTask.class, null, "__staticInitializer__");
-      renew.run();
-      Zygote.afterEachProcess(renew);
+  @Patch("android.os.Looper")
+  static final class MainLooper {
+    public static void prepareMainLooper() {
+      prepare();
+      Zygote.renewThreads();
     }
+
+    @Original(value = "prepareMainLooper", isStatic = true)
+    private static native void prepare();
   }
 
   @Patch("android.util.Log")

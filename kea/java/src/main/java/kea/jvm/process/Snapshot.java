@@ -1,5 +1,6 @@
 package kea.jvm.process;
 
+import android.os.Handler;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ExecutorService;
 import java.util.regex.Pattern;
 
 /** The static fields of a class, and the contents of the containers that they lead to. */
@@ -37,6 +39,8 @@ final class Snapshot {
   private final List<Runnable> steps = new ArrayList<>();
   private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
+  private boolean holdsThreads;
+
   private Snapshot() {}
 
   static Snapshot ofStatics(Class<?> type) {
@@ -44,6 +48,11 @@ final class Snapshot {
     snapshot.keepFields(type, null);
     snapshot.seen.clear();
     return snapshot;
+  }
+
+  /** Whether a field was left out because what it holds dies with the process. */
+  boolean holdsThreads() {
+    return holdsThreads;
   }
 
   void restore() {
@@ -62,6 +71,12 @@ final class Snapshot {
       field.setAccessible(true);
       try {
         Object value = field.get(owner);
+        if (value instanceof Thread
+            || value instanceof ExecutorService
+            || value instanceof Handler) {
+          holdsThreads = true;
+          continue;
+        }
         if (!Modifier.isFinal(modifiers)) {
           steps.add(() -> set(field, owner, value));
         }

@@ -11,6 +11,7 @@ public final class Zygote {
   private static final List<Class<?>> PRELOADED = new ArrayList<>();
   private static final List<Snapshot> SNAPSHOTS = new ArrayList<>();
   private static final List<Runnable> CLEAN_UPS = new ArrayList<>();
+  private static final List<Class<?>> THREAD_OWNERS = new ArrayList<>();
   private static boolean isReady;
 
   private Zygote() {}
@@ -26,6 +27,9 @@ public final class Zygote {
     Snapshot snapshot = Snapshot.ofStatics(type);
     synchronized (SNAPSHOTS) {
       SNAPSHOTS.add(snapshot);
+      if (snapshot.holdsThreads()) {
+        THREAD_OWNERS.add(type);
+      }
     }
   }
 
@@ -42,6 +46,15 @@ public final class Zygote {
     synchronized (SNAPSHOTS) {
       CLEAN_UPS.add(cleanUp);
     }
+  }
+
+  /** Initializes again the classes that start threads. A new process calls this for itself. */
+  public static void renewThreads() {
+    List<Class<?>> owners;
+    synchronized (SNAPSHOTS) {
+      owners = List.copyOf(THREAD_OWNERS);
+    }
+    owners.forEach(type -> Hidden.call(type, null, "__staticInitializer__"));
   }
 
   static void restore() {
