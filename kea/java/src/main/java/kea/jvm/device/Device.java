@@ -92,6 +92,7 @@ final class Device {
           keyboard.setText(request.getInt("x"), request.getInt("y"), request.getString("text"));
       case "type_text" -> keyboard.type(request.getString("text"));
       case "key" -> press(request.getString("key"));
+      case "open_notifications" -> inSystem(system.appComponents.shade::open);
       case "rotate" -> {
         boolean isLandscape = request.getBoolean("landscape");
         inSystem(() -> system.lifecycles.holdDevice(isLandscape));
@@ -125,9 +126,9 @@ final class Device {
     }
   }
 
-  /** As {@code am kill}, which spares an app that can be seen. */
+  /** As {@code am kill}, which spares an app that can be seen or has a foreground service. */
   private void killInBackground() {
-    if (!system.tasks.showsApp()) {
+    if (!system.tasks.showsApp() && !system.appComponents.services.hasForeground()) {
       scheduler.endProcess(AndroidProcess.End.KILLED);
     }
   }

@@ -9,6 +9,7 @@ import kea.jvm.system.activity.Lifecycles;
 import kea.jvm.system.activity.TaskService;
 import kea.jvm.system.activity.Tasks;
 import kea.jvm.system.basic.BasicServices;
+import kea.jvm.system.content.Providers;
 import kea.jvm.system.display.DisplayService;
 import kea.jvm.system.display.Screen;
 import kea.jvm.system.packages.Components;
@@ -42,6 +43,8 @@ public final class SystemServer {
   public final Launcher launcher;
   public final Windows windows;
   public final Inputs inputs;
+  public final Providers providers;
+  public final AppComponents appComponents;
   public final Permissions permissions;
 
   private final OtherApps others = new OtherApps();
@@ -57,6 +60,8 @@ public final class SystemServer {
     launcher = new Launcher(app, others, components, tasks, lifecycles, starter);
     windows = new Windows(tasks, lifecycles, screen, processes);
     inputs = new Inputs(windows, screen, processes);
+    providers = new Providers(components);
+    appComponents = new AppComponents(this, starter);
     // Android makes these optional, and a phone without them does not tell apps what is on screen.
     binders.omit(
         Context.AUTOFILL_MANAGER_SERVICE,

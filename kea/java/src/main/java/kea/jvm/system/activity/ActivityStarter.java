@@ -80,6 +80,27 @@ public final class ActivityStarter {
     return result;
   }
 
+  /** Starts each activity from the one before it. */
+  public int startAll(Intent[] intents, String[] types, IBinder from) {
+    IBinder source = from;
+    for (int i = 0; i < intents.length; i++) {
+      int result = start(intents[i], types[i], source, null, -1);
+      if (!ActivityManager.isStartResultSuccessful(result)) {
+        return result;
+      }
+      source = tasks.top().token;
+    }
+    return ActivityManager.START_SUCCESS;
+  }
+
+  /** Gives a result to the activity of a token, as {@code createPendingResult} arranges. */
+  public void giveResult(IBinder to, String who, int requestCode, int resultCode, Intent data) {
+    ActivityRecord waiting = tasks.of(to);
+    if (waiting != null) {
+      lifecycles.answer(new Caller(waiting, who, requestCode), resultCode, data);
+    }
+  }
+
   private void create(ActivityRecord record) {
     Function<StandIn.Launch, StandIn> maker = others.makerOf(record.name());
     if (maker == null) {

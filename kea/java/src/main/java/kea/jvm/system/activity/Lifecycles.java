@@ -162,6 +162,10 @@ public final class Lifecycles {
   void answerCaller(ActivityRecord record, int resultCode, Intent data) {
     ActivityRecord.Caller caller = record.caller;
     record.caller = null;
+    answer(caller, resultCode, data);
+  }
+
+  void answer(ActivityRecord.Caller caller, int resultCode, Intent data) {
     if (caller != null && caller.activity().standIn == null) {
       ActivityRecord waiting = caller.activity();
       waiting.results.add(new ResultInfo(caller.who(), caller.requestCode(), resultCode, data));

@@ -56,15 +56,7 @@ public final class TaskService {
       Intent[] intents,
       String[] types,
       IBinder from) {
-    IBinder source = from;
-    for (int i = 0; i < intents.length; i++) {
-      int result = starter.start(intents[i], types[i], source, null, -1);
-      if (!ActivityManager.isStartResultSuccessful(result)) {
-        return result;
-      }
-      source = tasks.top().token;
-    }
-    return ActivityManager.START_SUCCESS;
+    return starter.startAll(intents, types, from);
   }
 
   @Call
