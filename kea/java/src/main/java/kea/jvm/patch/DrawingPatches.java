@@ -3,6 +3,7 @@ package kea.jvm.patch;
 import android.graphics.Bitmap;
 import android.graphics.Canvas;
 import android.graphics.Rect;
+import android.os.SharedMemory;
 import android.view.Surface;
 import android.view.ViewRootImpl;
 import kea.jvm.link.Original;
@@ -41,10 +42,19 @@ final class DrawingPatches {
         ViewRootImpl root, boolean isWhole, boolean isForced);
   }
 
+  /** What only a GPU can draw is left out of the picture. On a phone, it would not throw. */
+  @Patch(value = "android.graphics.Canvas", skips = "drawRenderNode")
+  static final class RenderNodes {}
+
+  @Patch(
+      value = "android.graphics.BaseCanvas",
+      skips = {"throwIfHwBitmapInSwMode", "throwIfHasHwFeaturesInSwMode"})
+  static final class GpuFeatures {}
+
   /** The fonts are loaded once, at boot, and no process is handed a map of them. */
   @Patch("android.graphics.Typeface")
   static final class Fonts {
-    public static void setSystemFontMap(android.os.SharedMemory map) {}
+    public static void setSystemFontMap(SharedMemory map) {}
   }
 
   @Patch(value = "android.view.Surface", skips = "unlockCanvasAndPost")
