@@ -80,6 +80,10 @@ public final class AppProcess {
     networkAllowed = allowed;
   }
 
+  public static boolean isNetworkAllowed() {
+    return networkAllowed;
+  }
+
   public static boolean isAppClass(Class<?> type) {
     return type.getClassLoader() instanceof AppClassLoader;
   }

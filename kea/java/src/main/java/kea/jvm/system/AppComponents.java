@@ -6,6 +6,7 @@ import android.content.Context;
 import android.os.Build;
 import kea.jvm.binder.Binders;
 import kea.jvm.system.activity.ActivityStarter;
+import kea.jvm.system.activity.AppTasks;
 import kea.jvm.system.broadcast.Broadcasts;
 import kea.jvm.system.broadcast.SystemBroadcasts;
 import kea.jvm.system.content.Observers;
@@ -19,8 +20,12 @@ import kea.jvm.system.packages.InstalledApp;
 import kea.jvm.system.pending.PendingIntents;
 import kea.jvm.system.pending.Senders;
 import kea.jvm.system.process.Processes;
+import kea.jvm.system.schedule.Alarms;
+import kea.jvm.system.schedule.Jobs;
+import kea.jvm.system.schedule.Power;
 import kea.jvm.system.service.ServiceCalls;
 import kea.jvm.system.service.Services;
+import kea.jvm.system.shell.ShellServices;
 
 /** Wires together what serves the app's components other than its activities. */
 public final class AppComponents {
@@ -56,10 +61,19 @@ public final class AppComponents {
         broadcasts,
         new ServiceCalls(services, processes),
         pendingIntents);
-    binders.serve(Context.ACTIVITY_TASK_SERVICE, pendingIntents.taskCalls());
+    binders.serve(
+        Context.ACTIVITY_TASK_SERVICE,
+        pendingIntents.taskCalls(),
+        new AppTasks(system.tasks, system.lifecycles));
     binders.serve(ContentResolver.CONTENT_SERVICE_NAME, observers, new SyncSettings());
     binders.serve(Context.URI_GRANTS_SERVICE, grants);
     binders.serve(Context.NOTIFICATION_SERVICE, notifications, channels, new Toasts(processes));
+    binders.serve(Context.ALARM_SERVICE, new Alarms(app, processes, pendingIntents, system.tasks));
+    binders.serve(
+        Context.JOB_SCHEDULER_SERVICE,
+        new Jobs(app, system.components, services, processes, observers));
+    Power.install(binders, system.permissions);
+    ShellServices.install(binders, app, system.components);
     SystemBroadcasts.start(broadcasts, system.lifecycles);
   }
 }

@@ -4,6 +4,7 @@ import android.app.IApplicationThread;
 import android.os.Handler;
 import android.os.HandlerThread;
 import android.os.RemoteException;
+import android.util.Log;
 import kea.jvm.process.AndroidProcess;
 import kea.jvm.system.process.Processes;
 
@@ -36,8 +37,7 @@ final class BinderThread {
       order.give(app);
     } catch (RemoteException | RuntimeException e) {
       // Binder logs what a one-way call throws, and the process lives on.
-      android.util.Log.w(
-          "Binder", "Caught a RuntimeException from the binder stub implementation.", e);
+      Log.w("Binder", "Caught a RuntimeException from the binder stub implementation.", e);
     }
   }
 }
