@@ -159,13 +159,7 @@
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
 
-    <!-- The converter. -->
-    <dependency>
-      <groupId>de.femtopedia.dex2jar</groupId>
-      <artifactId>d2j-external</artifactId>
-      <version>${dex2jar.version}</version>
-      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
-    </dependency>
+    <!-- The converter. d2j-external stays out: it holds a copy of ASM that writes methods too large to run. -->
     <dependency>
       <groupId>de.femtopedia.dex2jar</groupId>
       <artifactId>dex-ir</artifactId>

@@ -42,7 +42,7 @@ class AppProcessTest {
         "org.objectweb.asm.Type",
         "org.robolectric.Robolectric",
         "kea.convert.Main",
-        "com.android.dex.Dex",
+        "com.googlecode.d2j.Method",
         "javax.inject.Inject",
         "java.lang.management.ManagementFactory"
       })
