@@ -75,6 +75,9 @@ pub struct RunStart {
     pub policy: String,
     /// The command that repeats the run.
     pub command: String,
+    /// What `cargo kea replay` needs besides a saved failure, quoted for a shell.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replay_flags: Vec<String>,
     pub unix_seconds: u64,
     pub event_limit: Option<u64>,
     pub seconds_limit: Option<f64>,

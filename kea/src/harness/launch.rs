@@ -10,7 +10,7 @@ use crate::engine::event::{Event, RunEnd, RunStart, Sink};
 use crate::engine::{Regressions, Run, keep_starting_map, supervise};
 use crate::property::Suite;
 use crate::report::{Recorder, Summary};
-use crate::settings::{PolicyName, Repeat, Settings};
+use crate::settings::{AppSource, JVM, PolicyName, Repeat, Settings};
 
 pub struct Request<'a> {
     pub suite: Suite,
@@ -33,6 +33,7 @@ pub fn run(Request { mut suite, mut settings, command }: Request) -> Result<Summ
         seed,
         policy: format!("{:?}", settings.policy).to_lowercase(),
         command: command(&Repeat { seed, map: starting_map(&settings, recorder.folder())? }),
+        replay_flags: replay_flags(&settings),
         unix_seconds: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
         event_limit: settings.count,
         seconds_limit: settings.timeout.map(|timeout| timeout.as_secs_f64()),
@@ -61,6 +62,20 @@ pub fn run(Request { mut suite, mut settings, command }: Request) -> Result<Summ
     })
 }
 
+/// A phone is found again by being attached, and the `jvm` device only by its settings.
+fn replay_flags(settings: &Settings) -> Vec<String> {
+    let (true, Some(AppSource::Files(files))) = (settings.device.has_jvm(), &settings.app) else {
+        return Vec::new();
+    };
+    let mut flags = vec![format!("--device={JVM}")];
+    for file in files.iter().map(|file| file.to_string_lossy()) {
+        flags.push(format!("--app-path={}", shlex::try_quote(&file).unwrap_or_default()));
+    }
+    flags.extend(settings.jvm_ports.iter().map(|port| format!("--jvm-ports={port}")));
+    flags.extend(settings.grant_perm.then(|| "--grant-perm".to_owned()));
+    flags
+}
+
 /// The run changes its map, so repeating it takes a copy of the map as it is now.
 fn starting_map(settings: &Settings, folder: &Path) -> Result<Option<String>, String> {
     let learns = matches!(settings.policy, PolicyName::Adaptive | PolicyName::Llm);
@@ -72,4 +87,25 @@ fn starting_map(settings: &Settings, folder: &Path) -> Result<Option<String>, St
         )
     })?;
     Ok(Some(copy.map_or("off".to_owned(), |copy| copy.display().to_string())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::DeviceChoice;
+
+    #[test]
+    fn a_failure_on_the_jvm_device_is_replayed_there() {
+        let on = |device: &str| Settings {
+            device: DeviceChoice::Named(vec![device.to_owned()]),
+            app: Some(AppSource::Files(vec!["/my apps/a.apk".into()])),
+            jvm_ports: vec![8080],
+            ..Settings::default()
+        };
+        assert_eq!(
+            replay_flags(&on(JVM)).join(" "),
+            "--device=jvm --app-path='/my apps/a.apk' --jvm-ports=8080"
+        );
+        assert_eq!(replay_flags(&on("emulator-5554")), [""; 0]);
+    }
 }

@@ -89,13 +89,15 @@ fn circumstances(fold: &Fold, failure: &Failure, occurrences: u64) -> String {
     let seed = fold.runs[failure.run].start.seed;
     let repeats = if occurrences > 1 { format!("; seen {occurrences} times") } else { String::new() };
     let _ = writeln!(out, "{found}, with seed {seed}{repeats}.");
-    if let Some(command) = replay_command(failure) {
+    if let Some(command) = replay_command(fold, failure) {
         let _ = writeln!(out, "Saved. To run it again: {}", line(&command));
     }
     out
 }
 
-pub fn replay_command(failure: &Failure) -> Option<String> {
+pub fn replay_command(fold: &Fold, failure: &Failure) -> Option<String> {
     let file = failure.file.as_deref()?;
-    Some(format!("cargo kea replay {}", shlex::try_quote(file).unwrap_or(file.into())))
+    let mut words = vec![format!("cargo kea replay {}", shlex::try_quote(file).unwrap_or(file.into()))];
+    words.extend_from_slice(&fold.runs[failure.run].start.replay_flags);
+    Some(words.join(" "))
 }

@@ -61,7 +61,7 @@ pub fn page<'a>(fold: &'a Fold, summary: &'a Summary, folder: &RunFolder) -> Pag
         name: &fold.tests[failure.test].info.name,
         occurrences,
         reliability: failure.reliability(),
-        replay_command: account::replay_command(failure),
+        replay_command: account::replay_command(fold, failure),
     };
     Page {
         result: json::outcome(fold, summary),
