@@ -41,7 +41,8 @@ final class Shadows {
           | android/database/(CursorWindow|sqlite/SQLiteConnection)
           | android/os/(Parcel|ParcelFileDescriptor|SystemProperties|SharedMemory|FileUtils)
           | android/text/(AndroidBidi|Hyphenator|MeasuredParagraph|PrecomputedText|StaticLayout)
-          | android/view/(MotionEvent|KeyEvent|KeyCharacterMap|VelocityTracker)
+          | android/view/(MotionEvent|KeyEvent|KeyCharacterMap|VelocityTracker|Surface)
+          | android/media/(ImageReader.*|PublicFormatUtils)
           | android/animation/PropertyValuesHolder | android/opengl/Matrix
           | android/system/OsConstants | android/util/PathParser
           | com/android/(i18n/.*|internal/util/VirtualRefBasePtr|internal/content/om/.*)

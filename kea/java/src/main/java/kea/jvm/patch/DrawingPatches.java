@@ -8,6 +8,7 @@ import android.view.Surface;
 import android.view.ViewRootImpl;
 import kea.jvm.link.Original;
 import kea.jvm.link.Patch;
+import kea.jvm.process.Hidden;
 
 /**
  * Draws each frame in software, on a canvas of a few pixels. Nobody sees it, but drawers, pagers
@@ -26,6 +27,11 @@ final class DrawingPatches {
 
   private DrawingPatches() {}
 
+  /** Whether the calling thread draws a frame, and not a screenshot. */
+  static boolean isUnseen() {
+    return DRAWING.get() != null;
+  }
+
   @Patch(value = "android.view.ViewRootImpl", skips = "playSoundEffect")
   static final class Root {
     public static boolean draw(ViewRootImpl root, boolean isWhole, boolean isForced) {
@@ -42,10 +48,7 @@ final class DrawingPatches {
         ViewRootImpl root, boolean isWhole, boolean isForced);
   }
 
-  /** What only a GPU can draw is left out of the picture. On a phone, it would not throw. */
-  @Patch(value = "android.graphics.Canvas", skips = "drawRenderNode")
-  static final class RenderNodes {}
-
+  /** A phone draws with its GPU, so these would not throw there. */
   @Patch(
       value = "android.graphics.BaseCanvas",
       skips = {"throwIfHwBitmapInSwMode", "throwIfHasHwFeaturesInSwMode"})
@@ -59,8 +62,8 @@ final class DrawingPatches {
 
   @Patch(value = "android.view.Surface", skips = "unlockCanvasAndPost")
   static final class Surfaces {
-    public static boolean isValid() {
-      return DRAWING.get() != null;
+    public static boolean isValid(Surface surface) {
+      return isUnseen() || Hidden.<Long>get(Surface.class, surface, "mNativeObject") != 0;
     }
 
     public static Canvas lockCanvas(Surface surface, Rect dirty) {

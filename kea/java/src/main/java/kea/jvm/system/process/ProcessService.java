@@ -24,6 +24,7 @@ import kea.jvm.system.packages.InstalledApp;
 @Ignores({
   "finishAttachApplication",
   "isUserAMonkey",
+  "setRenderThread",
   "getCurrentUserId",
   "handleApplicationWtf",
   "handleApplicationStrictModeViolation",
