@@ -1,5 +1,6 @@
 package kea.jvm.system;
 
+import kea.jvm.system.hardware.Hardware;
 import android.content.Context;
 import android.content.pm.PackageManager;
 import kea.jvm.binder.Binders;
@@ -73,6 +74,7 @@ public final class SystemServer {
     serveDisplay();
     PermissionServices.install(binders, others, app, permissions);
     BasicServices.install(binders, processes, permissions);
+    Hardware.install(binders, processes, permissions, app);
   }
 
   public static SystemServer boot(InstalledApp app, long seed, boolean grantsPermissions) {

@@ -18,6 +18,15 @@ final class Features {
           PackageManager.FEATURE_AUDIO_OUTPUT,
           PackageManager.FEATURE_WIFI,
           PackageManager.FEATURE_LOCATION,
+          PackageManager.FEATURE_LOCATION_GPS,
+          PackageManager.FEATURE_LOCATION_NETWORK,
+          PackageManager.FEATURE_TELEPHONY,
+          PackageManager.FEATURE_MICROPHONE,
+          PackageManager.FEATURE_SENSOR_ACCELEROMETER,
+          PackageManager.FEATURE_SENSOR_COMPASS,
+          PackageManager.FEATURE_SENSOR_GYROSCOPE,
+          PackageManager.FEATURE_SENSOR_LIGHT,
+          PackageManager.FEATURE_SENSOR_PROXIMITY,
           PackageManager.FEATURE_APP_WIDGETS,
           PackageManager.FEATURE_HOME_SCREEN);
 
