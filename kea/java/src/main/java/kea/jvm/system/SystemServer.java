@@ -1,5 +1,8 @@
 package kea.jvm.system;
 
+import kea.jvm.system.apps.StockApps;
+import kea.jvm.system.data.MediaIndex;
+import kea.jvm.system.data.SystemData;
 import kea.jvm.system.hardware.Hardware;
 import android.content.Context;
 import android.content.pm.PackageManager;
@@ -75,6 +78,9 @@ public final class SystemServer {
     PermissionServices.install(binders, others, app, permissions);
     BasicServices.install(binders, processes, permissions);
     Hardware.install(binders, processes, permissions, app);
+    Hardware.announceNetwork(appComponents.broadcasts);
+    MediaIndex media = SystemData.install(providers, others, app, permissions, settings);
+    StockApps.install(others, components, app, processes, permissions, media);
   }
 
   public static SystemServer boot(InstalledApp app, long seed, boolean grantsPermissions) {

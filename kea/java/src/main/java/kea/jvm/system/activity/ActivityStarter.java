@@ -65,6 +65,9 @@ public final class ActivityStarter {
           ? ActivityManager.START_INTENT_NOT_RESOLVED
           : ActivityManager.START_CLASS_NOT_FOUND;
     }
+    if (source != null && source.standIn == null) {
+      others.enforceRestrictions(intent);
+    }
     if (found.size() > 1 && found.get(0).priority == found.get(1).priority) {
       intent = Intent.createChooser(intent, "Open with");
       found = components.activities(intent, null, RESOLVING);

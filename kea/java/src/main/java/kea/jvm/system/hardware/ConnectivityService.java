@@ -62,11 +62,11 @@ final class ConnectivityService {
 
   @Call
   NetworkInfo getNetworkInfo(int type) {
-    if (!isNetworkSupported(type)) {
-      return null;
-    }
+    return isNetworkSupported(type) ? describe(type, isOnline && type == ConnectivityManager.TYPE_WIFI) : null;
+  }
+
+  static NetworkInfo describe(int type, boolean isConnected) {
     NetworkInfo info = new NetworkInfo(type, 0, ConnectivityManager.getNetworkTypeName(type), "");
-    boolean isConnected = isOnline && type == ConnectivityManager.TYPE_WIFI;
     info.setDetailedState(isConnected ? NetworkInfo.DetailedState.CONNECTED : NetworkInfo.DetailedState.DISCONNECTED, null, null);
     info.setIsAvailable(true);
     return info;

@@ -1,5 +1,9 @@
 package kea.jvm.system.hardware;
 
+import android.content.Intent;
+import android.net.ConnectivityManager;
+import android.net.wifi.WifiManager;
+import kea.jvm.system.broadcast.Broadcasts;
 import java.util.Map;
 import android.app.admin.DeviceAdminInfo;
 import android.app.admin.DevicePolicyManager;
@@ -38,6 +42,21 @@ public final class Hardware {
     binders.serve("batteryproperties", new Battery());
     binders.serve("batterystats", new Charger());
     Telephony.install(binders, permissions, app.targetSdk());
+  }
+
+  /** The sticky broadcasts from which a new receiver learns the state of the network. */
+  public static void announceNetwork(Broadcasts broadcasts) {
+    broadcasts.sendSticky(
+        new Intent(WifiManager.WIFI_STATE_CHANGED_ACTION)
+            .addFlags(Intent.FLAG_RECEIVER_REGISTERED_ONLY)
+            .putExtra(WifiManager.EXTRA_WIFI_STATE, WifiManager.WIFI_STATE_ENABLED));
+    if (AppProcess.isNetworkAllowed()) {
+      broadcasts.sendSticky(
+          new Intent(ConnectivityManager.CONNECTIVITY_ACTION)
+              .addFlags(Intent.FLAG_RECEIVER_REGISTERED_ONLY)
+              .putExtra(ConnectivityManager.EXTRA_NETWORK_TYPE, ConnectivityManager.TYPE_WIFI)
+              .putExtra(ConnectivityManager.EXTRA_NETWORK_INFO, ConnectivityService.describe(ConnectivityManager.TYPE_WIFI, true)));
+    }
   }
 
   @Ignores({"registerClientAsUser", "unregisterClient", "registerClientGroupId", "getState", "isPlaybackActive", "setDiscoveryRequest", "setSelectedRoute", "setBluetoothA2dpOn"})

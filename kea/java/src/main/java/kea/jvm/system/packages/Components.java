@@ -58,7 +58,9 @@ public final class Components {
   }
 
   List<ResolveInfo> providers(Intent intent, String type, long flags) {
-    return matching(candidates(manifest.providers, flags), intent, type, flags);
+    List<Candidate> all = candidates(manifest.providers, flags);
+    others.providers.forEach((info, filter) -> all.add(new Candidate(info.getComponentName(), List.of(filter), () -> new ProviderInfo(info))));
+    return matching(all, intent, type, flags);
   }
 
   /** The app's providers, in the order in which they start. */

@@ -1,5 +1,8 @@
 package kea.jvm.system.packages;
 
+import android.content.Intent;
+import android.content.pm.ProviderInfo;
+import java.util.function.Consumer;
 import android.content.ComponentName;
 import android.content.IntentFilter;
 import android.content.pm.ActivityInfo;
@@ -21,6 +24,8 @@ public final class OtherApps {
 
   private final Map<String, ApplicationInfo> apps = new LinkedHashMap<>();
   final List<Entry> activities = new ArrayList<>();
+  final Map<ProviderInfo, IntentFilter> providers = new LinkedHashMap<>();
+  private final List<Consumer<Intent>> restrictions = new ArrayList<>();
 
   public OtherApps() {
     install("android", "Android System").uid = Process.SYSTEM_UID;
@@ -58,6 +63,26 @@ public final class OtherApps {
     info.exported = true;
     activities.add(new Entry(info, List.of(filters), maker));
     return info;
+  }
+
+  /** Lets queries by intent find a provider of the system. */
+  public void addProvider(ComponentName name, String authority, IntentFilter filter) {
+    ProviderInfo info = new ProviderInfo();
+    info.applicationInfo = install(name.getPackageName(), authority);
+    info.packageName = name.getPackageName();
+    info.name = name.getClassName();
+    info.authority = authority;
+    info.exported = true;
+    providers.put(info, filter);
+  }
+
+  /** Adds a check that throws if the app may not start an intent. */
+  public void restrict(Consumer<Intent> check) {
+    restrictions.add(check);
+  }
+
+  public void enforceRestrictions(Intent intent) {
+    restrictions.forEach(check -> check.accept(intent));
   }
 
   /** What makes the stand-in for an activity; null if the activity is not of these apps. */
