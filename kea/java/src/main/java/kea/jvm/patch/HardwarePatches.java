@@ -187,11 +187,4 @@ final class HardwarePatches {
       throw Unsupported.report("OpenGL");
     }
   }
-
-  @Patch("com.google.android.gles_jni.EGLImpl")
-  static final class OldEgl {
-    public static long _eglGetDisplay() {
-      throw Unsupported.report("OpenGL");
-    }
-  }
 }

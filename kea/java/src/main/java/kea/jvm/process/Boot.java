@@ -1,5 +1,10 @@
 package kea.jvm.process;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.io.ByteArrayInputStream;
+import java.util.zip.ZipFile;
 import android.content.type.DefaultMimeMapFactory;
 import android.graphics.Typeface;
 import android.text.Hyphenator;
@@ -27,8 +32,17 @@ public final class Boot {
     Hyphenator.init();
     Typeface.defaultFromStyle(Typeface.NORMAL);
     ThreadedRenderer.sRendererEnabled = false;
-    MimeMap.setDefaultSupplier(DefaultMimeMapFactory::create);
+    MimeMap types = DefaultMimeMapFactory.create(Boot::openResource);
+    MimeMap.setDefaultSupplier(() -> types);
     Zygote.finishPreloading();
+  }
+
+  private static InputStream openResource(String name) {
+    try (ZipFile resources = new ZipFile(Layout.FRAMEWORK_RESOURCES.toFile())) {
+      return new ByteArrayInputStream(resources.getInputStream(resources.getEntry("res/" + name)).readAllBytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Robolectric's loader would unpack 200 MB at each start. The build has done that once. */
