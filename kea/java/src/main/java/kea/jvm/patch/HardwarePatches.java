@@ -1,17 +1,17 @@
 package kea.jvm.patch;
 
-import android.hardware.Camera;
-import android.renderscript.RenderScript;
-import java.util.concurrent.atomic.AtomicInteger;
 import android.Manifest;
 import android.content.Intent;
+import android.hardware.Camera;
 import android.hardware.Sensor;
 import android.hardware.SensorEventListener;
 import android.hardware.camera2.CameraCharacteristics;
 import android.media.SoundPool;
 import android.opengl.EGLDisplay;
 import android.os.Handler;
+import android.renderscript.RenderScript;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import kea.jvm.link.Patch;
 import kea.jvm.process.Blame;
 import kea.jvm.process.Hidden;
@@ -34,13 +34,16 @@ final class HardwarePatches {
     }
   }
 
-  @Patch(value = "android.hardware.SystemSensorManager", skips = {"nativeClassInit", "nativeCreate", "nativeGetSensorAtIndex"})
+  @Patch(
+      value = "android.hardware.SystemSensorManager",
+      skips = {"nativeClassInit", "nativeCreate", "nativeGetSensorAtIndex"})
   static final class SensorHub {
     public static List<Sensor> getFullSensorList() {
       return Sensors.ofProcess().list();
     }
 
-    public static boolean registerListenerImpl(Object manager, SensorEventListener listener, Sensor sensor, int period, Handler handler) {
+    public static boolean registerListenerImpl(
+        Object manager, SensorEventListener listener, Sensor sensor, int period, Handler handler) {
       if (listener == null || sensor == null) {
         return false;
       }
@@ -48,12 +51,29 @@ final class HardwarePatches {
       return true;
     }
 
-    public static void unregisterListenerImpl(Object manager, SensorEventListener listener, Sensor sensor) {
+    public static void unregisterListenerImpl(
+        Object manager, SensorEventListener listener, Sensor sensor) {
       Sensors.ofProcess().stop(listener, sensor);
     }
   }
 
-  @Patch(value = "android.media.SoundPool", skips = {"native_setup", "native_release", "unload", "pause", "resume", "autoPause", "autoResume", "stop", "setPriority", "setLoop", "setRate", "_setVolume", "_mute"})
+  @Patch(
+      value = "android.media.SoundPool",
+      skips = {
+        "native_setup",
+        "native_release",
+        "unload",
+        "pause",
+        "resume",
+        "autoPause",
+        "autoResume",
+        "stop",
+        "setPriority",
+        "setLoop",
+        "setRate",
+        "_setVolume",
+        "_mute"
+      })
   static final class Sounds {
     private static final int SAMPLE_LOADED = 1;
 
@@ -76,12 +96,26 @@ final class HardwarePatches {
     final AtomicInteger last = new AtomicInteger();
   }
 
-  @Patch(value = "android.media.ToneGenerator", skips = {"native_setup", "native_finalize", "stopTone", "release"})
+  @Patch(
+      value = "android.media.ToneGenerator",
+      skips = {"native_setup", "native_finalize", "stopTone", "release"})
   static final class Tones {
     public static boolean startTone() {
       return true;
     }
   }
+
+  /** With no strategies, the framework maps streams to usages by its own table. */
+  @Patch(
+      value = "android.media.audiopolicy.AudioProductStrategy",
+      skips = "native_list_audio_product_strategies")
+  static final class Strategies {}
+
+  /** Nothing is ever plugged in. */
+  @Patch(
+      value = "android.media.AudioPortEventHandler",
+      skips = {"native_setup", "native_finalize"})
+  static final class AudioPorts {}
 
   @Patch("android.hardware.Camera")
   static final class OldCamera {
@@ -95,12 +129,20 @@ final class HardwarePatches {
     }
 
     public static int native_setup() {
-      refuseWithout(Manifest.permission.CAMERA, new RuntimeException("Fail to connect to camera service"));
+      refuseWithout(
+          Manifest.permission.CAMERA, new RuntimeException("Fail to connect to camera service"));
       throw Unsupported.report(CAMERA);
     }
   }
 
-  @Patch(value = "android.hardware.camera2.CameraManager", skips = {"registerAvailabilityCallback", "unregisterAvailabilityCallback", "registerTorchCallback", "unregisterTorchCallback"})
+  @Patch(
+      value = "android.hardware.camera2.CameraManager",
+      skips = {
+        "registerAvailabilityCallback",
+        "unregisterAvailabilityCallback",
+        "registerTorchCallback",
+        "unregisterTorchCallback"
+      })
   static final class Cameras {
     public static String[] getCameraIdList() {
       return new String[] {"0"};
@@ -119,10 +161,13 @@ final class HardwarePatches {
     }
   }
 
-  @Patch(value = "android.media.MediaRecorder", skips = {"native_init", "native_setup", "native_reset", "native_finalize", "release"})
+  @Patch(
+      value = "android.media.MediaRecorder",
+      skips = {"native_init", "native_setup", "native_reset", "native_finalize", "release"})
   static final class Recorder {
     public static void setAudioSource() {
-      refuseWithout(Manifest.permission.RECORD_AUDIO, new RuntimeException("setAudioSource failed."));
+      refuseWithout(
+          Manifest.permission.RECORD_AUDIO, new RuntimeException("setAudioSource failed."));
       Unsupported.need(RECORDING);
     }
 

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Optional;
 import kea.jvm.link.Patch;
 import kea.jvm.process.Blame;
 import kea.jvm.process.Hidden;
@@ -19,7 +20,20 @@ import kea.jvm.runtime.Unsupported;
 import kea.jvm.system.hardware.Playback;
 
 /** Puts a {@link Playback} in the place of each native player. */
-@Patch(value = "android.media.MediaPlayer", skips = {"native_init", "native_finalize", "scanInternalSubtitleTracks", "_setVideoSurface", "_setAudioStreamType", "_setVolume", "_setAuxEffectSendLevel", "native_setAudioSessionId", "native_enableDeviceCallback", "setPlaybackParams"})
+@Patch(
+    value = "android.media.MediaPlayer",
+    skips = {
+      "native_init",
+      "native_finalize",
+      "scanInternalSubtitleTracks",
+      "_setVideoSurface",
+      "_setAudioStreamType",
+      "_setVolume",
+      "_setAuxEffectSendLevel",
+      "native_setAudioSessionId",
+      "native_enableDeviceCallback",
+      "setPlaybackParams"
+    })
 final class MediaPlayerPatch {
   private static final class Players {
     final Map<MediaPlayer, Playback> all = Collections.synchronizedMap(new IdentityHashMap<>());
@@ -43,8 +57,9 @@ final class MediaPlayerPatch {
     return AppProcess.current().local(Players.class, Players::new).all;
   }
 
+  /** The constructor asks for the position before the native player exists, and expects this. */
   private static Playback of(MediaPlayer player) {
-    return players().get(player);
+    return Optional.ofNullable(players().get(player)).orElseThrow(IllegalStateException::new);
   }
 
   public static void native_setup(MediaPlayer player) {
@@ -53,7 +68,8 @@ final class MediaPlayerPatch {
     players().put(player, new Playback(new Events(handler), Clock::uptimeMillis));
   }
 
-  public static void nativeSetDataSource(MediaPlayer player, Object http, String address) throws IOException {
+  public static void nativeSetDataSource(MediaPlayer player, Object http, String address)
+      throws IOException {
     if (!address.matches("(?i)(https?|rtsp)://.*")) {
       throw Blame.onApp(new IOException("setDataSource failed.: status=0x80000000"));
     }
@@ -63,7 +79,8 @@ final class MediaPlayerPatch {
     of(player).setSource(false);
   }
 
-  public static void setDataSource(MediaPlayer player, FileDescriptor file, long offset, long length) {
+  public static void setDataSource(
+      MediaPlayer player, FileDescriptor file, long offset, long length) {
     of(player).setSource(length > 0);
   }
 
@@ -129,6 +146,10 @@ final class MediaPlayerPatch {
 
   public static PlaybackParams getPlaybackParams() {
     return new PlaybackParams().allowDefaults();
+  }
+
+  public static boolean native_setOutputDevice() {
+    return true;
   }
 
   public static boolean setParameter() {

@@ -1,18 +1,18 @@
 package kea.jvm.process;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.io.ByteArrayInputStream;
-import java.util.zip.ZipFile;
 import android.content.type.DefaultMimeMapFactory;
 import android.graphics.Typeface;
 import android.text.Hyphenator;
 import android.view.ThreadedRenderer;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.zip.ZipFile;
 import kea.jvm.link.RobolectricSetup;
 import libcore.content.type.MimeMap;
 import org.robolectric.RuntimeEnvironment;
@@ -39,7 +39,8 @@ public final class Boot {
 
   private static InputStream openResource(String name) {
     try (ZipFile resources = new ZipFile(Layout.FRAMEWORK_RESOURCES.toFile())) {
-      return new ByteArrayInputStream(resources.getInputStream(resources.getEntry("res/" + name)).readAllBytes());
+      return new ByteArrayInputStream(
+          resources.getInputStream(resources.getEntry("res/" + name)).readAllBytes());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,9 +1,5 @@
 package kea.jvm.system;
 
-import kea.jvm.system.apps.StockApps;
-import kea.jvm.system.data.MediaIndex;
-import kea.jvm.system.data.SystemData;
-import kea.jvm.system.hardware.Hardware;
 import android.content.Context;
 import android.content.pm.PackageManager;
 import kea.jvm.binder.Binders;
@@ -12,10 +8,14 @@ import kea.jvm.system.activity.Launcher;
 import kea.jvm.system.activity.Lifecycles;
 import kea.jvm.system.activity.TaskService;
 import kea.jvm.system.activity.Tasks;
+import kea.jvm.system.apps.StockApps;
 import kea.jvm.system.basic.BasicServices;
 import kea.jvm.system.content.Providers;
+import kea.jvm.system.data.MediaIndex;
+import kea.jvm.system.data.SystemData;
 import kea.jvm.system.display.DisplayService;
 import kea.jvm.system.display.Screen;
+import kea.jvm.system.hardware.Hardware;
 import kea.jvm.system.packages.Components;
 import kea.jvm.system.packages.InstalledApp;
 import kea.jvm.system.packages.OtherApps;
@@ -97,7 +97,7 @@ public final class SystemServer {
   }
 
   private void serveApp() {
-    PackageService packages = new PackageService(app, others, components);
+    PackageService packages = new PackageService(app, others, components, permissions::granted);
     binders.serve("package", packages);
     binders.serve(
         Context.ACTIVITY_SERVICE,

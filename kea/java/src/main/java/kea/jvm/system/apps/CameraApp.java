@@ -37,13 +37,16 @@ final class CameraApp implements StandIn {
     if (Objects.toString(launch.intent().getAction()).startsWith(MediaStore.ACTION_IMAGE_CAPTURE)) {
       page.button("shutter_button", "Shutter", this::shoot);
     }
-    return page.button("cancel_button", "Cancel", () -> launch.finish(Activity.RESULT_CANCELED, null));
+    return page.button(
+        "cancel_button", "Cancel", () -> launch.finish(Activity.RESULT_CANCELED, null));
   }
 
   private void shoot() {
     Uri output = launch.intent().getParcelableExtra(MediaStore.EXTRA_OUTPUT, Uri.class);
     if (output == null) {
-      launch.finish(Activity.RESULT_OK, new Intent("inline-data").putExtra("data", Samples.picture(THUMBNAIL_WIDTH)));
+      launch.finish(
+          Activity.RESULT_OK,
+          new Intent("inline-data").putExtra("data", Samples.picture(THUMBNAIL_WIDTH)));
       return;
     }
     processes.start(

@@ -31,9 +31,13 @@ final class Chooser implements StandIn {
   Chooser(Launch launch, Components components, InstalledApp app) {
     this.launch = launch;
     for (Intent target : targets(launch.intent())) {
-      for (ResolveInfo found : components.activities(target, typeOf(target), PackageManager.MATCH_DEFAULT_ONLY)) {
+      for (ResolveInfo found :
+          components.activities(target, typeOf(target), PackageManager.MATCH_DEFAULT_ONLY)) {
         ActivityInfo info = found.activityInfo;
-        String label = info.packageName.equals(app.packageName()) ? app.label() : info.nonLocalizedLabel.toString();
+        String label =
+            info.packageName.equals(app.packageName())
+                ? app.label()
+                : info.nonLocalizedLabel.toString();
         choices.add(new Choice(label, new Intent(target).setComponent(info.getComponentName())));
       }
     }
@@ -44,7 +48,9 @@ final class Chooser implements StandIn {
 
   private static List<Intent> targets(Intent chooser) {
     Parcelable[] first = chooser.getParcelableArrayExtra(Intent.EXTRA_INITIAL_INTENTS);
-    return Stream.concat(Stream.ofNullable(first).flatMap(Stream::of), Stream.of(chooser.<Parcelable>getParcelableExtra(Intent.EXTRA_INTENT)))
+    return Stream.concat(
+            Stream.ofNullable(first).flatMap(Stream::of),
+            Stream.of(chooser.<Parcelable>getParcelableExtra(Intent.EXTRA_INTENT)))
         .filter(Intent.class::isInstance)
         .map(Intent.class::cast)
         .toList();
@@ -67,11 +73,14 @@ final class Chooser implements StandIn {
   @Override
   public Page page() {
     CharSequence title = launch.intent().getCharSequenceExtra(Intent.EXTRA_TITLE);
-    Page page = new Page(PACKAGE).asDialog().text("android:id/title", Objects.toString(title, "Share"));
+    Page page =
+        new Page(PACKAGE).asDialog().text("android:id/title", Objects.toString(title, "Share"));
     if (choices.isEmpty()) {
       page.text("android:id/empty", "No apps can perform this action.");
     }
-    choices.forEach(choice -> page.button("android:id/text1", choice.label(), () -> launch.forward(choice.intent())));
+    choices.forEach(
+        choice ->
+            page.button("android:id/text1", choice.label(), () -> launch.forward(choice.intent())));
     return page;
   }
 }

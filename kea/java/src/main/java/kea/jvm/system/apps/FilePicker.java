@@ -21,7 +21,10 @@ import kea.jvm.system.page.StandIn;
 /** Picks from the shared storage, in one flat list. It serves as the photo picker too. */
 final class FilePicker implements StandIn {
   private static final int MOST_ROWS = 12;
-  private static final int DOCUMENT_GRANTS = Intent.FLAG_GRANT_READ_URI_PERMISSION | Intent.FLAG_GRANT_WRITE_URI_PERMISSION | Intent.FLAG_GRANT_PERSISTABLE_URI_PERMISSION;
+  private static final int DOCUMENT_GRANTS =
+      Intent.FLAG_GRANT_READ_URI_PERMISSION
+          | Intent.FLAG_GRANT_WRITE_URI_PERMISSION
+          | Intent.FLAG_GRANT_PERSISTABLE_URI_PERMISSION;
 
   private final Launch launch;
   private final MediaIndex media;
@@ -42,11 +45,18 @@ final class FilePicker implements StandIn {
     Page page = new Page(request.getComponent().getPackageName());
     if (asks(Intent.ACTION_CREATE_DOCUMENT)) {
       String name = Objects.toString(request.getStringExtra(Intent.EXTRA_TITLE), "untitled");
-      return page.text("android:id/title", name).button("android:id/button1", "Save", () -> create(name));
+      return page.text("android:id/title", name)
+          .button("android:id/button1", "Save", () -> create(name));
     }
     boolean wantsFolder = asks(Intent.ACTION_OPEN_DOCUMENT_TREE);
-    List<File> files = SharedFiles.all().stream().filter(wantsFolder ? FilePicker::mayBeGranted : this::isWanted).limit(MOST_ROWS).toList();
-    page.text("header_title", files.isEmpty() ? "No items" : wantsFolder ? "Use this folder" : "Recent files");
+    List<File> files =
+        SharedFiles.all().stream()
+            .filter(wantsFolder ? FilePicker::mayBeGranted : this::isWanted)
+            .limit(MOST_ROWS)
+            .toList();
+    page.text(
+        "header_title",
+        files.isEmpty() ? "No items" : wantsFolder ? "Use this folder" : "Recent files");
     files.forEach(file -> page.button("android:id/title", file.getName(), () -> pick(file)));
     return page;
   }
@@ -56,7 +66,12 @@ final class FilePicker implements StandIn {
   }
 
   private boolean isWanted(File file) {
-    return file.isFile() && wantedTypes().anyMatch(type -> type != null && ClipDescription.compareMimeTypes(SharedFiles.typeOf(file), type));
+    return file.isFile()
+        && wantedTypes()
+            .anyMatch(
+                type ->
+                    type != null
+                        && ClipDescription.compareMimeTypes(SharedFiles.typeOf(file), type));
   }
 
   private Stream<String> wantedTypes() {
@@ -69,12 +84,16 @@ final class FilePicker implements StandIn {
       return Stream.of(type);
     }
     String table = type + request.getDataString();
-    return table.contains("audio") ? Stream.of("audio/*") : table.contains("video") ? Stream.of("video/*") : Stream.of("image/*");
+    return table.contains("audio")
+        ? Stream.of("audio/*")
+        : table.contains("video") ? Stream.of("video/*") : Stream.of("image/*");
   }
 
   private void create(String name) {
     try {
-      pick(SharedFiles.create(SharedFiles.at(Environment.DIRECTORY_DOWNLOADS), request.getType(), name));
+      pick(
+          SharedFiles.create(
+              SharedFiles.at(Environment.DIRECTORY_DOWNLOADS), request.getType(), name));
     } catch (FileNotFoundException e) {
       launch.finish(Activity.RESULT_CANCELED, null);
     }
@@ -88,7 +107,9 @@ final class FilePicker implements StandIn {
         result.setClipData(ClipData.newRawUri(null, result.getData()));
       }
     } else {
-      result.setData(file.isDirectory() ? Documents.treeOf(file) : Documents.uriOf(file)).addFlags(DOCUMENT_GRANTS);
+      result
+          .setData(file.isDirectory() ? Documents.treeOf(file) : Documents.uriOf(file))
+          .addFlags(DOCUMENT_GRANTS);
     }
     launch.finish(Activity.RESULT_OK, result);
   }

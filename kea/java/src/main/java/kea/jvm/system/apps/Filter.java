@@ -14,7 +14,9 @@ final class Filter extends IntentFilter {
 
   /** The filter of an app's icon. */
   static Filter icon(String... categories) {
-    return new Filter(Intent.ACTION_MAIN).categories(Intent.CATEGORY_LAUNCHER).categories(categories);
+    return new Filter(Intent.ACTION_MAIN)
+        .categories(Intent.CATEGORY_LAUNCHER)
+        .categories(categories);
   }
 
   Filter categories(String... categories) {
@@ -41,7 +43,9 @@ final class Filter extends IntentFilter {
   /** Adds the types of a provider's tables and of their rows. */
   Filter tables(String... names) {
     for (String name : names) {
-      types(ContentResolver.CURSOR_DIR_BASE_TYPE + "/" + name, ContentResolver.CURSOR_ITEM_BASE_TYPE + "/" + name);
+      types(
+          ContentResolver.CURSOR_DIR_BASE_TYPE + "/" + name,
+          ContentResolver.CURSOR_ITEM_BASE_TYPE + "/" + name);
     }
     return this;
   }

@@ -35,56 +35,135 @@ final class PlainApps {
   }
 
   private void addCommunication() {
-    add("com.android.chrome", "Browser", Filter.icon(Intent.CATEGORY_APP_BROWSER),
+    add(
+        "com.android.chrome",
+        "Browser",
+        Filter.icon(Intent.CATEGORY_APP_BROWSER),
         new Filter(Intent.ACTION_VIEW).schemes("http", "https", "about"),
-        new Filter(Intent.ACTION_VIEW).schemes("http", "https").types("text/html", "text/plain", "application/xhtml+xml"),
+        new Filter(Intent.ACTION_VIEW)
+            .schemes("http", "https")
+            .types("text/html", "text/plain", "application/xhtml+xml"),
         new Filter(Intent.ACTION_WEB_SEARCH, Intent.ACTION_SEARCH));
-    add("com.android.email", "Email", Filter.icon(Intent.CATEGORY_APP_EMAIL),
+    add(
+        "com.android.email",
+        "Email",
+        Filter.icon(Intent.CATEGORY_APP_EMAIL),
         new Filter(Intent.ACTION_VIEW, Intent.ACTION_SENDTO, Intent.ACTION_SEND).schemes("mailto"),
         new Filter(Intent.ACTION_SEND, Intent.ACTION_SEND_MULTIPLE).types("*/*"));
-    add("com.android.messaging", "Messaging", Filter.icon(Intent.CATEGORY_APP_MESSAGING),
-        new Filter(Intent.ACTION_VIEW, Intent.ACTION_SENDTO).schemes("sms", "smsto", "mms", "mmsto"),
+    add(
+        "com.android.messaging",
+        "Messaging",
+        Filter.icon(Intent.CATEGORY_APP_MESSAGING),
+        new Filter(Intent.ACTION_VIEW, Intent.ACTION_SENDTO)
+            .schemes("sms", "smsto", "mms", "mmsto"),
         new Filter(Intent.ACTION_VIEW).types("vnd.android-dir/mms-sms"),
         new Filter(Intent.ACTION_SEND).types("text/plain", "image/*", "audio/*", "video/*"));
-    add("com.android.dialer", "Phone", Filter.icon(),
+    add(
+        "com.android.dialer",
+        "Phone",
+        Filter.icon(),
         new Filter(Intent.ACTION_DIAL, Intent.ACTION_CALL_BUTTON),
-        new Filter(Intent.ACTION_DIAL, Intent.ACTION_VIEW, Intent.ACTION_CALL).schemes("tel", "voicemail"),
+        new Filter(Intent.ACTION_DIAL, Intent.ACTION_VIEW, Intent.ACTION_CALL)
+            .schemes("tel", "voicemail"),
         new Filter(Intent.ACTION_VIEW).tables("calls"));
   }
 
   private void addOrganizers() {
-    String[] actions = {Intent.ACTION_VIEW, Intent.ACTION_EDIT, Intent.ACTION_INSERT, Intent.ACTION_INSERT_OR_EDIT, Intent.ACTION_PICK};
-    add("com.android.contacts", "Contacts", Filter.icon(Intent.CATEGORY_APP_CONTACTS),
-        new Filter(actions).tables("contact", "raw_contact", "person", "phone", "phone_v2", "email_v2", "postal-address_v2"),
+    String[] actions = {
+      Intent.ACTION_VIEW,
+      Intent.ACTION_EDIT,
+      Intent.ACTION_INSERT,
+      Intent.ACTION_INSERT_OR_EDIT,
+      Intent.ACTION_PICK
+    };
+    add(
+        "com.android.contacts",
+        "Contacts",
+        Filter.icon(Intent.CATEGORY_APP_CONTACTS),
+        new Filter(actions)
+            .tables(
+                "contact",
+                "raw_contact",
+                "person",
+                "phone",
+                "phone_v2",
+                "email_v2",
+                "postal-address_v2"),
         new Filter(ContactsContract.Intents.SHOW_OR_CREATE_CONTACT).schemes("mailto", "tel"));
-    add("com.android.calendar", "Calendar", Filter.icon(Intent.CATEGORY_APP_CALENDAR),
+    add(
+        "com.android.calendar",
+        "Calendar",
+        Filter.icon(Intent.CATEGORY_APP_CALENDAR),
         new Filter(actions).tables("event").types("time/epoch", "text/calendar"));
-    add("com.android.deskclock", "Clock", Filter.icon(),
-        new Filter(AlarmClock.ACTION_SET_ALARM, AlarmClock.ACTION_SET_TIMER, AlarmClock.ACTION_SHOW_ALARMS, AlarmClock.ACTION_SHOW_TIMERS));
-    add("com.google.android.apps.maps", "Maps", Filter.icon(Intent.CATEGORY_APP_MAPS),
+    add(
+        "com.android.deskclock",
+        "Clock",
+        Filter.icon(),
+        new Filter(
+            AlarmClock.ACTION_SET_ALARM,
+            AlarmClock.ACTION_SET_TIMER,
+            AlarmClock.ACTION_SHOW_ALARMS,
+            AlarmClock.ACTION_SHOW_TIMERS));
+    add(
+        "com.google.android.apps.maps",
+        "Maps",
+        Filter.icon(Intent.CATEGORY_APP_MAPS),
         new Filter(Intent.ACTION_VIEW).schemes("geo", "google.navigation", "google.streetview"));
   }
 
   private void addViewers() {
-    add(StockApps.GALLERY, "Gallery", Filter.icon(Intent.CATEGORY_APP_GALLERY),
+    add(
+        StockApps.GALLERY,
+        "Gallery",
+        Filter.icon(Intent.CATEGORY_APP_GALLERY),
         new Filter(Intent.ACTION_VIEW).types("image/*", "video/*").tables("image", "video"),
         new Filter(Intent.ACTION_VIEW).schemes("http", "https").types("image/*", "video/*"),
-        new Filter(Intent.ACTION_EDIT, Intent.ACTION_ATTACH_DATA, "com.android.camera.action.CROP").types("image/*"));
-    add("com.android.music", "Music", Filter.icon(Intent.CATEGORY_APP_MUSIC),
-        new Filter(Intent.ACTION_VIEW).schemes("content", "file", "http", "https").types("audio/*", "application/ogg"));
-    add("com.android.htmlviewer", "HTML Viewer", new Filter(Intent.ACTION_VIEW).types("text/html", "text/plain"));
-    add(StockApps.FILES, "Files", Filter.icon(Intent.CATEGORY_APP_FILES),
+        new Filter(Intent.ACTION_EDIT, Intent.ACTION_ATTACH_DATA, "com.android.camera.action.CROP")
+            .types("image/*"));
+    add(
+        "com.android.music",
+        "Music",
+        Filter.icon(Intent.CATEGORY_APP_MUSIC),
+        new Filter(Intent.ACTION_VIEW)
+            .schemes("content", "file", "http", "https")
+            .types("audio/*", "application/ogg"));
+    add(
+        "com.android.htmlviewer",
+        "HTML Viewer",
+        new Filter(Intent.ACTION_VIEW).types("text/html", "text/plain"));
+    add(
+        StockApps.FILES,
+        "Files",
+        Filter.icon(Intent.CATEGORY_APP_FILES),
         new Filter(DownloadManager.ACTION_VIEW_DOWNLOADS),
-        new Filter(Intent.ACTION_VIEW).types(DocumentsContract.Document.MIME_TYPE_DIR, "application/zip"));
+        new Filter(Intent.ACTION_VIEW)
+            .types(DocumentsContract.Document.MIME_TYPE_DIR, "application/zip"));
   }
 
   private void addSystem() {
     String[] settings = SETTINGS_ACTIONS.toArray(String[]::new);
-    add("com.android.settings", "Settings", Filter.icon(), new Filter(settings), new Filter(settings).schemes("package"),
-        new Filter(DevicePolicyManager.ACTION_ADD_DEVICE_ADMIN, DevicePolicyManager.ACTION_SET_NEW_PASSWORD, Intent.ACTION_POWER_USAGE_SUMMARY, Intent.ACTION_SET_WALLPAPER, WallpaperManager.ACTION_CHANGE_LIVE_WALLPAPER, WallpaperManager.ACTION_LIVE_WALLPAPER_CHOOSER, TextToSpeech.Engine.ACTION_CHECK_TTS_DATA, TextToSpeech.Engine.ACTION_INSTALL_TTS_DATA, "com.android.settings.TTS_SETTINGS"),
+    add(
+        "com.android.settings",
+        "Settings",
+        Filter.icon(),
+        new Filter(settings),
+        new Filter(settings).schemes("package"),
+        new Filter(
+            DevicePolicyManager.ACTION_ADD_DEVICE_ADMIN,
+            DevicePolicyManager.ACTION_SET_NEW_PASSWORD,
+            Intent.ACTION_POWER_USAGE_SUMMARY,
+            Intent.ACTION_SET_WALLPAPER,
+            WallpaperManager.ACTION_CHANGE_LIVE_WALLPAPER,
+            WallpaperManager.ACTION_LIVE_WALLPAPER_CHOOSER,
+            TextToSpeech.Engine.ACTION_CHECK_TTS_DATA,
+            TextToSpeech.Engine.ACTION_INSTALL_TTS_DATA,
+            "com.android.settings.TTS_SETTINGS"),
         new Filter(Constants.of(Settings.Panel.class, "ACTION_.*").toArray(String[]::new)));
-    add("com.android.packageinstaller", "Package installer",
-        new Filter(Intent.ACTION_VIEW, Intent.ACTION_INSTALL_PACKAGE).types("application/vnd.android.package-archive"),
+    add(
+        "com.android.packageinstaller",
+        "Package installer",
+        new Filter(Intent.ACTION_VIEW, Intent.ACTION_INSTALL_PACKAGE)
+            .types("application/vnd.android.package-archive"),
         new Filter(Intent.ACTION_DELETE, Intent.ACTION_UNINSTALL_PACKAGE).schemes("package"));
   }
 
@@ -92,7 +171,11 @@ final class PlainApps {
     others.add(
         new ComponentName(packageName, packageName + ".MainActivity"),
         label,
-        launch -> () -> new Page(packageName).text("title", label).text("content", subject(launch.intent())),
+        launch ->
+            () ->
+                new Page(packageName)
+                    .text("title", label)
+                    .text("content", subject(launch.intent())),
         filters);
   }
 

@@ -8,18 +8,26 @@ import android.os.FileUtils;
 import android.os.ParcelFileDescriptor;
 import android.os.ParcelableException;
 import android.provider.DocumentsContract;
+import android.provider.DocumentsContract.Document;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.util.List;
 import kea.jvm.process.Blame;
 import kea.jvm.runtime.Unsupported;
-import android.provider.DocumentsContract.Document;
+
 /** The shared storage as documents, which is how the file picker hands it out. */
 public final class Documents extends BaseProvider {
   static final String AUTHORITY = "com.android.externalstorage.documents";
 
   private static final String ROOT = "primary:";
-  private static final String[] COLUMNS = {Document.COLUMN_DOCUMENT_ID, Document.COLUMN_MIME_TYPE, Document.COLUMN_DISPLAY_NAME, Document.COLUMN_LAST_MODIFIED, Document.COLUMN_FLAGS, Document.COLUMN_SIZE};
+  private static final String[] COLUMNS = {
+    Document.COLUMN_DOCUMENT_ID,
+    Document.COLUMN_MIME_TYPE,
+    Document.COLUMN_DISPLAY_NAME,
+    Document.COLUMN_LAST_MODIFIED,
+    Document.COLUMN_FLAGS,
+    Document.COLUMN_SIZE
+  };
 
   Documents() {}
 
@@ -45,20 +53,28 @@ public final class Documents extends BaseProvider {
   }
 
   @Override
-  public Cursor query(Uri uri, String[] projection, String selection, String[] arguments, String order) {
+  public Cursor query(
+      Uri uri, String[] projection, String selection, String[] arguments, String order) {
     File named = fileOf(uri);
     if (!named.exists()) {
       return null;
     }
     MatrixCursor cursor = new MatrixCursor(projection == null ? COLUMNS : projection);
-    for (File file : "children".equals(uri.getLastPathSegment()) ? SharedFiles.children(named) : List.of(named)) {
-      int writes = file.isDirectory() ? Document.FLAG_DIR_SUPPORTS_CREATE : Document.FLAG_SUPPORTS_WRITE;
-      cursor.newRow()
+    for (File file :
+        "children".equals(uri.getLastPathSegment())
+            ? SharedFiles.children(named)
+            : List.of(named)) {
+      int writes =
+          file.isDirectory() ? Document.FLAG_DIR_SUPPORTS_CREATE : Document.FLAG_SUPPORTS_WRITE;
+      cursor
+          .newRow()
           .add(Document.COLUMN_DOCUMENT_ID, documentId(file))
           .add(Document.COLUMN_MIME_TYPE, SharedFiles.typeOf(file))
           .add(Document.COLUMN_DISPLAY_NAME, file.getName())
           .add(Document.COLUMN_LAST_MODIFIED, file.lastModified())
-          .add(Document.COLUMN_FLAGS, writes | Document.FLAG_SUPPORTS_DELETE | Document.FLAG_SUPPORTS_RENAME)
+          .add(
+              Document.COLUMN_FLAGS,
+              writes | Document.FLAG_SUPPORTS_DELETE | Document.FLAG_SUPPORTS_RENAME)
           .add(Document.COLUMN_SIZE, file.length());
     }
     return cursor;
@@ -66,7 +82,9 @@ public final class Documents extends BaseProvider {
 
   @Override
   public String getType(Uri uri) {
-    return uri.getPathSegments().contains("document") && fileOf(uri).exists() ? SharedFiles.typeOf(fileOf(uri)) : null;
+    return uri.getPathSegments().contains("document") && fileOf(uri).exists()
+        ? SharedFiles.typeOf(fileOf(uri))
+        : null;
   }
 
   @Override
@@ -84,9 +102,13 @@ public final class Documents extends BaseProvider {
         throw new FileNotFoundException("Missing file for " + documentId(file));
       }
       return switch (method) {
-        case "android:createDocument" -> answer(uri, SharedFiles.create(file, extras.getString(Document.COLUMN_MIME_TYPE), name));
+        case "android:createDocument" ->
+            answer(
+                uri, SharedFiles.create(file, extras.getString(Document.COLUMN_MIME_TYPE), name));
         case "android:renameDocument" -> {
-          File renamed = FileUtils.buildUniqueFile(file.getParentFile(), FileUtils.buildValidFatFilename(name));
+          File renamed =
+              FileUtils.buildUniqueFile(
+                  file.getParentFile(), FileUtils.buildValidFatFilename(name));
           yield answer(uri, file.renameTo(renamed) ? renamed : file);
         }
         case "android:deleteDocument" -> {
@@ -102,7 +124,9 @@ public final class Documents extends BaseProvider {
 
   private static Bundle answer(Uri asked, File file) {
     Bundle answer = new Bundle();
-    answer.putParcelable(DocumentsContract.EXTRA_URI, DocumentsContract.buildDocumentUriMaybeUsingTree(asked, documentId(file)));
+    answer.putParcelable(
+        DocumentsContract.EXTRA_URI,
+        DocumentsContract.buildDocumentUriMaybeUsingTree(asked, documentId(file)));
     return answer;
   }
 }

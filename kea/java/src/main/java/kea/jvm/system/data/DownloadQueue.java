@@ -16,7 +16,10 @@ import kea.jvm.system.permission.Permissions;
 /** What {@code DownloadManager} asks. With no network, each download waits for one. */
 final class DownloadQueue extends BaseProvider {
   private static final List<String> COLUMNS =
-      Stream.concat(Stream.of(DownloadManager.UNDERLYING_COLUMNS), Stream.of("deleted", "is_visible_in_downloads_ui", "lastmod", "total_bytes")).toList();
+      Stream.concat(
+              Stream.of(DownloadManager.UNDERLYING_COLUMNS),
+              Stream.of("deleted", "is_visible_in_downloads_ui", "lastmod", "total_bytes"))
+          .toList();
 
   private final Permissions permissions;
   private final List<ContentValues> downloads;
@@ -29,11 +32,17 @@ final class DownloadQueue extends BaseProvider {
 
   private Rows rows(Uri uri) {
     long id = idOf(uri);
-    return new Rows(COLUMNS, downloads.stream().filter(row -> row.getAsInteger("deleted") == 0 && (id < 0 || row.getAsLong("_id") == id)).toList());
+    return new Rows(
+        COLUMNS,
+        downloads.stream()
+            .filter(
+                row -> row.getAsInteger("deleted") == 0 && (id < 0 || row.getAsLong("_id") == id))
+            .toList());
   }
 
   @Override
-  public synchronized Cursor query(Uri uri, String[] projection, String selection, String[] arguments, String order) {
+  public synchronized Cursor query(
+      Uri uri, String[] projection, String selection, String[] arguments, String order) {
     return rows(uri).query(projection, selection, arguments, order);
   }
 

@@ -15,7 +15,23 @@ import kea.jvm.system.permission.Permissions;
 final class EmptyProvider extends BaseProvider {
   /** By the last name in a URI's path. */
   private static final Map<String, String> TYPES =
-      Map.of("contacts", "contact", "raw_contacts", "raw_contact", "people", "person", "phones", "phone_v2", "emails", "email_v2", "postals", "postal-address_v2", "events", "event", "calls", "calls");
+      Map.of(
+          "contacts",
+          "contact",
+          "raw_contacts",
+          "raw_contact",
+          "people",
+          "person",
+          "phones",
+          "phone_v2",
+          "emails",
+          "email_v2",
+          "postals",
+          "postal-address_v2",
+          "events",
+          "event",
+          "calls",
+          "calls");
 
   private final Permissions permissions;
   private final List<Class<?>> contracts;
@@ -35,13 +51,22 @@ final class EmptyProvider extends BaseProvider {
   }
 
   @Override
-  public Cursor query(Uri uri, String[] projection, String selection, String[] arguments, String order) {
+  public Cursor query(
+      Uri uri, String[] projection, String selection, String[] arguments, String order) {
     enforce(uri);
     if (projection != null) {
-      return new MatrixCursor(Stream.of(projection).map(column -> column.replaceFirst("(?i).* as ", "")).toArray(String[]::new));
+      return new MatrixCursor(
+          Stream.of(projection)
+              .map(column -> column.replaceFirst("(?i).* as ", ""))
+              .toArray(String[]::new));
     }
     MadeUp.answer("the columns of " + uri.getAuthority());
-    return new MatrixCursor(contracts.stream().flatMap(contract -> Constants.of(contract, ".*").stream()).filter(name -> name.matches("\\w+")).distinct().toArray(String[]::new));
+    return new MatrixCursor(
+        contracts.stream()
+            .flatMap(contract -> Constants.of(contract, ".*").stream())
+            .filter(name -> name.matches("\\w+"))
+            .distinct()
+            .toArray(String[]::new));
   }
 
   @Override
@@ -53,7 +78,10 @@ final class EmptyProvider extends BaseProvider {
       }
       type = TYPES.getOrDefault(name, type);
     }
-    String base = idOf(uri) < 0 ? ContentResolver.CURSOR_DIR_BASE_TYPE : ContentResolver.CURSOR_ITEM_BASE_TYPE;
+    String base =
+        idOf(uri) < 0
+            ? ContentResolver.CURSOR_DIR_BASE_TYPE
+            : ContentResolver.CURSOR_ITEM_BASE_TYPE;
     return type == null ? null : base + "/" + type;
   }
 

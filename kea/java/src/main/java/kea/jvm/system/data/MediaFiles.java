@@ -11,6 +11,7 @@ import android.os.Build;
 import android.os.Bundle;
 import android.os.ParcelFileDescriptor;
 import android.provider.MediaStore;
+import android.provider.MediaStore.MediaColumns;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -21,11 +22,21 @@ import kea.jvm.process.Blame;
 import kea.jvm.runtime.Clock;
 import kea.jvm.runtime.Unsupported;
 import kea.jvm.system.permission.Permissions;
-import android.provider.MediaStore.MediaColumns;
+
 /** MediaStore's provider. Its tables of albums, artists, playlists and thumbnails are empty. */
 final class MediaFiles extends BaseProvider {
   private static final List<String> COLUMNS =
-      Stream.of(MediaStore.Files.FileColumns.class, MediaStore.Images.ImageColumns.class, MediaStore.Video.VideoColumns.class, MediaStore.Audio.Playlists.Members.class, MediaStore.Audio.Playlists.class, MediaStore.Audio.Albums.class, MediaStore.Audio.Artists.class, MediaStore.Images.Thumbnails.class, MediaStore.Video.Thumbnails.class, MediaStore.DownloadColumns.class)
+      Stream.of(
+              MediaStore.Files.FileColumns.class,
+              MediaStore.Images.ImageColumns.class,
+              MediaStore.Video.VideoColumns.class,
+              MediaStore.Audio.Playlists.Members.class,
+              MediaStore.Audio.Playlists.class,
+              MediaStore.Audio.Albums.class,
+              MediaStore.Audio.Artists.class,
+              MediaStore.Images.Thumbnails.class,
+              MediaStore.Video.Thumbnails.class,
+              MediaStore.DownloadColumns.class)
           .flatMap(contract -> Constants.of(contract, ".*").stream())
           .filter(name -> name.matches("[a-z_0-9]+"))
           .distinct()
@@ -48,13 +59,17 @@ final class MediaFiles extends BaseProvider {
     boolean isInternal = uri.getPath().startsWith("/" + MediaStore.VOLUME_INTERNAL);
     boolean seesAll = id >= 0 || isInternal || permissions.readsSharedMedia();
     if (!seesAll && targetSdk < Build.VERSION_CODES.Q) {
-      permissions.enforce("Permission Denial: reading " + uri, Manifest.permission.READ_EXTERNAL_STORAGE);
+      permissions.enforce(
+          "Permission Denial: reading " + uri, Manifest.permission.READ_EXTERNAL_STORAGE);
     }
     return new Rows(
         COLUMNS,
         index.rows().stream()
             .filter(row -> table != null && table.lists(row))
-            .filter(row -> isInternal == MediaStore.VOLUME_INTERNAL.equals(row.get(MediaColumns.VOLUME_NAME)))
+            .filter(
+                row ->
+                    isInternal
+                        == MediaStore.VOLUME_INTERNAL.equals(row.get(MediaColumns.VOLUME_NAME)))
             .filter(row -> id < 0 || row.getAsLong(MediaColumns._ID) == id)
             .filter(row -> seesAll || row.get(MediaColumns.OWNER_PACKAGE_NAME) != null)
             .toList());
@@ -63,11 +78,15 @@ final class MediaFiles extends BaseProvider {
   private List<File> files(Uri uri, String selection, String[] arguments) {
     Rows rows = rows(uri);
     List<Long> ids = rows.ids(selection, arguments);
-    return rows.rows().stream().filter(row -> ids.contains(row.getAsLong(MediaColumns._ID))).map(row -> new File(row.getAsString(MediaColumns.DATA))).toList();
+    return rows.rows().stream()
+        .filter(row -> ids.contains(row.getAsLong(MediaColumns._ID)))
+        .map(row -> new File(row.getAsString(MediaColumns.DATA)))
+        .toList();
   }
 
   @Override
-  public Cursor query(Uri uri, String[] projection, String selection, String[] arguments, String order) {
+  public Cursor query(
+      Uri uri, String[] projection, String selection, String[] arguments, String order) {
     return rows(uri).query(projection, selection, arguments, order);
   }
 
@@ -77,7 +96,10 @@ final class MediaFiles extends BaseProvider {
     if (idOf(uri) < 0) {
       return table == null ? null : ContentResolver.CURSOR_DIR_BASE_TYPE + "/" + table.kind;
     }
-    return rows(uri).rows().stream().map(row -> row.getAsString(MediaColumns.MIME_TYPE)).findFirst().orElse(null);
+    return rows(uri).rows().stream()
+        .map(row -> row.getAsString(MediaColumns.MIME_TYPE))
+        .findFirst()
+        .orElse(null);
   }
 
   @Override
@@ -87,14 +109,16 @@ final class MediaFiles extends BaseProvider {
       throw unwritable(uri);
     }
     if (targetSdk < Build.VERSION_CODES.Q) {
-      permissions.enforce("Permission Denial: writing " + uri, Manifest.permission.WRITE_EXTERNAL_STORAGE);
+      permissions.enforce(
+          "Permission Denial: writing " + uri, Manifest.permission.WRITE_EXTERNAL_STORAGE);
     }
     ContentValues values = given == null ? new ContentValues() : new ContentValues(given);
     try {
       File file = place(table, values);
       values.remove(MediaColumns.DISPLAY_NAME);
       if (table.defaultType != null) {
-        values.put(MediaStore.Files.FileColumns.MEDIA_TYPE, MediaTable.mediaTypeOf(table.defaultType));
+        values.put(
+            MediaStore.Files.FileColumns.MEDIA_TYPE, MediaTable.mediaTypeOf(table.defaultType));
       }
       index.describe(file, values);
       return ContentUris.withAppendedId(uri, idOf(index.uriOf(file)));
@@ -111,8 +135,12 @@ final class MediaFiles extends BaseProvider {
       return file;
     }
     String folder = Objects.toString(values.get(MediaColumns.RELATIVE_PATH), table.defaultFolder);
-    String name = Objects.toString(values.get(MediaColumns.DISPLAY_NAME), Long.toString(Clock.currentTimeMillis()));
-    String type = Objects.toString(values.get(MediaColumns.MIME_TYPE), name.contains(".") ? null : table.defaultType);
+    String name =
+        Objects.toString(
+            values.get(MediaColumns.DISPLAY_NAME), Long.toString(Clock.currentTimeMillis()));
+    String type =
+        Objects.toString(
+            values.get(MediaColumns.MIME_TYPE), name.contains(".") ? null : table.defaultType);
     return SharedFiles.create(SharedFiles.at(folder), type, name);
   }
 
@@ -125,7 +153,10 @@ final class MediaFiles extends BaseProvider {
 
   @Override
   public int delete(Uri uri, String selection, String[] arguments) {
-    return (int) files(uri, selection, arguments).stream().filter(file -> !file.equals(Samples.RINGTONE) && file.delete()).count();
+    return (int)
+        files(uri, selection, arguments).stream()
+            .filter(file -> !file.equals(Samples.RINGTONE) && file.delete())
+            .count();
   }
 
   @Override
@@ -143,7 +174,9 @@ final class MediaFiles extends BaseProvider {
     switch (method) {
       case "scan_file" -> {
         File file = new File(argument);
-        answer.putParcelable(Intent.EXTRA_STREAM, SharedFiles.all().contains(file) && file.isFile() ? index.uriOf(file) : null);
+        answer.putParcelable(
+            Intent.EXTRA_STREAM,
+            SharedFiles.all().contains(file) && file.isFile() ? index.uriOf(file) : null);
       }
       case "get_version" -> answer.putString(Intent.EXTRA_TEXT, "1");
       default -> Unsupported.need("the call " + method + " of MediaStore");

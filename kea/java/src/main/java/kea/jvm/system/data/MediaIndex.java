@@ -5,6 +5,8 @@ import android.graphics.BitmapFactory;
 import android.net.Uri;
 import android.os.FileUtils;
 import android.provider.MediaStore;
+import android.provider.MediaStore.Audio.AudioColumns;
+import android.provider.MediaStore.Files.FileColumns;
 import java.io.File;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,8 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import kea.jvm.runtime.Clock;
-import android.provider.MediaStore.Audio.AudioColumns;
-import android.provider.MediaStore.Files.FileColumns;
+
 /** What MediaStore knows of the device's files. As on Android 11 and later, it needs no scan. */
 public final class MediaIndex {
   private final Map<File, ContentValues> entries = new LinkedHashMap<>();
@@ -31,8 +32,10 @@ public final class MediaIndex {
   public synchronized Uri uriOf(File file) {
     ContentValues entry = entryOf(file);
     String table = MediaTable.holding(entry.getAsInteger(FileColumns.MEDIA_TYPE)).path;
-    String volume = file.equals(Samples.RINGTONE) ? MediaStore.VOLUME_INTERNAL : MediaStore.VOLUME_EXTERNAL;
-    return Uri.parse("content://media/%s/%s/%d".formatted(volume, table, entry.getAsLong(FileColumns._ID)));
+    String volume =
+        file.equals(Samples.RINGTONE) ? MediaStore.VOLUME_INTERNAL : MediaStore.VOLUME_EXTERNAL;
+    return Uri.parse(
+        "content://media/%s/%s/%d".formatted(volume, table, entry.getAsLong(FileColumns._ID)));
   }
 
   synchronized List<ContentValues> rows() {
@@ -50,7 +53,8 @@ public final class MediaIndex {
     long id = entry.getAsLong(FileColumns._ID);
     entry.putAll(values);
     entry.put(FileColumns._ID, id);
-    File renamed = name == null ? file : new File(file.getParentFile(), FileUtils.buildValidFatFilename(name));
+    File renamed =
+        name == null ? file : new File(file.getParentFile(), FileUtils.buildValidFatFilename(name));
     if (isKnown && !renamed.exists() && file.renameTo(renamed)) {
       entries.put(renamed, entries.remove(file));
     }
@@ -70,12 +74,20 @@ public final class MediaIndex {
     entry.put(FileColumns.MEDIA_TYPE, MediaTable.mediaTypeOf(type));
     entry.put(FileColumns.TITLE, file.getName().replaceFirst("\\.[^.]*$", ""));
     entry.put(FileColumns.OWNER_PACKAGE_NAME, app);
-    entry.put(FileColumns.VOLUME_NAME, isSystemSound ? MediaStore.VOLUME_INTERNAL : MediaStore.VOLUME_EXTERNAL_PRIMARY);
+    entry.put(
+        FileColumns.VOLUME_NAME,
+        isSystemSound ? MediaStore.VOLUME_INTERNAL : MediaStore.VOLUME_EXTERNAL_PRIMARY);
     entry.put(FileColumns.DATE_ADDED, now / 1000);
     entry.put(FileColumns.DATE_MODIFIED, now / 1000);
     entry.put(FileColumns.DATE_TAKEN, now);
-    Stream.of(FileColumns.IS_PENDING, FileColumns.IS_TRASHED, FileColumns.IS_FAVORITE, FileColumns.ORIENTATION).forEach(column -> entry.put(column, 0));
-    Stream.of(AudioColumns.IS_RINGTONE, AudioColumns.IS_ALARM, AudioColumns.IS_NOTIFICATION).forEach(column -> entry.put(column, isSystemSound ? 1 : 0));
+    Stream.of(
+            FileColumns.IS_PENDING,
+            FileColumns.IS_TRASHED,
+            FileColumns.IS_FAVORITE,
+            FileColumns.ORIENTATION)
+        .forEach(column -> entry.put(column, 0));
+    Stream.of(AudioColumns.IS_RINGTONE, AudioColumns.IS_ALARM, AudioColumns.IS_NOTIFICATION)
+        .forEach(column -> entry.put(column, isSystemSound ? 1 : 0));
     entry.put(AudioColumns.IS_MUSIC, !isSystemSound && type.startsWith("audio/") ? 1 : 0);
     return entry;
   }
@@ -88,7 +100,8 @@ public final class MediaIndex {
     entry.put(FileColumns.RELATIVE_PATH, SharedFiles.pathOf(folder) + "/");
     entry.put(FileColumns.BUCKET_DISPLAY_NAME, folder.getName());
     entry.put(FileColumns.BUCKET_ID, folder.getPath().toLowerCase(Locale.ROOT).hashCode());
-    if (entry.getAsInteger(FileColumns.MEDIA_TYPE) == FileColumns.MEDIA_TYPE_IMAGE && file.length() > 0) {
+    if (entry.getAsInteger(FileColumns.MEDIA_TYPE) == FileColumns.MEDIA_TYPE_IMAGE
+        && file.length() > 0) {
       BitmapFactory.Options size = new BitmapFactory.Options();
       size.inJustDecodeBounds = true;
       BitmapFactory.decodeFile(file.getPath(), size);

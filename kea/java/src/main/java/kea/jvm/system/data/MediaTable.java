@@ -2,8 +2,9 @@ package kea.jvm.system.data;
 
 import android.content.ContentValues;
 import android.net.Uri;
-import java.util.stream.Stream;
 import android.provider.MediaStore.Files.FileColumns;
+import java.util.stream.Stream;
+
 /** The tables of MediaStore that list files. */
 enum MediaTable {
   IMAGES("images/media", "image", FileColumns.MEDIA_TYPE_IMAGE, "Pictures", "image/jpeg"),
@@ -28,15 +29,25 @@ enum MediaTable {
 
   /** Null for the other tables, such as albums and thumbnails. */
   static MediaTable of(Uri uri) {
-    return Stream.of(values()).filter(table -> uri.getPath().matches("/[^/]+/" + table.path + "(/\\d+)?/?")).findFirst().orElse(null);
+    return Stream.of(values())
+        .filter(table -> uri.getPath().matches("/[^/]+/" + table.path + "(/\\d+)?/?"))
+        .findFirst()
+        .orElse(null);
   }
 
   static MediaTable holding(int mediaType) {
-    return Stream.of(values()).filter(table -> table.mediaType == mediaType).findFirst().orElse(FILES);
+    return Stream.of(values())
+        .filter(table -> table.mediaType == mediaType)
+        .findFirst()
+        .orElse(FILES);
   }
 
   static int mediaTypeOf(String mimeType) {
-    return Stream.of(IMAGES, VIDEO, AUDIO).filter(table -> mimeType.startsWith(table.kind + "/")).mapToInt(table -> table.mediaType).findFirst().orElse(FileColumns.MEDIA_TYPE_NONE);
+    return Stream.of(IMAGES, VIDEO, AUDIO)
+        .filter(table -> mimeType.startsWith(table.kind + "/"))
+        .mapToInt(table -> table.mediaType)
+        .findFirst()
+        .orElse(FileColumns.MEDIA_TYPE_NONE);
   }
 
   boolean lists(ContentValues row) {

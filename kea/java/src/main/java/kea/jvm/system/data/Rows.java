@@ -14,7 +14,10 @@ import java.util.stream.Collectors;
 record Rows(List<String> columns, List<ContentValues> rows) {
   Cursor query(String[] projection, String selection, String[] arguments, String order) {
     try (SQLiteDatabase database = SQLiteDatabase.create(null)) {
-      database.execSQL(columns.stream().map(this::declaration).collect(Collectors.joining(",", "CREATE TABLE t (", ")")));
+      database.execSQL(
+          columns.stream()
+              .map(this::declaration)
+              .collect(Collectors.joining(",", "CREATE TABLE t (", ")")));
       for (ContentValues row : rows) {
         ContentValues known = new ContentValues(row);
         known.keySet().retainAll(columns);
@@ -48,7 +51,10 @@ record Rows(List<String> columns, List<ContentValues> rows) {
     while (from.moveToNext()) {
       MatrixCursor.RowBuilder row = to.newRow();
       for (int i = 0; i < from.getColumnCount(); i++) {
-        row.add(from.getType(i) == Cursor.FIELD_TYPE_INTEGER ? (Object) from.getLong(i) : from.getString(i));
+        row.add(
+            from.getType(i) == Cursor.FIELD_TYPE_INTEGER
+                ? (Object) from.getLong(i)
+                : from.getString(i));
       }
     }
     return to;

@@ -8,12 +8,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import kea.jvm.process.Layout;
-import kea.jvm.runtime.Clock;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import kea.jvm.process.Layout;
+import kea.jvm.runtime.Clock;
+
 /** The media that a new device has. */
 public final class Samples {
   public static final File RINGTONE = Layout.DATA.resolve("system/media/Chime.wav").toFile();

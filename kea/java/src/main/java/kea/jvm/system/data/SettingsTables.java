@@ -18,13 +18,18 @@ final class SettingsTables extends BaseProvider {
   }
 
   @Override
-  public Cursor query(Uri uri, String[] projection, String selection, String[] arguments, String order) {
+  public Cursor query(
+      Uri uri, String[] projection, String selection, String[] arguments, String order) {
     List<String> path = uri.getPathSegments();
-    String name = path.size() > 1 ? path.get(1) : arguments != null && arguments.length == 1 ? arguments[0] : null;
+    String name =
+        path.size() > 1
+            ? path.get(1)
+            : arguments != null && arguments.length == 1 ? arguments[0] : null;
     if (name == null) {
       throw Unsupported.report("a list of all settings");
     }
-    MatrixCursor cursor = new MatrixCursor(projection == null ? new String[] {"_id", "name", "value"} : projection);
+    MatrixCursor cursor =
+        new MatrixCursor(projection == null ? new String[] {"_id", "name", "value"} : projection);
     if (settings.get(name) != null) {
       cursor.newRow().add("_id", 1).add("name", name).add("value", settings.get(name));
     }

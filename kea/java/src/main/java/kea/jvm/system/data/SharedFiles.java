@@ -47,14 +47,18 @@ public final class SharedFiles {
       return DocumentsContract.Document.MIME_TYPE_DIR;
     }
     String extension = file.getName().substring(file.getName().lastIndexOf('.') + 1);
-    String type = MimeTypeMap.getSingleton().getMimeTypeFromExtension(extension.toLowerCase(Locale.ROOT));
+    String type =
+        MimeTypeMap.getSingleton().getMimeTypeFromExtension(extension.toLowerCase(Locale.ROOT));
     return type == null ? ContentResolver.MIME_TYPE_DEFAULT : type;
   }
 
   /** Makes an empty file or a folder, under a name that is free and suits the type. */
   public static File create(File folder, String type, String name) throws FileNotFoundException {
     String valid = FileUtils.buildValidFatFilename(name);
-    File file = type == null ? FileUtils.buildUniqueFile(folder, valid) : FileUtils.buildUniqueFile(folder, type, valid);
+    File file =
+        type == null
+            ? FileUtils.buildUniqueFile(folder, valid)
+            : FileUtils.buildUniqueFile(folder, type, valid);
     folder.mkdirs();
     try {
       if (DocumentsContract.Document.MIME_TYPE_DIR.equals(type)) {
@@ -70,7 +74,8 @@ public final class SharedFiles {
 
   static ParcelFileDescriptor open(File file, String mode) throws FileNotFoundException {
     if (!file.isFile()) {
-      throw Blame.onApp(new FileNotFoundException(file + ": open failed: ENOENT (No such file or directory)"));
+      throw Blame.onApp(
+          new FileNotFoundException(file + ": open failed: ENOENT (No such file or directory)"));
     }
     return ParcelFileDescriptor.open(file, ParcelFileDescriptor.parseMode(mode));
   }

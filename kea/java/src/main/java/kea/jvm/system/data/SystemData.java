@@ -24,9 +24,18 @@ import kea.jvm.system.settings.DeviceSettings;
 public final class SystemData {
   private SystemData() {}
 
-  public static MediaIndex install(Providers providers, OtherApps others, InstalledApp app, Permissions permissions, DeviceSettings settings) {
+  public static MediaIndex install(
+      Providers providers,
+      OtherApps others,
+      InstalledApp app,
+      Permissions permissions,
+      DeviceSettings settings) {
     MediaIndex media = new MediaIndex(app.packageName());
-    for (String sound : List.of(Settings.System.RINGTONE, Settings.System.NOTIFICATION_SOUND, Settings.System.ALARM_ALERT)) {
+    for (String sound :
+        List.of(
+            Settings.System.RINGTONE,
+            Settings.System.NOTIFICATION_SOUND,
+            Settings.System.ALARM_ALERT)) {
       settings.put(sound, media.uriOf(Samples.RINGTONE).toString());
     }
     List<ContentValues> downloads = new ArrayList<>();
@@ -34,20 +43,56 @@ public final class SystemData {
     providers.add(Settings.AUTHORITY, () -> new SettingsTables(settings));
     providers.add("downloads", () -> new DownloadQueue(permissions, downloads));
     providers.add(Documents.AUTHORITY, Documents::new);
-    others.addProvider(new ComponentName("com.android.externalstorage", "com.android.externalstorage.ExternalStorageProvider"), Documents.AUTHORITY, new IntentFilter(DocumentsContract.PROVIDER_INTERFACE));
+    others.addProvider(
+        new ComponentName(
+            "com.android.externalstorage", "com.android.externalstorage.ExternalStorageProvider"),
+        Documents.AUTHORITY,
+        new IntentFilter(DocumentsContract.PROVIDER_INTERFACE));
     addPersonalData(providers, permissions);
     return media;
   }
 
   private static void addPersonalData(Providers providers, Permissions permissions) {
     for (String authority : List.of(ContactsContract.AUTHORITY, "contacts")) {
-      providers.add(authority, () -> new EmptyProvider(permissions, List.of(ContactsContract.Data.class, ContactsContract.PhoneLookup.class, ContactsContract.Groups.class), Manifest.permission.READ_CONTACTS, Manifest.permission.WRITE_CONTACTS));
+      providers.add(
+          authority,
+          () ->
+              new EmptyProvider(
+                  permissions,
+                  List.of(
+                      ContactsContract.Data.class,
+                      ContactsContract.PhoneLookup.class,
+                      ContactsContract.Groups.class),
+                  Manifest.permission.READ_CONTACTS,
+                  Manifest.permission.WRITE_CONTACTS));
     }
     for (String authority : List.of("sms", "mms", "mms-sms")) {
-      providers.add(authority, () -> new EmptyProvider(permissions, List.of(Telephony.Sms.class, Telephony.Mms.class), Manifest.permission.READ_SMS));
+      providers.add(
+          authority,
+          () ->
+              new EmptyProvider(
+                  permissions,
+                  List.of(Telephony.Sms.class, Telephony.Mms.class),
+                  Manifest.permission.READ_SMS));
     }
-    providers.add(CalendarContract.AUTHORITY, () -> new EmptyProvider(permissions, List.of(CalendarContract.Instances.class, CalendarContract.Calendars.class), Manifest.permission.READ_CALENDAR, Manifest.permission.WRITE_CALENDAR));
-    providers.add(CallLog.AUTHORITY, () -> new EmptyProvider(permissions, List.of(CallLog.Calls.class), Manifest.permission.READ_CALL_LOG, Manifest.permission.WRITE_CALL_LOG));
-    providers.add(UserDictionary.AUTHORITY, () -> new EmptyProvider(permissions, List.of(UserDictionary.Words.class)));
+    providers.add(
+        CalendarContract.AUTHORITY,
+        () ->
+            new EmptyProvider(
+                permissions,
+                List.of(CalendarContract.Instances.class, CalendarContract.Calendars.class),
+                Manifest.permission.READ_CALENDAR,
+                Manifest.permission.WRITE_CALENDAR));
+    providers.add(
+        CallLog.AUTHORITY,
+        () ->
+            new EmptyProvider(
+                permissions,
+                List.of(CallLog.Calls.class),
+                Manifest.permission.READ_CALL_LOG,
+                Manifest.permission.WRITE_CALL_LOG));
+    providers.add(
+        UserDictionary.AUTHORITY,
+        () -> new EmptyProvider(permissions, List.of(UserDictionary.Words.class)));
   }
 }

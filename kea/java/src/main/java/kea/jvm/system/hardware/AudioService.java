@@ -10,7 +10,30 @@ import kea.jvm.binder.Ignores;
 import kea.jvm.process.Blame;
 
 /** {@code IAudioService}: it keeps volumes and modes, and no other app wants the focus. */
-@Ignores({"playerAttributes", "playerEvent", "releasePlayer", "playerSessionId", "playerHasOpPlayAudio", "playSoundEffect", "playSoundEffectVolume", "loadSoundEffects", "unloadSoundEffects", "areNavigationRepeatSoundEffectsEnabled", "isMusicActive", "isVolumeFixed", "isBluetoothScoOn", "isBluetoothA2dpOn", "isMicrophoneMuted", "unregisterAudioFocusClient", "forceVolumeControlStream", "getStreamMinVolume", "getAudioProductStrategies", "registerPlaybackCallback", "unregisterPlaybackCallback", "getActivePlaybackConfigurations"})
+@Ignores({
+  "playerAttributes",
+  "playerEvent",
+  "releasePlayer",
+  "playerSessionId",
+  "playerHasOpPlayAudio",
+  "playSoundEffect",
+  "playSoundEffectVolume",
+  "loadSoundEffects",
+  "unloadSoundEffects",
+  "areNavigationRepeatSoundEffectsEnabled",
+  "isMusicActive",
+  "isVolumeFixed",
+  "isBluetoothScoOn",
+  "isBluetoothA2dpOn",
+  "isMicrophoneMuted",
+  "unregisterAudioFocusClient",
+  "forceVolumeControlStream",
+  "getStreamMinVolume",
+  "getAudioProductStrategies",
+  "registerPlaybackCallback",
+  "unregisterPlaybackCallback",
+  "getActivePlaybackConfigurations"
+})
 final class AudioService {
   /** By stream, from {@code STREAM_VOICE_CALL} to {@code STREAM_ASSISTANT}. */
   private static final int[] LOUDEST = {5, 7, 7, 15, 7, 7, 15, 7, 15, 15, 15, 15};
@@ -130,6 +153,14 @@ final class AudioService {
     return Binders.objectOf(IRingtonePlayer.class, new SilentRingtones());
   }
 
-  @Ignores({"play", "playWithVolumeShaping", "playAsync", "stop", "stopAsync", "isPlaying", "setPlaybackProperties"})
+  @Ignores({
+    "play",
+    "playWithVolumeShaping",
+    "playAsync",
+    "stop",
+    "stopAsync",
+    "isPlaying",
+    "setPlaybackProperties"
+  })
   private static final class SilentRingtones {}
 }

@@ -20,7 +20,12 @@ import kea.jvm.system.permission.Permissions;
 import kea.jvm.system.process.Processes;
 
 /** {@code IConnectivityManager}: Wi-Fi if the app may reach ports of the host, else no network. */
-@Ignores({"getProxyForNetwork", "getGlobalProxy", "releasePendingNetworkRequest", "reportNetworkConnectivity"})
+@Ignores({
+  "getProxyForNetwork",
+  "getGlobalProxy",
+  "releasePendingNetworkRequest",
+  "reportNetworkConnectivity"
+})
 final class ConnectivityService {
   private static final int WIFI_ID = 100;
 
@@ -62,25 +67,34 @@ final class ConnectivityService {
 
   @Call
   NetworkInfo getNetworkInfo(int type) {
-    return isNetworkSupported(type) ? describe(type, isOnline && type == ConnectivityManager.TYPE_WIFI) : null;
+    return isNetworkSupported(type)
+        ? describe(type, isOnline && type == ConnectivityManager.TYPE_WIFI)
+        : null;
   }
 
   static NetworkInfo describe(int type, boolean isConnected) {
     NetworkInfo info = new NetworkInfo(type, 0, ConnectivityManager.getNetworkTypeName(type), "");
-    info.setDetailedState(isConnected ? NetworkInfo.DetailedState.CONNECTED : NetworkInfo.DetailedState.DISCONNECTED, null, null);
+    info.setDetailedState(
+        isConnected ? NetworkInfo.DetailedState.CONNECTED : NetworkInfo.DetailedState.DISCONNECTED,
+        null,
+        null);
     info.setIsAvailable(true);
     return info;
   }
 
   @Call
   NetworkInfo[] getAllNetworkInfo() {
-    return new NetworkInfo[] {getNetworkInfo(ConnectivityManager.TYPE_MOBILE), getNetworkInfo(ConnectivityManager.TYPE_WIFI)};
+    return new NetworkInfo[] {
+      getNetworkInfo(ConnectivityManager.TYPE_MOBILE), getNetworkInfo(ConnectivityManager.TYPE_WIFI)
+    };
   }
 
   @Call
   boolean isNetworkSupported(int type) {
     enforceAccess();
-    return type == ConnectivityManager.TYPE_MOBILE || type == ConnectivityManager.TYPE_WIFI || type == ConnectivityManager.TYPE_VPN;
+    return type == ConnectivityManager.TYPE_MOBILE
+        || type == ConnectivityManager.TYPE_WIFI
+        || type == ConnectivityManager.TYPE_VPN;
   }
 
   @Call
@@ -116,8 +130,13 @@ final class ConnectivityService {
 
   /** With no need, it follows the default network. */
   @Call
-  NetworkRequest requestNetwork(int uid, NetworkCapabilities need, int type, Messenger app, int timeout) {
-    permissions.enforce("ConnectivityService", need == null ? Manifest.permission.ACCESS_NETWORK_STATE : Manifest.permission.CHANGE_NETWORK_STATE);
+  NetworkRequest requestNetwork(
+      int uid, NetworkCapabilities need, int type, Messenger app, int timeout) {
+    permissions.enforce(
+        "ConnectivityService",
+        need == null
+            ? Manifest.permission.ACCESS_NETWORK_STATE
+            : Manifest.permission.CHANGE_NETWORK_STATE);
     return register(need == null ? new NetworkCapabilities() : need, app, timeout);
   }
 
@@ -126,7 +145,12 @@ final class ConnectivityService {
   void releaseNetworkRequest() {}
 
   private NetworkRequest register(NetworkCapabilities need, Messenger app, int timeout) {
-    NetworkRequest request = new NetworkRequest(new NetworkCapabilities(need), ConnectivityManager.TYPE_NONE, ++requests, NetworkRequest.Type.LISTEN);
+    NetworkRequest request =
+        new NetworkRequest(
+            new NetworkCapabilities(need),
+            ConnectivityManager.TYPE_NONE,
+            ++requests,
+            NetworkRequest.Type.LISTEN);
     Bundle data = new Bundle();
     data.putParcelable("NetworkRequest", request);
     Message message = new Message();
@@ -157,8 +181,18 @@ final class ConnectivityService {
   }
 
   private static NetworkCapabilities capabilities() {
-    NetworkCapabilities wifi = new NetworkCapabilities().addTransportType(NetworkCapabilities.TRANSPORT_WIFI);
-    IntStream.of(NetworkCapabilities.NET_CAPABILITY_INTERNET, NetworkCapabilities.NET_CAPABILITY_VALIDATED, NetworkCapabilities.NET_CAPABILITY_NOT_METERED, NetworkCapabilities.NET_CAPABILITY_NOT_ROAMING, NetworkCapabilities.NET_CAPABILITY_NOT_CONGESTED, NetworkCapabilities.NET_CAPABILITY_NOT_SUSPENDED, NetworkCapabilities.NET_CAPABILITY_NOT_VCN_MANAGED, NetworkCapabilities.NET_CAPABILITY_FOREGROUND).forEach(wifi::addCapability);
+    NetworkCapabilities wifi =
+        new NetworkCapabilities().addTransportType(NetworkCapabilities.TRANSPORT_WIFI);
+    IntStream.of(
+            NetworkCapabilities.NET_CAPABILITY_INTERNET,
+            NetworkCapabilities.NET_CAPABILITY_VALIDATED,
+            NetworkCapabilities.NET_CAPABILITY_NOT_METERED,
+            NetworkCapabilities.NET_CAPABILITY_NOT_ROAMING,
+            NetworkCapabilities.NET_CAPABILITY_NOT_CONGESTED,
+            NetworkCapabilities.NET_CAPABILITY_NOT_SUSPENDED,
+            NetworkCapabilities.NET_CAPABILITY_NOT_VCN_MANAGED,
+            NetworkCapabilities.NET_CAPABILITY_FOREGROUND)
+        .forEach(wifi::addCapability);
     return wifi;
   }
 

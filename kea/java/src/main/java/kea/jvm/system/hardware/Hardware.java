@@ -1,23 +1,23 @@
 package kea.jvm.system.hardware;
 
-import android.content.Intent;
-import android.net.ConnectivityManager;
-import android.net.wifi.WifiManager;
-import kea.jvm.system.broadcast.Broadcasts;
-import java.util.Map;
 import android.app.admin.DeviceAdminInfo;
 import android.app.admin.DevicePolicyManager;
 import android.content.ComponentName;
 import android.content.Context;
+import android.content.Intent;
 import android.hardware.display.WifiDisplayStatus;
+import android.net.ConnectivityManager;
+import android.net.wifi.WifiManager;
 import android.os.BatteryManager;
 import android.os.BatteryProperty;
 import java.util.List;
+import java.util.Map;
 import kea.jvm.binder.Binders;
 import kea.jvm.binder.Call;
 import kea.jvm.binder.Ignores;
 import kea.jvm.process.Blame;
 import kea.jvm.runtime.AppProcess;
+import kea.jvm.system.broadcast.Broadcasts;
 import kea.jvm.system.packages.InstalledApp;
 import kea.jvm.system.permission.Permissions;
 import kea.jvm.system.process.Processes;
@@ -26,10 +26,12 @@ import kea.jvm.system.process.Processes;
 public final class Hardware {
   private Hardware() {}
 
-  public static void install(Binders binders, Processes processes, Permissions permissions, InstalledApp app) {
+  public static void install(
+      Binders binders, Processes processes, Permissions permissions, InstalledApp app) {
     boolean isOnline = AppProcess.isNetworkAllowed();
     binders.omit("bluetooth_manager", Context.NFC_SERVICE);
-    binders.serve(Context.CONNECTIVITY_SERVICE, new ConnectivityService(processes, permissions, isOnline));
+    binders.serve(
+        Context.CONNECTIVITY_SERVICE, new ConnectivityService(processes, permissions, isOnline));
     binders.serve(Context.WIFI_SERVICE, new WifiService(permissions, app.targetSdk(), isOnline));
     binders.serve(Context.LOCATION_SERVICE, new LocationService(processes, permissions));
     binders.serve(Context.AUDIO_SERVICE, new AudioService());
@@ -55,11 +57,22 @@ public final class Hardware {
           new Intent(ConnectivityManager.CONNECTIVITY_ACTION)
               .addFlags(Intent.FLAG_RECEIVER_REGISTERED_ONLY)
               .putExtra(ConnectivityManager.EXTRA_NETWORK_TYPE, ConnectivityManager.TYPE_WIFI)
-              .putExtra(ConnectivityManager.EXTRA_NETWORK_INFO, ConnectivityService.describe(ConnectivityManager.TYPE_WIFI, true)));
+              .putExtra(
+                  ConnectivityManager.EXTRA_NETWORK_INFO,
+                  ConnectivityService.describe(ConnectivityManager.TYPE_WIFI, true)));
     }
   }
 
-  @Ignores({"registerClientAsUser", "unregisterClient", "registerClientGroupId", "getState", "isPlaybackActive", "setDiscoveryRequest", "setSelectedRoute", "setBluetoothA2dpOn"})
+  @Ignores({
+    "registerClientAsUser",
+    "unregisterClient",
+    "registerClientGroupId",
+    "getState",
+    "isPlaybackActive",
+    "setDiscoveryRequest",
+    "setSelectedRoute",
+    "setBluetoothA2dpOn"
+  })
   private static final class NoRoutes {}
 
   @Ignores({"startWifiDisplayScan", "stopWifiDisplayScan"})
@@ -73,7 +86,13 @@ public final class Hardware {
   @Ignores({"getDeviceList", "getCurrentAccessory"})
   private static final class NothingPlugged {}
 
-  @Ignores({"isAdminActive", "getDeviceOwnerComponent", "getProfileOwnerAsUser", "getCameraDisabled", "removeActiveAdmin"})
+  @Ignores({
+    "isAdminActive",
+    "getDeviceOwnerComponent",
+    "getProfileOwnerAsUser",
+    "getCameraDisabled",
+    "removeActiveAdmin"
+  })
   private static final class NoAdministrator {
     @Call
     List<ComponentName> getActiveAdmins() {
@@ -101,7 +120,10 @@ public final class Hardware {
     }
 
     private static SecurityException refusal(int policy) {
-      return Blame.onApp(new SecurityException("No active admin owned by uid %d for policy #%d".formatted(InstalledApp.UID, policy)));
+      return Blame.onApp(
+          new SecurityException(
+              "No active admin owned by uid %d for policy #%d"
+                  .formatted(InstalledApp.UID, policy)));
     }
   }
 
@@ -111,8 +133,15 @@ public final class Hardware {
 
     @Call
     int getProperty(int id, BatteryProperty out) {
-      Map<Integer, Integer> values = Map.of(BatteryManager.BATTERY_PROPERTY_CAPACITY, 100, BatteryManager.BATTERY_PROPERTY_STATUS, BatteryManager.BATTERY_STATUS_FULL, BatteryManager.BATTERY_PROPERTY_CHARGE_COUNTER, MICROAMPERE_HOURS);
-out.setLong(values.getOrDefault(id, 0));
+      Map<Integer, Integer> values =
+          Map.of(
+              BatteryManager.BATTERY_PROPERTY_CAPACITY,
+              100,
+              BatteryManager.BATTERY_PROPERTY_STATUS,
+              BatteryManager.BATTERY_STATUS_FULL,
+              BatteryManager.BATTERY_PROPERTY_CHARGE_COUNTER,
+              MICROAMPERE_HOURS);
+      out.setLong(values.getOrDefault(id, 0));
       return 0;
     }
   }

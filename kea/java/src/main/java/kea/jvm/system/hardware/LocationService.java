@@ -4,10 +4,10 @@ import android.Manifest;
 import android.location.GeocoderParams;
 import android.location.IGeocodeListener;
 import android.location.ILocationCallback;
+import android.location.Location;
 import android.location.LocationManager;
 import android.location.LocationRequest;
 import android.location.provider.ProviderProperties;
-import android.ondevicepersonalization.Location;
 import android.os.ICancellationSignal;
 import android.os.RemoteException;
 import java.util.ArrayList;
@@ -19,9 +19,21 @@ import kea.jvm.system.permission.Permissions;
 import kea.jvm.system.process.Processes;
 
 /** {@code ILocationManager}: location is on, and never gets a fix. */
-@Ignores({"unregisterLocationListener", "unregisterLocationPendingIntent", "unregisterGnssStatusCallback", "unregisterGnssNmeaCallback", "removeGeofence", "sendExtraCommand"})
+@Ignores({
+  "unregisterLocationListener",
+  "unregisterLocationPendingIntent",
+  "unregisterGnssStatusCallback",
+  "unregisterGnssNmeaCallback",
+  "removeGeofence",
+  "sendExtraCommand"
+})
 final class LocationService {
-  private static final List<String> PROVIDERS = List.of(LocationManager.PASSIVE_PROVIDER, LocationManager.NETWORK_PROVIDER, LocationManager.FUSED_PROVIDER, LocationManager.GPS_PROVIDER);
+  private static final List<String> PROVIDERS =
+      List.of(
+          LocationManager.PASSIVE_PROVIDER,
+          LocationManager.NETWORK_PROVIDER,
+          LocationManager.FUSED_PROVIDER,
+          LocationManager.GPS_PROVIDER);
 
   private final Processes processes;
   private final Permissions permissions;
@@ -32,12 +44,16 @@ final class LocationService {
   }
 
   private void enforceAccess() {
-    permissions.enforce("LocationManagerService", Manifest.permission.ACCESS_COARSE_LOCATION, Manifest.permission.ACCESS_FINE_LOCATION);
+    permissions.enforce(
+        "LocationManagerService",
+        Manifest.permission.ACCESS_COARSE_LOCATION,
+        Manifest.permission.ACCESS_FINE_LOCATION);
   }
 
   private void enforceProvider(String provider) {
     if (!hasProvider(provider)) {
-      throw Blame.onApp(new IllegalArgumentException("provider \"" + provider + "\" does not exist"));
+      throw Blame.onApp(
+          new IllegalArgumentException("provider \"" + provider + "\" does not exist"));
     }
   }
 
@@ -63,7 +79,9 @@ final class LocationService {
 
   @Call
   List<String> getProviders() {
-    boolean mayLocate = permissions.has(Manifest.permission.ACCESS_COARSE_LOCATION) || permissions.has(Manifest.permission.ACCESS_FINE_LOCATION);
+    boolean mayLocate =
+        permissions.has(Manifest.permission.ACCESS_COARSE_LOCATION)
+            || permissions.has(Manifest.permission.ACCESS_FINE_LOCATION);
     return mayLocate ? getAllProviders() : new ArrayList<>();
   }
 
@@ -78,8 +96,12 @@ final class LocationService {
     boolean isGps = provider.equals(LocationManager.GPS_PROVIDER);
     return new ProviderProperties.Builder()
         .setHasSatelliteRequirement(isGps)
-        .setAccuracy(provider.equals(LocationManager.NETWORK_PROVIDER) ? ProviderProperties.ACCURACY_COARSE : ProviderProperties.ACCURACY_FINE)
-        .setPowerUsage(isGps ? ProviderProperties.POWER_USAGE_HIGH : ProviderProperties.POWER_USAGE_LOW)
+        .setAccuracy(
+            provider.equals(LocationManager.NETWORK_PROVIDER)
+                ? ProviderProperties.ACCURACY_COARSE
+                : ProviderProperties.ACCURACY_FINE)
+        .setPowerUsage(
+            isGps ? ProviderProperties.POWER_USAGE_HIGH : ProviderProperties.POWER_USAGE_LOW)
         .build();
   }
 
@@ -90,7 +112,8 @@ final class LocationService {
   }
 
   @Call
-  ICancellationSignal getCurrentLocation(String provider, LocationRequest request, ILocationCallback callback) {
+  ICancellationSignal getCurrentLocation(
+      String provider, LocationRequest request, ILocationCallback callback) {
     registerLocationListener(provider);
     processes.send(thread -> callback.onLocation(null));
     return null;
@@ -124,12 +147,23 @@ final class LocationService {
 
   /** The caller blocks until it is answered, and the listener only hands the answer over. */
   @Call
-  void getFromLocation(double latitude, double longitude, int most, GeocoderParams params, IGeocodeListener listener) throws RemoteException {
+  void getFromLocation(
+      double latitude, double longitude, int most, GeocoderParams params, IGeocodeListener listener)
+      throws RemoteException {
     getFromLocationName(null, 0, 0, 0, 0, most, params, listener);
   }
 
   @Call
-  void getFromLocationName(String name, double south, double west, double north, double east, int most, GeocoderParams params, IGeocodeListener listener) throws RemoteException {
+  void getFromLocationName(
+      String name,
+      double south,
+      double west,
+      double north,
+      double east,
+      int most,
+      GeocoderParams params,
+      IGeocodeListener listener)
+      throws RemoteException {
     listener.onResults("Service not Available", List.of());
   }
 }

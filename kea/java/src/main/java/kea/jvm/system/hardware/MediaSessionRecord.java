@@ -1,11 +1,7 @@
 package kea.jvm.system.hardware;
 
-import android.content.pm.ParceledListSlice;
-import android.net.Uri;
-import android.os.Process;
-import android.os.ResultReceiver;
-import kea.jvm.system.packages.InstalledApp;
 import android.app.PendingIntent;
+import android.content.pm.ParceledListSlice;
 import android.media.MediaMetadata;
 import android.media.session.ISessionCallback;
 import android.media.session.ISessionController;
@@ -13,20 +9,29 @@ import android.media.session.ISessionControllerCallback;
 import android.media.session.MediaSession;
 import android.media.session.ParcelableListBinder;
 import android.media.session.PlaybackState;
+import android.net.Uri;
 import android.os.Bundle;
 import android.os.IBinder;
+import android.os.Process;
 import android.os.RemoteException;
+import android.os.ResultReceiver;
 import java.util.ArrayList;
 import java.util.List;
 import kea.jvm.binder.Binders;
 import kea.jvm.binder.Call;
 import kea.jvm.binder.Ignores;
+import kea.jvm.system.packages.InstalledApp;
 
 /**
  * One media session. Only the app refers to it, so it dies with the process. The callbacks that it
  * calls only post to the app's handlers.
  */
-@Ignores({"setActive", "setMediaButtonReceiver", "setMediaButtonBroadcastReceiver", "setPlaybackToLocal"})
+@Ignores({
+  "setActive",
+  "setMediaButtonReceiver",
+  "setMediaButtonBroadcastReceiver",
+  "setPlaybackToLocal"
+})
 final class MediaSessionRecord {
   private interface News {
     void tell(ISessionControllerCallback listener) throws RemoteException;
@@ -35,7 +40,8 @@ final class MediaSessionRecord {
   private final String app;
   private final ISessionCallback owner;
   private final String tag;
-  private final ISessionController controller = Binders.objectOf(ISessionController.class, new Controller());
+  private final ISessionController controller =
+      Binders.objectOf(ISessionController.class, new Controller());
   private final List<ISessionControllerCallback> listeners = new ArrayList<>();
   private MediaMetadata metadata;
   private PlaybackState state;
@@ -133,126 +139,125 @@ final class MediaSessionRecord {
       listeners.remove(listener);
     }
 
-@Call
-String getPackageName() {
-return app;
-}
+    @Call
+    String getPackageName() {
+      return app;
+    }
 
-@Call
-String getTag() {
-return tag;
-}
+    @Call
+    String getTag() {
+      return tag;
+    }
 
-@Call
-MediaMetadata getMetadata() {
-return metadata;
-}
+    @Call
+    MediaMetadata getMetadata() {
+      return metadata;
+    }
 
-@Call
-PlaybackState getPlaybackState() {
-return state;
-}
+    @Call
+    PlaybackState getPlaybackState() {
+      return state;
+    }
 
-@Call
-ParceledListSlice<MediaSession.QueueItem> getQueue() {
-return queue == null ? null : new ParceledListSlice<>(queue);
-}
+    @Call
+    ParceledListSlice<MediaSession.QueueItem> getQueue() {
+      return queue == null ? null : new ParceledListSlice<>(queue);
+    }
 
-@Call
-CharSequence getQueueTitle() {
-return queueTitle;
-}
+    @Call
+    CharSequence getQueueTitle() {
+      return queueTitle;
+    }
 
-@Call
-Bundle getExtras() {
-return extras;
-}
+    @Call
+    Bundle getExtras() {
+      return extras;
+    }
 
-@Call
-PendingIntent getLaunchPendingIntent() {
-return launch;
-}
+    @Call
+    PendingIntent getLaunchPendingIntent() {
+      return launch;
+    }
 
-@Call
-long getFlags() {
-return flags;
-}
+    @Call
+    long getFlags() {
+      return flags;
+    }
 
-@Call
-int getRatingType() {
-return ratingType;
-}
+    @Call
+    int getRatingType() {
+      return ratingType;
+    }
 
+    @Call
+    void sendCommand(String caller, String command, Bundle data, ResultReceiver reply)
+        throws RemoteException {
+      owner.onCommand(app, Process.myPid(), InstalledApp.UID, command, data, reply);
+    }
 
-@Call
-void sendCommand(String caller, String command, Bundle data, ResultReceiver reply) throws RemoteException {
-owner.onCommand(app, Process.myPid(), InstalledApp.UID, command, data, reply);
-}
+    @Call
+    void prepare() throws RemoteException {
+      owner.onPrepare(app, Process.myPid(), InstalledApp.UID);
+    }
 
-@Call
-void prepare() throws RemoteException {
-owner.onPrepare(app, Process.myPid(), InstalledApp.UID);
-}
+    @Call
+    void play() throws RemoteException {
+      owner.onPlay(app, Process.myPid(), InstalledApp.UID);
+    }
 
-@Call
-void play() throws RemoteException {
-owner.onPlay(app, Process.myPid(), InstalledApp.UID);
-}
+    @Call
+    void playFromMediaId(String caller, String id, Bundle data) throws RemoteException {
+      owner.onPlayFromMediaId(app, Process.myPid(), InstalledApp.UID, id, data);
+    }
 
-@Call
-void playFromMediaId(String caller, String id, Bundle data) throws RemoteException {
-owner.onPlayFromMediaId(app, Process.myPid(), InstalledApp.UID, id, data);
-}
+    @Call
+    void playFromUri(String caller, Uri uri, Bundle data) throws RemoteException {
+      owner.onPlayFromUri(app, Process.myPid(), InstalledApp.UID, uri, data);
+    }
 
-@Call
-void playFromUri(String caller, Uri uri, Bundle data) throws RemoteException {
-owner.onPlayFromUri(app, Process.myPid(), InstalledApp.UID, uri, data);
-}
+    @Call
+    void skipToQueueItem(String caller, long id) throws RemoteException {
+      owner.onSkipToTrack(app, Process.myPid(), InstalledApp.UID, id);
+    }
 
-@Call
-void skipToQueueItem(String caller, long id) throws RemoteException {
-owner.onSkipToTrack(app, Process.myPid(), InstalledApp.UID, id);
-}
+    @Call
+    void pause() throws RemoteException {
+      owner.onPause(app, Process.myPid(), InstalledApp.UID);
+    }
 
-@Call
-void pause() throws RemoteException {
-owner.onPause(app, Process.myPid(), InstalledApp.UID);
-}
+    @Call
+    void stop() throws RemoteException {
+      owner.onStop(app, Process.myPid(), InstalledApp.UID);
+    }
 
-@Call
-void stop() throws RemoteException {
-owner.onStop(app, Process.myPid(), InstalledApp.UID);
-}
+    @Call
+    void next() throws RemoteException {
+      owner.onNext(app, Process.myPid(), InstalledApp.UID);
+    }
 
-@Call
-void next() throws RemoteException {
-owner.onNext(app, Process.myPid(), InstalledApp.UID);
-}
+    @Call
+    void previous() throws RemoteException {
+      owner.onPrevious(app, Process.myPid(), InstalledApp.UID);
+    }
 
-@Call
-void previous() throws RemoteException {
-owner.onPrevious(app, Process.myPid(), InstalledApp.UID);
-}
+    @Call
+    void fastForward() throws RemoteException {
+      owner.onFastForward(app, Process.myPid(), InstalledApp.UID);
+    }
 
-@Call
-void fastForward() throws RemoteException {
-owner.onFastForward(app, Process.myPid(), InstalledApp.UID);
-}
+    @Call
+    void rewind() throws RemoteException {
+      owner.onRewind(app, Process.myPid(), InstalledApp.UID);
+    }
 
-@Call
-void rewind() throws RemoteException {
-owner.onRewind(app, Process.myPid(), InstalledApp.UID);
-}
+    @Call
+    void seekTo(String caller, long position) throws RemoteException {
+      owner.onSeekTo(app, Process.myPid(), InstalledApp.UID, position);
+    }
 
-@Call
-void seekTo(String caller, long position) throws RemoteException {
-owner.onSeekTo(app, Process.myPid(), InstalledApp.UID, position);
-}
-
-@Call
-void sendCustomAction(String caller, String action, Bundle data) throws RemoteException {
-owner.onCustomAction(app, Process.myPid(), InstalledApp.UID, action, data);
-}
-
+    @Call
+    void sendCustomAction(String caller, String action, Bundle data) throws RemoteException {
+      owner.onCustomAction(app, Process.myPid(), InstalledApp.UID, action, data);
+    }
   }
 }

@@ -1,7 +1,7 @@
 package kea.jvm.system.hardware;
 
+import android.media.session.ISession;
 import android.media.session.ISessionCallback;
-import android.security.identity.ISession;
 import kea.jvm.binder.Binders;
 import kea.jvm.binder.Call;
 import kea.jvm.binder.Ignores;

@@ -10,7 +10,17 @@ import kea.jvm.process.Blame;
  * plays silently, and for the same time.
  */
 public final class Playback {
-  private enum State { IDLE, INITIALIZED, PREPARED, STARTED, PAUSED, COMPLETED, STOPPED, ERROR, RELEASED }
+  private enum State {
+    IDLE,
+    INITIALIZED,
+    PREPARED,
+    STARTED,
+    PAUSED,
+    COMPLETED,
+    STOPPED,
+    ERROR,
+    RELEASED
+  }
 
   /** Who hears the player's events, by their numbers in {@code MediaPlayer}. */
   public interface Listener {

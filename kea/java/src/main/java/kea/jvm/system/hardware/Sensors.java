@@ -28,11 +28,13 @@ public final class Sensors {
           new Kind(Sensor.TYPE_ORIENTATION, "Orientation", 360, 0, -90, 0),
           new Kind(Sensor.TYPE_GYROSCOPE, "Gyroscope", 16, 0, 0, 0),
           new Kind(Sensor.TYPE_LIGHT, "Light", 40_000, 200),
-          new Kind(Sensor.TYPE_PRESSURE, "Pressure", 1100, SensorManager.PRESSURE_STANDARD_ATMOSPHERE),
+          new Kind(
+              Sensor.TYPE_PRESSURE, "Pressure", 1100, SensorManager.PRESSURE_STANDARD_ATMOSPHERE),
           new Kind(Sensor.TYPE_PROXIMITY, "Proximity", 5, 5),
           new Kind(Sensor.TYPE_GRAVITY, "Gravity", 2 * G, 0, G, 0),
           new Kind(Sensor.TYPE_LINEAR_ACCELERATION, "Linear acceleration", 2 * G, 0, 0, 0),
-          new Kind(Sensor.TYPE_ROTATION_VECTOR, "Rotation vector", 1, HALF_ROOT, 0, 0, HALF_ROOT, 0));
+          new Kind(
+              Sensor.TYPE_ROTATION_VECTOR, "Rotation vector", 1, HALF_ROOT, 0, 0, HALF_ROOT, 0));
 
   private final List<Sensor> all = KINDS.stream().map(Sensors::describe).toList();
   private final List<Subscription> awaited = Collections.synchronizedList(new ArrayList<>());
@@ -46,7 +48,24 @@ public final class Sensors {
   private static Sensor describe(Kind kind) {
     // The proximity sensor is the one that wakes the phone.
     int flags = kind.type() == Sensor.TYPE_PROXIMITY ? 1 : 0;
-    return new Sensor(new InputSensorInfo(kind.name(), "kea", 1, kind.type(), kind.type(), kind.range(), 0.01f, 1, PERIOD_MICROS, 0, 0, "", "", 0, flags, 0));
+    return new Sensor(
+        new InputSensorInfo(
+            kind.name(),
+            "kea",
+            1,
+            kind.type(),
+            kind.type(),
+            kind.range(),
+            0.01f,
+            1,
+            PERIOD_MICROS,
+            0,
+            0,
+            "",
+            "",
+            0,
+            flags,
+            0));
   }
 
   public List<Sensor> list() {
@@ -61,13 +80,20 @@ public final class Sensors {
 
   /** With no sensor, it is for all of them. */
   public void stop(SensorEventListener listener, Sensor sensor) {
-    awaited.removeIf(each -> each.listener() == listener && (sensor == null || each.sensor() == sensor));
+    awaited.removeIf(
+        each -> each.listener() == listener && (sensor == null || each.sensor() == sensor));
   }
 
   private void report(Subscription due) {
     if (awaited.removeIf(each -> each == due)) {
       float[] values = KINDS.get(all.indexOf(due.sensor())).reading().clone();
-      due.listener().onSensorChanged(new SensorEvent(due.sensor(), SensorManager.SENSOR_STATUS_ACCURACY_HIGH, Clock.nanoTime(), values));
+      due.listener()
+          .onSensorChanged(
+              new SensorEvent(
+                  due.sensor(),
+                  SensorManager.SENSOR_STATUS_ACCURACY_HIGH,
+                  Clock.nanoTime(),
+                  values));
     }
   }
 }

@@ -34,14 +34,33 @@ final class Telephony {
 
     /** Since Android 10 no app gets one. An older app that has the permission is spared a crash. */
     String identifier(String call) {
-      if (targetSdk >= Build.VERSION_CODES.Q || !permissions.has(Manifest.permission.READ_PHONE_STATE)) {
-        throw Blame.onApp(new SecurityException("%s: The uid %d does not meet the requirements to access device identifiers.".formatted(call, InstalledApp.UID)));
+      if (targetSdk >= Build.VERSION_CODES.Q
+          || !permissions.has(Manifest.permission.READ_PHONE_STATE)) {
+        throw Blame.onApp(
+            new SecurityException(
+                "%s: The uid %d does not meet the requirements to access device identifiers."
+                    .formatted(call, InstalledApp.UID)));
       }
       return null;
     }
   }
 
-  @Ignores({"getCallState", "getCallStateForSubscription", "getDataState", "getDataStateForSubId", "getDataActivity", "getDataActivityForSubId", "hasIccCard", "hasIccCardUsingSlotIndex", "isDataEnabled", "isUserDataEnabled", "isDataEnabledForReason", "getCellLocation", "getAllCellInfo", "getLine1NumberForDisplay"})
+  @Ignores({
+    "getCallState",
+    "getCallStateForSubscription",
+    "getDataState",
+    "getDataStateForSubId",
+    "getDataActivity",
+    "getDataActivityForSubId",
+    "hasIccCard",
+    "hasIccCardUsingSlotIndex",
+    "isDataEnabled",
+    "isUserDataEnabled",
+    "isDataEnabledForReason",
+    "getCellLocation",
+    "getAllCellInfo",
+    "getLine1NumberForDisplay"
+  })
   private record Phone(Guard guard) {
     @Call
     int getActivePhoneTypeForSlot() {
@@ -96,12 +115,25 @@ final class Telephony {
 
     @Call
     String getLine1NumberForSubscriber() {
-      guard.permissions().enforce("getLine1Number", Manifest.permission.READ_PHONE_STATE, Manifest.permission.READ_SMS, Manifest.permission.READ_PHONE_NUMBERS);
+      guard
+          .permissions()
+          .enforce(
+              "getLine1Number",
+              Manifest.permission.READ_PHONE_STATE,
+              Manifest.permission.READ_SMS,
+              Manifest.permission.READ_PHONE_NUMBERS);
       return null;
     }
   }
 
-  @Ignores({"getActiveSubscriptionInfo", "getActiveSubscriptionInfoForSimSlotIndex", "getActiveSubscriptionInfoList", "getActiveSubInfoCount", "getActiveSubIdList", "getPhoneId"})
+  @Ignores({
+    "getActiveSubscriptionInfo",
+    "getActiveSubscriptionInfoForSimSlotIndex",
+    "getActiveSubscriptionInfoList",
+    "getActiveSubInfoCount",
+    "getActiveSubIdList",
+    "getPhoneId"
+  })
   private static final class Subscriptions {
     @Call
     int getDefaultSubId() {
@@ -139,7 +171,11 @@ final class Telephony {
     }
   }
 
-  @Ignores({"listenWithEventList", "addOnSubscriptionsChangedListener", "removeOnSubscriptionsChangedListener"})
+  @Ignores({
+    "listenWithEventList",
+    "addOnSubscriptionsChangedListener",
+    "removeOnSubscriptionsChangedListener"
+  })
   private static final class Registry {}
 
   @Ignores({"getCallState", "getCallStateUsingPackage", "isInCall"})

@@ -13,7 +13,14 @@ import kea.jvm.process.Layout;
 import kea.jvm.system.permission.Permissions;
 
 /** {@code IWallpaperManager}: it takes a new wallpaper, which nothing shows. */
-@Ignores({"getWallpaperInfo", "getWallpaperInfoWithFlags", "getWallpaperColors", "registerWallpaperColorsCallback", "unregisterWallpaperColorsCallback", "setDimensionHints"})
+@Ignores({
+  "getWallpaperInfo",
+  "getWallpaperInfoWithFlags",
+  "getWallpaperColors",
+  "registerWallpaperColorsCallback",
+  "unregisterWallpaperColorsCallback",
+  "setDimensionHints"
+})
 final class WallpaperService {
   private final Permissions permissions;
 
@@ -33,9 +40,18 @@ final class WallpaperService {
 
   /** The caller waits for the callback, which only counts a latch down. */
   @Call
-  ParcelFileDescriptor setWallpaper(String name, String packageName, Rect crop, boolean backsUp, Bundle extras, int which, IWallpaperManagerCallback done) throws FileNotFoundException, RemoteException {
+  ParcelFileDescriptor setWallpaper(
+      String name,
+      String packageName,
+      Rect crop,
+      boolean backsUp,
+      Bundle extras,
+      int which,
+      IWallpaperManagerCallback done)
+      throws FileNotFoundException, RemoteException {
     permissions.enforce("WallpaperManagerService", Manifest.permission.SET_WALLPAPER);
     done.onWallpaperChanged();
-    return ParcelFileDescriptor.open(Layout.DATA.resolve("wallpaper").toFile(), ParcelFileDescriptor.parseMode("rwt"));
+    return ParcelFileDescriptor.open(
+        Layout.DATA.resolve("wallpaper").toFile(), ParcelFileDescriptor.parseMode("rwt"));
   }
 }

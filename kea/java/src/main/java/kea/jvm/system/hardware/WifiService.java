@@ -15,7 +15,13 @@ import kea.jvm.binder.Ignores;
 import kea.jvm.system.permission.Permissions;
 
 /** {@code IWifiManager}: the radio is on, and a scan finds nothing. */
-@Ignores({"getVerboseLoggingLevel", "isScanAlwaysAvailable", "updateWifiLockWorkSource", "acquireMulticastLock", "releaseMulticastLock"})
+@Ignores({
+  "getVerboseLoggingLevel",
+  "isScanAlwaysAvailable",
+  "updateWifiLockWorkSource",
+  "acquireMulticastLock",
+  "releaseMulticastLock"
+})
 final class WifiService {
   private static final int STRONG_SIGNAL = -50;
 

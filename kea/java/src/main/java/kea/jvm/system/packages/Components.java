@@ -59,7 +59,11 @@ public final class Components {
 
   List<ResolveInfo> providers(Intent intent, String type, long flags) {
     List<Candidate> all = candidates(manifest.providers, flags);
-    others.providers.forEach((info, filter) -> all.add(new Candidate(info.getComponentName(), List.of(filter), () -> new ProviderInfo(info))));
+    others.providers.forEach(
+        (info, filter) ->
+            all.add(
+                new Candidate(
+                    info.getComponentName(), List.of(filter), () -> new ProviderInfo(info))));
     return matching(all, intent, type, flags);
   }
 

@@ -1,18 +1,18 @@
 package kea.jvm.system.packages;
 
-import android.content.Intent;
-import android.content.pm.ProviderInfo;
-import java.util.function.Consumer;
 import android.content.ComponentName;
+import android.content.Intent;
 import android.content.IntentFilter;
 import android.content.pm.ActivityInfo;
 import android.content.pm.ApplicationInfo;
+import android.content.pm.ProviderInfo;
 import android.os.Build;
 import android.os.Process;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import kea.jvm.process.Layout;
 import kea.jvm.system.page.StandIn;

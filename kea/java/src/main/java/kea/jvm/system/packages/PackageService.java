@@ -18,6 +18,7 @@ import android.os.Parcelable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kea.jvm.binder.Call;
 import kea.jvm.binder.Ignores;
@@ -43,9 +44,12 @@ public final class PackageService {
   private final InstalledApp app;
   private final OtherApps others;
   private final Components components;
+  private final Supplier<Set<String>> granted;
   private final long installedAt = Clock.currentTimeMillis();
 
-  public PackageService(InstalledApp app, OtherApps others, Components components) {
+  public PackageService(
+      InstalledApp app, OtherApps others, Components components, Supplier<Set<String>> granted) {
+    this.granted = granted;
     this.app = app;
     this.others = others;
     this.components = components;
@@ -60,7 +64,7 @@ public final class PackageService {
           (int) flags,
           installedAt,
           installedAt,
-          Set.of(),
+          granted.get(),
           Components.USER);
     }
     ApplicationInfo other = getApplicationInfo(name, flags);
