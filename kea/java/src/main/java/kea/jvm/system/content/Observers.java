@@ -37,11 +37,13 @@ public final class Observers {
 
   /** A change reaches the observers of its URI and below, and those above that asked for it. */
   public static boolean reaches(Uri changed, Uri observed, boolean withDescendants) {
-    List<String> change = changed.getPathSegments();
-    List<String> watch = observed.getPathSegments();
-    int shared = Math.min(change.size(), watch.size());
     return Objects.equals(changed.getAuthority(), observed.getAuthority())
-        && change.subList(0, shared).equals(watch.subList(0, shared))
+        && reaches(changed.getPathSegments(), observed.getPathSegments(), withDescendants);
+  }
+
+  static boolean reaches(List<String> change, List<String> watch, boolean withDescendants) {
+    int shared = Math.min(change.size(), watch.size());
+    return change.subList(0, shared).equals(watch.subList(0, shared))
         && (withDescendants || change.size() <= watch.size());
   }
 
