@@ -82,9 +82,16 @@ impl Session {
             }
             Action::OpenNotifications => self.send(Input::OpenNotifications),
             Action::Background => {
-                self.send(Input::Key(Key::Home))?;
-                self.wait_for(self.timing.wait_timeout, |screen| (!screen.shows_app()).then_some(()))?;
+                self.go_home()?;
                 self.launch()
+            }
+            Action::KillInBackground => {
+                self.go_home()?;
+                match self.driver.kill_in_background() {
+                    Ok(()) => self.launch(),
+                    Err(fault @ Fault::Unsupported(_)) => self.launch().and(Err(fault.into())),
+                    Err(fault) => Err(fault.into()),
+                }
             }
             Action::Resume => self.launch(),
             Action::Restart => {
@@ -92,6 +99,11 @@ impl Session {
                 self.launch()
             }
         }
+    }
+
+    fn go_home(&mut self) -> Result<(), Halt> {
+        self.send(Input::Key(Key::Home))?;
+        self.wait_for(self.timing.wait_timeout, |screen| (!screen.shows_app()).then_some(())).map(drop)
     }
 
     /// Starts the app or brings it back, and waits for it or for its permission prompt.

@@ -71,6 +71,12 @@ impl App {
         self.act(Action::Background);
     }
 
+    /// Goes to the home screen, kills the app's process as Android does when memory is short, and goes back to the
+    /// app, which must rebuild its screen from its saved state. HarmonyOS cannot do this.
+    pub fn kill_in_background(&self) {
+        self.act(Action::KillInBackground);
+    }
+
     /// Brings the app to the front, after [`Key::Home`] for example.
     pub fn resume(&self) {
         self.act(Action::Resume);

@@ -33,6 +33,13 @@ pub trait Driver: Send {
 
     fn stop(&mut self) -> Result<(), Fault>;
 
+    /// Kills the process of an app that is in the background, and keeps its task and saved state.
+    fn kill_in_background(&mut self) -> Result<(), Fault> {
+        Err(Fault::Unsupported(
+            "this device cannot kill an app's process and keep its saved state".to_owned(),
+        ))
+    }
+
     /// Stops the app and erases its data. Grants its permissions again under `grant_perm`.
     fn clear(&mut self) -> Result<(), Fault>;
 

@@ -109,6 +109,8 @@ pub enum Action {
     OpenNotifications,
     /// Goes to the home screen and back to the app.
     Background,
+    /// Goes to the home screen, kills the app's process, and goes back to the app.
+    KillInBackground,
     /// Brings the app to the front, or starts it.
     Resume,
     /// Stops the app and starts it again, with its data.
@@ -187,6 +189,7 @@ impl Action {
             Self::Rotate { to } => format!("rotate(Orientation::{to:?})"),
             Self::OpenNotifications => "open_notifications()".to_owned(),
             Self::Background => "background()".to_owned(),
+            Self::KillInBackground => "kill_in_background()".to_owned(),
             Self::Resume => "resume()".to_owned(),
             Self::Restart => "restart()".to_owned(),
         }
@@ -229,6 +232,9 @@ impl fmt::Display for Action {
             Self::Rotate { to } => write!(f, "Rotate to {}", word(to)),
             Self::OpenNotifications => f.write_str("Open the notifications"),
             Self::Background => f.write_str("Go to the home screen and back to the app"),
+            Self::KillInBackground => {
+                f.write_str("Go to the home screen, kill the app's process, and go back to the app")
+            }
             Self::Resume => f.write_str("Return to the app"),
             Self::Restart => f.write_str("Restart the app"),
         }

@@ -84,6 +84,11 @@ impl Steps {
         self.act(Action::Background)
     }
 
+    /// Goes to the home screen, kills the app's process, and goes back to the app.
+    pub fn kill_in_background(self) -> Self {
+        self.act(Action::KillInBackground)
+    }
+
     /// Brings the app to the front.
     pub fn resume(self) -> Self {
         self.act(Action::Resume)

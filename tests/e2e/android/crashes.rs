@@ -37,6 +37,21 @@ fn each_kind_is_reported_at_once_and_only_once() {
 }
 
 #[test]
+fn a_kill_in_the_background_starts_a_new_process_and_is_no_crash() {
+    let mut driver = Bench::new("").launched();
+    let process = |driver: &mut dyn Driver| {
+        driver.shell(&format!("pidof {PACKAGE}"), Duration::from_secs(10)).unwrap().output
+    };
+    let first = process(&mut *driver);
+    driver.send(&Input::Key(kea::Key::Home)).unwrap();
+    driver.kill_in_background().unwrap();
+    driver.launch().unwrap();
+    assert!(driver.dump().unwrap().shows_app());
+    assert_ne!(process(&mut *driver), first);
+    assert_eq!(up_to_now(&mut *driver), []);
+}
+
+#[test]
 fn a_hang_becomes_an_anr_within_one_dump_before_and_after_android_11() {
     let hang = |api: u32| {
         let mut driver = Bench::new(&format!("+phone+api={api}")).launched();

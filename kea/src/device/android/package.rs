@@ -1,7 +1,8 @@
 //! The app under test, on the device.
 
 use std::io::ErrorKind;
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use super::adb::Adb;
 use super::changes::{Change, path_of};
@@ -12,6 +13,8 @@ use crate::device::{Fault, unknown_app};
 use crate::probe::quote;
 
 const LAUNCH_WITHIN: Duration = Duration::from_secs(20);
+const KILL_WITHIN: Duration = Duration::from_secs(10);
+const KILL_EVERY: Duration = Duration::from_millis(250);
 /// As a launcher does: NEW_TASK and RESET_TASK_IF_NEEDED. Any other intent would stack a second activity.
 const AS_ICON: &str = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER -f 0x10200000";
 
@@ -109,6 +112,20 @@ impl Package {
         let command = format!("am force-stop {}", self.quoted);
         let ran = adb.shell(&command)?;
         if ran.status == 0 { Ok(()) } else { Err(adb.lost(&command, ran.output.trim())) }
+    }
+
+    /// `am kill` silently spares a process until its activities have stopped, so it is repeated.
+    pub fn kill_in_background(&self, adb: &Adb) -> Result<(), Fault> {
+        let began = Instant::now();
+        let why = loop {
+            match adb.shell(&format!("am kill {0}; pidof {0}", self.quoted))?.status {
+                0 if began.elapsed() < KILL_WITHIN => thread::sleep(KILL_EVERY),
+                0 => break "Android keeps the app's process alive, as it does for a foreground service",
+                1 => return Ok(()),
+                _ => break "the device has no `pidof`, to tell whether the app's process was killed",
+            }
+        };
+        Err(Fault::Unsupported(why.to_owned()))
     }
 
     pub fn clear(&self, adb: &Adb) -> Result<(), Fault> {

@@ -102,6 +102,10 @@ impl Driver for Phone {
         self.with_package(|package, adb| package.stop(adb))
     }
 
+    fn kill_in_background(&mut self) -> Result<(), Fault> {
+        self.with_package(|package, adb| package.kill_in_background(adb))
+    }
+
     fn clear(&mut self) -> Result<(), Fault> {
         self.with_package(|package, adb| package.clear(adb))
     }

@@ -274,6 +274,10 @@ impl Driver for Jvm {
         self.end_app(&Request::Stop)
     }
 
+    fn kill_in_background(&mut self) -> Result<(), Fault> {
+        self.ask(&Request::Kill).map(drop)
+    }
+
     fn clear(&mut self) -> Result<(), Fault> {
         self.end_app(&Request::Clear)
     }

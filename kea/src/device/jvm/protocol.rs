@@ -27,6 +27,7 @@ pub struct Greeting {
 pub enum Request<'a> {
     Launch,
     Stop,
+    Kill,
     Clear,
     Tap { x: i32, y: i32 },
     LongPress { x: i32, y: i32 },
