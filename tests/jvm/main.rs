@@ -1,0 +1,73 @@
+//! The `jvm` device from end to end, on APKs that are built from `apps/` and on ApiDemos.
+//!
+//! What the cases expect is what Android's documentation and sources say of a phone. With `SUITE` set, this program
+//! is instead a kea test target made of that module's properties.
+
+mod api_demos;
+mod apks;
+mod components;
+mod lab;
+mod lifecycle;
+mod other_apps;
+mod process;
+mod refusals;
+mod sandbox;
+mod stack;
+mod verdicts;
+mod windows;
+
+#[allow(dead_code, reason = "other tests use the rest")]
+#[path = "../harness/program.rs"]
+mod program;
+
+use std::process::ExitCode;
+
+use kea::internal::harness::{self, Registration};
+use libtest_mimic::{Arguments, Completion, Trial};
+
+const SUITE: &str = "JVM_TEST_SUITE";
+
+/// The named functions as trials, which are ignored since they need a JDK, Maven, bubblewrap and aapt.
+#[macro_export]
+macro_rules! cases {
+    ($($case:ident),* $(,)?) => {
+        pub fn cases() -> Vec<libtest_mimic::Trial> {
+            vec![$($crate::case(module_path!(), stringify!($case), $case),)*]
+        }
+    };
+}
+
+fn case(module: &'static str, name: &str, body: fn()) -> Trial {
+    let module = module.trim_start_matches("jvm::");
+    let run = move || {
+        if module == "api_demos" && !api_demos::apk().is_some_and(|apk| apk.exists()) {
+            return Ok(Completion::ignored_with("needs ApiDemos in the folder KEA_APKS"));
+        }
+        body();
+        Ok(Completion::Completed)
+    };
+    Trial::ignorable_test(format!("{module}::{name}"), run).with_ignored_flag(true)
+}
+
+fn main() -> ExitCode {
+    if let Ok(suite) = std::env::var(SUITE) {
+        let mut registrations = Registration::all();
+        registrations.retain(|registration| registration.module_path.ends_with(&format!("::{suite}")));
+        return harness::main_of(&registrations, ".", None);
+    }
+    // The slowest come first.
+    let modules = [
+        api_demos::cases,
+        verdicts::cases,
+        sandbox::cases,
+        refusals::cases,
+        process::cases,
+        lifecycle::cases,
+        stack::cases,
+        windows::cases,
+        components::cases,
+        other_apps::cases,
+    ];
+    libtest_mimic::run(&Arguments::from_args(), modules.iter().flat_map(|cases| cases()).collect())
+        .exit_code()
+}
