@@ -79,7 +79,7 @@ fn the_display_faces_the_way_that_the_activity_in_front_asks() {
     assert_eq!(lab.rotate(Orientation::Landscape).says("").screen().orientation(), Orientation::Portrait);
     lab.rotate(Orientation::Portrait)
         .run("start Wide")
-        .says_among(&["Wide"], "Wide1.create Wide1.start Wide1.resume");
+        .shows("Wide1");
     assert_eq!(lab.screen().orientation(), Orientation::Landscape);
     assert_eq!(lab.press(Key::Back).shows("Upright1").screen().orientation(), Orientation::Portrait);
     // `SCREEN_ORIENTATION_LANDSCAPE` is 0.

@@ -27,6 +27,9 @@ public final class ActivityRecord {
   /** Who waits for an activity's result. */
   record Caller(ActivityRecord activity, String who, int requestCode) {}
 
+  private static final int TURNING_CHANGES =
+      ActivityInfo.CONFIG_ORIENTATION | ActivityInfo.CONFIG_SCREEN_SIZE;
+
   final IBinder token = new Binder();
   final ActivityInfo info;
   final Intent intent;
@@ -69,6 +72,15 @@ public final class ActivityRecord {
 
   public boolean isResumed() {
     return state == State.RESUMED;
+  }
+
+  /** Whether it does not itself handle a change from its own configuration to this one. */
+  public boolean mustBeRemadeFor(Configuration next) {
+    return (changesTo(next) & ~info.getRealConfigChanged()) != 0;
+  }
+
+  int changesTo(Configuration next) {
+    return configuration.diff(next) & TURNING_CHANGES;
   }
 
   /** An alias is the same activity as its target. */

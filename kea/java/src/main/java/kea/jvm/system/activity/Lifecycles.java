@@ -17,9 +17,6 @@ import kea.jvm.system.process.Processes;
  * destroyed.
  */
 public final class Lifecycles {
-  private static final int TURNING_CHANGES =
-      ActivityInfo.CONFIG_ORIENTATION | ActivityInfo.CONFIG_SCREEN_SIZE;
-
   private final Tasks tasks;
   private final Screen screen;
   private final Transactions transactions;
@@ -54,6 +51,9 @@ public final class Lifecycles {
     for (ActivityRecord record : tasks.records()) {
       if (record.isResumed() && record != top) {
         pause(record, top);
+      } else if (record.isFinishing && record.state == State.STOPPED) {
+        // It cannot be seen, so it does not wait for the next one to be idle.
+        retire(record);
       }
     }
     if (tasks.records().stream().noneMatch(record -> record.state == State.PAUSING)) {
@@ -116,8 +116,8 @@ public final class Lifecycles {
 
   /** Returns whether the activity was made anew, for a change that it does not handle itself. */
   private boolean adaptToDisplay(ActivityRecord record, boolean isTop) {
-    int changes = record.configuration.diff(screen.configuration()) & TURNING_CHANGES;
-    if ((changes & ~record.info.getRealConfigChanged()) != 0) {
+    int changes = record.changesTo(screen.configuration());
+    if (record.mustBeRemadeFor(screen.configuration())) {
       transactions.relaunch(record, changes, isTop);
       return true;
     }

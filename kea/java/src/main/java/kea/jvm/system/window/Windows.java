@@ -168,8 +168,10 @@ public final class Windows {
     return new MergedConfiguration(screen.configuration(), screen.override());
   }
 
+  /** The windows of an activity that is about to be made anew are told nothing. */
   private void announceTurn(AppWindow window) {
-    if (window.isShown()) {
+    if (window.isShown()
+        && (window.activity == null || !window.activity.mustBeRemadeFor(screen.configuration()))) {
       ClientWindowFrames frames = layOut(window);
       MergedConfiguration configuration = configuration();
       processes.send(
