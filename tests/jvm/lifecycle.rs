@@ -77,9 +77,7 @@ fn config_changes_spares_the_activity_only_if_it_names_the_size_too() {
 fn the_display_faces_the_way_that_the_activity_in_front_asks() {
     let mut lab = Lab::after(&["start Upright"]);
     assert_eq!(lab.rotate(Orientation::Landscape).says("").screen().orientation(), Orientation::Portrait);
-    lab.rotate(Orientation::Portrait)
-        .run("start Wide")
-        .shows("Wide1");
+    lab.rotate(Orientation::Portrait).run("start Wide").shows("Wide1");
     assert_eq!(lab.screen().orientation(), Orientation::Landscape);
     assert_eq!(lab.press(Key::Back).shows("Upright1").screen().orientation(), Orientation::Portrait);
     // `SCREEN_ORIENTATION_LANDSCAPE` is 0.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use kea::internal::device::CrashKind;
+use kea::internal::device::{CrashKind, Fault};
 use kea::prelude::*;
 
 use crate::lab::Lab;
@@ -58,7 +58,7 @@ fn after_a_kill_each_activity_returns_from_its_saved_state_when_it_is_shown() {
 
 fn a_kill_spares_an_app_that_can_be_seen() {
     let mut lab = Lab::after(&["count"]);
-    lab.driver().kill_in_background().unwrap();
+    assert!(matches!(lab.driver().kill_in_background(), Err(Fault::Unsupported(_))));
     lab.run("count").says("memory=2 disk=2");
 }
 

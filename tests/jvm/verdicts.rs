@@ -23,6 +23,7 @@ mod needs {
 
     #[kea::property]
     fn shows_a_web_page(app: &App) {
+        run(app, "start A");
         run(app, "web");
     }
 
@@ -62,7 +63,7 @@ fn what_the_device_lacks_is_listed_and_is_neither_a_finding_nor_a_pass() {
     let listed = ended.result["unsupported"].as_array().unwrap_or_else(|| panic!("{}", ended.output()));
     for (property, need, place) in [
         ("calls_a_native_method", "native", "kea.lab.Commands"),
-        ("shows_a_web_page", "WebView", "kea.lab.Commands.web"),
+        ("shows_a_web_page", "WebView", "kea.lab.Activities$A"),
         ("trusts_a_made_up_answer", "getApplicationRestrictions", "kea.lab.Commands.trustMadeUpAnswer"),
         ("uses_the_shell", "app.shell", ""),
     ] {
@@ -83,7 +84,7 @@ fn state_that_is_lost_in_process_death_is_found_and_replays() {
     let (project, apk) = (Project::new(), apks::built("lab"));
     let ended = lab::start(&project, &apk, "faults", "--count 12").wait();
     ended.exits(101).has_verdict("the_query_survives_process_death", "passed");
-    ended.has_verdict("the_command_survives_process_death", "failed").says("kill the app's process");
+    ended.has_verdict("the_command_survives_process_death", "failed").says("reproduced 3 of 3");
     let replay = format!("--replay {}", project.saved()[0].strip_prefix(project.path("")).unwrap().display());
     lab::start(&project, &apk, "faults", &replay)
         .wait()

@@ -110,6 +110,7 @@ impl Jvm {
             Some(error) if matches!(request, Request::Screenshot | Request::Stop | Request::Clear) => {
                 Err(Fault::Lost(clip(error, LONGEST_LINE)))
             }
+            Some(why) if matches!(request, Request::Kill) => Err(Fault::Unsupported(clip(why, LONGEST_LINE))),
             // Nobody knows how much of it was done.
             Some(error) => Err(self.lack(Need::new(error))),
             None => Ok(reply.jpeg),

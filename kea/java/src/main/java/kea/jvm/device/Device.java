@@ -127,10 +127,11 @@ final class Device {
   }
 
   /** As {@code am kill}, which spares an app that can be seen or has a foreground service. */
-  private void killInBackground() {
-    if (!system.tasks.showsApp() && !system.appComponents.services.hasForeground()) {
-      scheduler.endProcess(AndroidProcess.End.KILLED);
+  private void killInBackground() throws JSONException {
+    if (system.tasks.showsApp() || system.appComponents.services.hasForeground()) {
+      throw new JSONException("Android spares an app that is seen or has a foreground service");
     }
+    scheduler.endProcess(AndroidProcess.End.KILLED);
   }
 
   private void awaitChange(long millis) throws IOException {
