@@ -48,6 +48,8 @@ public abstract class LabActivity extends Activity {
     EditText field = new EditText(this);
     field.setContentDescription("command");
     field.setShowSoftInputOnFocus(false);
+    // A cursor that blinks would make each wait cost two frames a second.
+    field.setCursorVisible(false);
     field.addTextChangedListener(
         new TextWatcher() {
           @Override
