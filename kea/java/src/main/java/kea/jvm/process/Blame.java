@@ -1,9 +1,11 @@
 package kea.jvm.process;
 
+import java.lang.reflect.InaccessibleObjectException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import kea.jvm.record.MadeUp;
 import kea.jvm.runtime.AppProcess;
 import kea.jvm.runtime.Unsupported;
@@ -39,7 +41,8 @@ public final class Blame {
       if (link instanceof OutOfMemoryError) {
         return Optional.of("more memory than the sandbox has");
       }
-      if (link instanceof LinkageError && !isFailedInitializer(link)) {
+      if (link instanceof LinkageError && !isFailedInitializer(link)
+          || link instanceof InaccessibleObjectException) {
         String first = String.valueOf(link.getMessage()).lines().findFirst().orElse("");
         return Optional.of(link.getClass().getSimpleName() + ": " + first);
       }
@@ -56,14 +59,24 @@ public final class Blame {
   }
 
   private static Optional<String> thrownByModel(Throwable cause) {
-    if (cause instanceof StackOverflowError || cause.getClass().getName().startsWith("android.")) {
+    if (cause instanceof StackOverflowError) {
       return Optional.empty();
     }
-    return Arrays.stream(cause.getStackTrace())
-        .filter(frame -> !isPlatform(frame))
+    List<StackTraceElement> frames =
+        Arrays.stream(cause.getStackTrace())
+            .takeWhile(frame -> !AppProcess.isAppFrame(frame) && !isCopying(frame))
+            .filter(frame -> !isPlatform(frame))
+            .toList();
+    boolean isAndroids = cause.getClass().getName().startsWith("android.");
+    Stream<StackTraceElement> thrower =
+        frames.stream()
+            .limit(isAndroids ? 0 : 1)
+            .filter(Stacks::isModel)
+            .filter(frame -> !ANDROID_NATIVES.matcher(frame.getClassName()).matches());
+    Stream<StackTraceElement> askers =
+        frames.stream().filter(frame -> frame.getClassName().startsWith("kea.jvm.system."));
+    return Stream.concat(thrower, askers)
         .findFirst()
-        .filter(Stacks::isModel)
-        .filter(frame -> !ANDROID_NATIVES.matcher(frame.getClassName()).matches())
         .map(
             frame ->
                 "more than the model can do: %s in %s.%s"
@@ -71,6 +84,11 @@ public final class Blame {
                         cause.getClass().getSimpleName(),
                         frame.getClassName(),
                         frame.getMethodName()));
+  }
+
+  /** A value that cannot be put in a parcel fails on a phone too. */
+  private static boolean isCopying(StackTraceElement frame) {
+    return frame.getClassName().equals("kea.jvm.binder.Parcels");
   }
 
   /** The JDK and Robolectric's libraries throw on behalf of their caller. */

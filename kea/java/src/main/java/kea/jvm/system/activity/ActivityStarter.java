@@ -12,6 +12,7 @@ import android.os.IBinder;
 import java.util.List;
 import java.util.function.Function;
 import kea.jvm.binder.Parcels;
+import kea.jvm.record.MadeUp;
 import kea.jvm.system.activity.ActivityRecord.Caller;
 import kea.jvm.system.packages.Components;
 import kea.jvm.system.packages.InstalledApp;
@@ -61,6 +62,9 @@ public final class ActivityStarter {
     }
     List<ResolveInfo> found = components.activities(intent, type, RESOLVING);
     if (found.isEmpty()) {
+      if (intent.getComponent() == null && others.mayLackHandlerOf(intent.getAction())) {
+        MadeUp.answer("whether an app handles " + intent.getAction());
+      }
       return intent.getComponent() == null
           ? ActivityManager.START_INTENT_NOT_RESOLVED
           : ActivityManager.START_CLASS_NOT_FOUND;

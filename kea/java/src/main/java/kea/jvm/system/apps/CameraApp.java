@@ -25,6 +25,7 @@ final class CameraApp implements StandIn {
 
   private final Launch launch;
   private final Processes processes;
+  private boolean hasPicture;
 
   CameraApp(Launch launch, Processes processes) {
     this.launch = launch;
@@ -34,14 +35,17 @@ final class CameraApp implements StandIn {
   @Override
   public Page page() {
     Page page = new Page(PACKAGE).text("title", "Camera");
-    if (Objects.toString(launch.intent().getAction()).startsWith(MediaStore.ACTION_IMAGE_CAPTURE)) {
-      page.button("shutter_button", "Shutter", this::shoot);
+    String action = Objects.toString(launch.intent().getAction());
+    if (hasPicture) {
+      page.button("done_button", "Done", this::deliver);
+    } else if (action.startsWith(MediaStore.ACTION_IMAGE_CAPTURE)) {
+      page.button("shutter_button", "Shutter", () -> hasPicture = true);
     }
     return page.button(
         "cancel_button", "Cancel", () -> launch.finish(Activity.RESULT_CANCELED, null));
   }
 
-  private void shoot() {
+  private void deliver() {
     Uri output = launch.intent().getParcelableExtra(MediaStore.EXTRA_OUTPUT, Uri.class);
     if (output == null) {
       launch.finish(

@@ -151,6 +151,7 @@ final class PlainApps {
         new Filter(
             DevicePolicyManager.ACTION_ADD_DEVICE_ADMIN,
             DevicePolicyManager.ACTION_SET_NEW_PASSWORD,
+            Intent.ACTION_PICK_ACTIVITY,
             Intent.ACTION_POWER_USAGE_SUMMARY,
             Intent.ACTION_SET_WALLPAPER,
             WallpaperManager.ACTION_CHANGE_LIVE_WALLPAPER,

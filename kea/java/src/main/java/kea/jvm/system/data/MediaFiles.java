@@ -6,6 +6,7 @@ import android.content.ContentUris;
 import android.content.ContentValues;
 import android.content.Intent;
 import android.database.Cursor;
+import android.database.MatrixCursor;
 import android.net.Uri;
 import android.os.Build;
 import android.os.Bundle;
@@ -87,6 +88,10 @@ final class MediaFiles extends BaseProvider {
   @Override
   public Cursor query(
       Uri uri, String[] projection, String selection, String[] arguments, String order) {
+    if (uri.equals(MediaStore.getMediaScannerUri())) {
+      // No row means that no scan is under way.
+      return new MatrixCursor(new String[] {MediaStore.MEDIA_SCANNER_VOLUME});
+    }
     return rows(uri).query(projection, selection, arguments, order);
   }
 

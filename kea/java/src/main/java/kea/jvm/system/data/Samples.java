@@ -19,7 +19,9 @@ import kea.jvm.runtime.Clock;
 public final class Samples {
   public static final File RINGTONE = Layout.DATA.resolve("system/media/Chime.wav").toFile();
 
-  private static final int PHOTO_WIDTH = 640;
+  /** Readers of EXIF take a file of under 5,000 bytes for no photo at all. */
+  private static final int PHOTO_WIDTH = 1280;
+
   private static final int SAMPLE_RATE = 8000;
   private static byte[] jpeg;
 

@@ -8,10 +8,13 @@ import android.content.pm.ApplicationInfo;
 import android.content.pm.ProviderInfo;
 import android.os.Build;
 import android.os.Process;
+import android.provider.MediaStore;
+import android.speech.RecognizerIntent;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import kea.jvm.process.Layout;
@@ -19,6 +22,10 @@ import kea.jvm.system.page.StandIn;
 
 /** The apps that the device has beside the one under test. Their activities are stand-ins. */
 public final class OtherApps {
+  /** Android's documentation tells apps that a phone may have nothing for these. */
+  private static final Set<String> OPTIONAL_ACTIONS =
+      Set.of(RecognizerIntent.ACTION_RECOGNIZE_SPEECH, MediaStore.Audio.Media.RECORD_SOUND_ACTION);
+
   record Entry(
       ActivityInfo info, List<IntentFilter> filters, Function<StandIn.Launch, StandIn> maker) {}
 
@@ -89,6 +96,16 @@ public final class OtherApps {
   public Function<StandIn.Launch, StandIn> makerOf(ComponentName name) {
     Entry entry = find(name);
     return entry == null ? null : entry.maker();
+  }
+
+  /** Whether an action is one of Android's own that a phone may handle, and no stand-in knows. */
+  public boolean mayLackHandlerOf(String action) {
+    return action != null
+        && action.matches("(com\\.)?android\\..*")
+        && !OPTIONAL_ACTIONS.contains(action)
+        && activities.stream()
+            .flatMap(entry -> entry.filters().stream())
+            .noneMatch(filter -> filter.hasAction(action));
   }
 
   Entry find(ComponentName name) {
