@@ -1,5 +1,7 @@
 package kea.jvm.system.data;
 
+import android.database.sqlite.SQLiteException;
+import kea.jvm.record.MadeUp;
 import android.content.ContentValues;
 import android.database.Cursor;
 import android.database.MatrixCursor;
@@ -27,6 +29,10 @@ record Rows(List<String> columns, List<ContentValues> rows) {
       try (Cursor found = database.query("t", projection, where, arguments, null, null, order)) {
         return copy(found);
       }
+    } catch (SQLiteException e) {
+      // A phone's table has hidden columns too, so the query may be sound.
+      MadeUp.answer("a query that the system's provider cannot compile");
+      throw e;
     }
   }
 

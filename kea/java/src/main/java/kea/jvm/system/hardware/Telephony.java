@@ -1,5 +1,7 @@
 package kea.jvm.system.hardware;
 
+import android.telephony.CellIdentity;
+import android.telephony.CellIdentityGsm;
 import android.Manifest;
 import android.content.Context;
 import android.os.Build;
@@ -57,7 +59,6 @@ final class Telephony {
     "isDataEnabled",
     "isUserDataEnabled",
     "isDataEnabledForReason",
-    "getCellLocation",
     "getAllCellInfo",
     "getLine1NumberForDisplay"
   })
@@ -89,6 +90,19 @@ final class Telephony {
     int getDataNetworkTypeForSubscriber() {
       guard.readState("getDataNetworkTypeForSubscriber");
       return TelephonyManager.NETWORK_TYPE_UNKNOWN;
+    }
+
+    /** An empty identity, which the app is given as null. */
+    @Call
+    CellIdentity getCellLocation() {
+      guard.permissions().enforce("getCellLocation", Manifest.permission.ACCESS_COARSE_LOCATION, Manifest.permission.ACCESS_FINE_LOCATION);
+      return new CellIdentityGsm();
+    }
+
+    @Call
+    String getDeviceSoftwareVersionForSlot() {
+      guard.readState("getDeviceSoftwareVersionForSlot");
+      return "00";
     }
 
     @Call
