@@ -20,7 +20,7 @@ public final class Linker {
       Pattern.compile(
           """
           (java|res|assets|META-INF)/.* | resources.arsc | AndroidManifest.xml | .*/
-          | com/android/(server|car|ims/rcs|phone|internal/telephony/\\w+)/.*
+          | com/android/(server|car|ims/rcs|phone|internal/telephony/(?!util)\\w+)/.*
           | android/(car|hardware/(radio/\\w+|wifi|tv|audio|gnss|broadcastradio))/.*
           """,
           Pattern.COMMENTS);

@@ -6,7 +6,10 @@ import android.system.StructStat;
 import android.system.StructStatVfs;
 import android.system.StructTimespec;
 import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -67,6 +70,21 @@ final class FilePatch {
     if (!new File(path).delete()) {
       throw new ErrnoException("remove", OsConstants.ENOENT);
     }
+  }
+
+  /** The channel stays open, since closing it would close the caller's descriptor. */
+  public static long lseek(Object os, FileDescriptor file, long offset, int whence)
+      throws ErrnoException {
+    FileChannel channel = new FileInputStream(file).getChannel();
+    return call(
+        "lseek",
+        () -> {
+          long base =
+              whence == OsConstants.SEEK_SET
+                  ? 0
+                  : whence == OsConstants.SEEK_CUR ? channel.position() : channel.size();
+          return channel.position(base + offset).position();
+        });
   }
 
   public static int getuid() {

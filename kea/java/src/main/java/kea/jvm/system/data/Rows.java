@@ -1,16 +1,16 @@
 package kea.jvm.system.data;
 
-import android.database.sqlite.SQLiteException;
-import kea.jvm.record.MadeUp;
 import android.content.ContentValues;
 import android.database.Cursor;
 import android.database.MatrixCursor;
 import android.database.sqlite.SQLiteDatabase;
+import android.database.sqlite.SQLiteException;
 import android.provider.BaseColumns;
 import android.text.TextUtils;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import kea.jvm.record.MadeUp;
 
 /** Answers a query over rows that are kept in memory, with SQLite's own reading of the clauses. */
 record Rows(List<String> columns, List<ContentValues> rows) {

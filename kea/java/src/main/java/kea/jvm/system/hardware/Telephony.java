@@ -1,10 +1,10 @@
 package kea.jvm.system.hardware;
 
-import android.telephony.CellIdentity;
-import android.telephony.CellIdentityGsm;
 import android.Manifest;
 import android.content.Context;
 import android.os.Build;
+import android.telephony.CellIdentity;
+import android.telephony.CellIdentityGsm;
 import android.telephony.SubscriptionManager;
 import android.telephony.TelephonyManager;
 import kea.jvm.binder.Binders;
@@ -95,7 +95,12 @@ final class Telephony {
     /** An empty identity, which the app is given as null. */
     @Call
     CellIdentity getCellLocation() {
-      guard.permissions().enforce("getCellLocation", Manifest.permission.ACCESS_COARSE_LOCATION, Manifest.permission.ACCESS_FINE_LOCATION);
+      guard
+          .permissions()
+          .enforce(
+              "getCellLocation",
+              Manifest.permission.ACCESS_COARSE_LOCATION,
+              Manifest.permission.ACCESS_FINE_LOCATION);
       return new CellIdentityGsm();
     }
 
