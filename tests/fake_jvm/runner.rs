@@ -108,6 +108,7 @@ impl Fake {
         match what {
             "started" => process.is_starting = false,
             "home" => process.is_behind = true,
+            "web" => process.status = "blank",
             "arm" => process.is_armed = true,
             "search" => (process.status, process.timer) = ("searching", Some((DELAY_MS, "found"))),
             "found" => process.status = "found",
@@ -152,6 +153,7 @@ impl Fake {
         let (kind, whole) = (if process.is_some() { "app" } else { "foreign" }, [0, 0, 500, 1000]);
         let root = json!({"class": "Frame", "bounds": whole, "children": children});
         json!({"width": 500, "height": 1000, "activity": process.map(|_| "org.example.Main"),
+            "lacks": process.is_some_and(|process| process.status == "blank").then_some("a WebView page"),
             "windows": [{"kind": kind, "package": "org.example", "bounds": whole, "root": root}]})
     }
 }

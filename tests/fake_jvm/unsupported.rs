@@ -48,6 +48,38 @@ mod watchful {
     }
 }
 
+mod blank_page {
+    use kea::prelude::*;
+
+    #[kea::property]
+    fn reads_the_page(app: &App) {
+        app.find(id("web")).click();
+        app.expect(text("Terms")).to_exist();
+    }
+
+    #[kea::property]
+    fn follows_a_link(app: &App) {
+        app.find(id("web")).click();
+        app.find(text("Terms")).click();
+    }
+
+    #[kea::invariant]
+    fn is_never_blank(s: &Screen) {
+        assert!(!s.has(text("blank")));
+    }
+}
+
+#[test]
+fn a_violation_on_a_screen_that_lacks_something_is_unsupported() {
+    let ended = run("blank_page", App::with(&["plain", "web"]), settings(100));
+    for name in ["reads_the_page", "follows_a_link"] {
+        assert_eq!(ended.test(name)["verdict"], "unsupported", "{}", ended.result);
+    }
+    assert_eq!(ended.test("is_never_blank")["failures"], json!([]));
+    assert_eq!(ended.result["unsupported"][0]["need"], "a WebView page");
+    assert_eq!(ended.times("web"), 3);
+}
+
 #[test]
 fn every_policy_meets_a_need_once_and_every_report_tells_of_it() {
     for policy in POLICIES {

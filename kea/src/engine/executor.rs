@@ -7,7 +7,7 @@ use super::judge::{self, Judge};
 use super::ledger::Run;
 use super::outcome::{Abort, Failure, Nature, Origin, Outcome, Performed, Taken, Unmet};
 use crate::app::{App, Deed, Halt, Pace, Shot};
-use crate::device::{Capability, CrashSearch, Fault};
+use crate::device::{Capability, CrashSearch, Fault, Need};
 use crate::draw::{Choice, Draw, Source};
 use crate::property::{Heartbeat, Hook, Models, Stopped};
 use crate::screen::{Action, Key, Screen, WindowKind};
@@ -81,7 +81,12 @@ impl Executor {
         self.app.lock().take_deeds();
         if crashes.is_empty() {
             initialized?;
-            return Ok(self.check_invariants(screen)?.1);
+            // A first screen that lacks something does not keep the app from being explored.
+            return if screen.lacks().is_some() {
+                Ok(Vec::new())
+            } else {
+                Ok(self.check_invariants(screen)?.1)
+            };
         }
         Ok(crashes)
     }
@@ -241,6 +246,10 @@ impl Executor {
             Step::Act(action) => (self.act(action, manner, before)?, None),
             Step::Check { property, .. } => self.check(property, manner, before)?,
         };
+        let is_overdue = violation.as_ref().is_some_and(|it| it.nature == Nature::Overdue);
+        if matches!(outcome, Outcome::Violated | Outcome::Missing(_)) && !is_overdue {
+            self.app.lock().settler.screen().map_or(Ok(()), require_whole)?;
+        }
         let is_quick = matches!((step, manner), (Step::Act(_), Manner::Exploring));
         Ok((outcome, violation, self.app.lock().settle(if is_quick { Pace::Quick } else { Pace::Still })?))
     }
@@ -356,6 +365,9 @@ impl Executor {
         }
         let screen = self.app.lock().settle(Pace::Quiet)?;
         let broken = self.judge().broken_invariants(&screen, true);
+        if !broken.is_empty() {
+            require_whole(&screen)?;
+        }
         Ok((screen, broken))
     }
 
@@ -365,10 +377,20 @@ impl Executor {
             Deed::Acted { before, .. } => Some(&before.screen),
             _ => None,
         });
-        let broken = screens.skip(1).flat_map(|screen| self.judge().broken_invariants(screen, false));
+        let broken = screens
+            .skip(1)
+            .filter(|screen| screen.lacks().is_none())
+            .flat_map(|screen| self.judge().broken_invariants(screen, false));
         let nature = if self.app.lock().is_timeless() { Nature::Assertion } else { Nature::Glimpsed };
         broken.map(|failure| Failure { nature, ..failure }).collect()
     }
+}
+
+/// What seems wrong on a screen that the device shows only in part may be right on a phone.
+fn require_whole(screen: &Screen) -> Result<(), Abort> {
+    let Some(what) = screen.lacks() else { return Ok(()) };
+    let at = screen.activity().unwrap_or_default().to_owned();
+    Err(Abort::Lacking(Box::new(Need { at, ..Need::new(what) })))
 }
 
 fn outcome_of(halt: Halt) -> Result<Outcome, Abort> {

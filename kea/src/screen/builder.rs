@@ -22,6 +22,8 @@ impl std::error::Error for TooLarge {}
 /// Builds a [`Screen`] from a depth-first walk. A widget with no open parent is the root of a window.
 #[derive(Default)]
 pub struct ScreenBuilder {
+    /// What a phone would show here and this device cannot, such as a web page.
+    pub lacks: Option<String>,
     windows: Vec<Vec<Entry>>,
     open: Vec<usize>,
     count: usize,
@@ -91,6 +93,7 @@ impl ScreenBuilder {
             orientation: layout.orientation,
             as_dumped: layout.as_dumped,
             activity: layout.activity,
+            lacks: self.lacks,
             index: Default::default(),
         })
     }

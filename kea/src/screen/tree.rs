@@ -20,6 +20,7 @@ pub(super) struct Tree {
     pub orientation: Orientation,
     pub as_dumped: fn(&str) -> Cow<'_, str>,
     pub activity: Option<String>,
+    pub lacks: Option<String>,
     pub index: OnceLock<Index>,
 }
 
@@ -120,7 +121,8 @@ impl Screen {
         let mut entries = self.0.entries.clone();
         entries.iter_mut().map(|entry| &mut entry.widget).for_each(change);
         let (windows, activity) = (self.0.windows.clone(), self.0.activity.clone());
-        Self::new(Tree { entries, windows, activity, index: OnceLock::new(), ..*self.0 })
+        let lacks = self.0.lacks.clone();
+        Self::new(Tree { entries, windows, activity, lacks, index: OnceLock::new(), ..*self.0 })
     }
 
     pub(super) fn entries(&self) -> &[Entry] {
@@ -153,6 +155,11 @@ impl Screen {
 
     pub(crate) fn activity(&self) -> Option<&str> {
         self.0.activity.as_deref()
+    }
+
+    /// What a phone would show here and this device cannot. Nothing can be violated on such a screen.
+    pub(crate) fn lacks(&self) -> Option<&str> {
+        self.0.lacks.as_deref()
     }
 
     pub(crate) fn as_dumped<'a>(&self, text: &'a str) -> Cow<'a, str> {

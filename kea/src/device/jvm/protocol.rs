@@ -86,6 +86,7 @@ pub struct Display {
     #[serde(default)]
     pub landscape: bool,
     pub activity: Option<String>,
+    pub lacks: Option<String>,
     pub windows: Vec<Window>,
 }
 

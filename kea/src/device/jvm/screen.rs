@@ -29,6 +29,7 @@ pub fn build(display: Display) -> Result<Screen, TooLarge> {
             builder.open(widget(node, &window.package))?;
         }
     }
+    builder.lacks = display.lacks.filter(|lacks| !lacks.is_empty());
     Ok(builder.finish(Layout {
         windows,
         display: Bounds::new(0, 0, display.width, display.height),
