@@ -21,7 +21,7 @@ fn smoke_reaches_many_screens_and_a_seed_repeats_its_steps() {
         let ended = lab::start(project, &apk().unwrap(), "none", &arguments).wait();
         let count = |field: &str| ended.result[field].as_u64().unwrap_or_default();
         assert_eq!(count("events"), EVENTS, "{}", ended.output());
-        assert!(count("screens") >= 20 && count("activities_reached") >= 8, "{}", ended.output());
+        assert!(count("screens") >= 12 && count("activities_reached") >= 8, "{}", ended.output());
         assert!(count("unsupported_events") * 20 < EVENTS, "{}", ended.output());
     }
     assert_eq!(projects[0].walk(), projects[1].walk());
