@@ -1,4 +1,4 @@
-//! The `jvm` device from end to end, on APKs that are built from `apps/` and on ApiDemos.
+//! The `jvm` device from end to end, on APKs that are built from `apps/` and on other people's.
 //!
 //! What the cases expect is what Android's documentation and sources say of a phone. With `SUITE` set, this program
 //! is instead a kea test target made of that module's properties.
@@ -10,6 +10,7 @@ mod lab;
 mod lifecycle;
 mod other_apps;
 mod process;
+mod published;
 mod refusals;
 mod sandbox;
 mod stack;
@@ -20,6 +21,7 @@ mod windows;
 #[path = "../harness/program.rs"]
 mod program;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use kea::internal::harness::{self, Registration};
@@ -38,15 +40,24 @@ macro_rules! cases {
 }
 
 fn case(module: &'static str, name: &str, body: fn()) -> Trial {
-    let module = module.trim_start_matches("jvm::");
     let run = move || {
-        if module == "api_demos" && !api_demos::apk().is_some_and(|apk| apk.exists()) {
-            return Ok(Completion::ignored_with("needs ApiDemos in the folder KEA_APKS"));
-        }
         body();
+        Ok(())
+    };
+    Trial::test(format!("{}::{name}", module.trim_start_matches("jvm::")), run).with_ignored_flag(true)
+}
+
+/// A trial of somebody else's APK, which stays ignored unless the folder `KEA_APKS` has that file.
+fn listed_app_case(name: String, file: &'static str, body: impl FnOnce(&Path) + Send + 'static) -> Trial {
+    let run = move || {
+        let apk = std::env::var_os("KEA_APKS").map(|folder| Path::new(&folder).join(file));
+        let Some(apk) = apk.and_then(|apk| apk.canonicalize().ok()) else {
+            return Ok(Completion::ignored_with(format!("needs {file} in the folder KEA_APKS")));
+        };
+        body(&apk);
         Ok(Completion::Completed)
     };
-    Trial::ignorable_test(format!("{module}::{name}"), run).with_ignored_flag(true)
+    Trial::ignorable_test(name, run).with_ignored_flag(true)
 }
 
 fn main() -> ExitCode {
@@ -57,6 +68,7 @@ fn main() -> ExitCode {
     }
     // The slowest come first.
     let modules = [
+        published::cases,
         api_demos::cases,
         verdicts::cases,
         sandbox::cases,

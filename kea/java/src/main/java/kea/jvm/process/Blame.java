@@ -16,6 +16,9 @@ public final class Blame {
   private static final Pattern ANDROID_NATIVES =
       Pattern.compile("org\\.robolectric\\.nativeruntime\\.\\w+Natives|kea\\.jvm\\.runtime\\..*");
 
+  private static final Pattern PHONE_CLASSES =
+      Pattern.compile("(javax?|dalvik|libcore|android(?!\\.support|\\.arch)|com\\.android)\\..*");
+
   private Blame() {}
 
   /**
@@ -41,8 +44,7 @@ public final class Blame {
       if (link instanceof OutOfMemoryError) {
         return Optional.of("more memory than the sandbox has");
       }
-      if (link instanceof LinkageError && !isFailedInitializer(link)
-          || link instanceof InaccessibleObjectException) {
+      if (comesFromTheJvm(link)) {
         String first = String.valueOf(link.getMessage()).lines().findFirst().orElse("");
         return Optional.of(link.getClass().getSimpleName() + ": " + first);
       }
@@ -53,9 +55,20 @@ public final class Blame {
                 Optional.ofNullable(MadeUp.behind(cause)).map(call -> "a true answer to " + call));
   }
 
+  /** Whether the JVM or the JDK has refused what Android's runtime would have taken. */
+  private static boolean comesFromTheJvm(Throwable link) {
+    return link instanceof LinkageError && !isFailedInitializer(link)
+        || link instanceof InaccessibleObjectException
+        || link instanceof ClassNotFoundException
+            && PHONE_CLASSES.matcher(String.valueOf(link.getMessage())).matches()
+        || link.getClass().getName().equals("java.util.IllegalFormatArgumentIndexException");
+  }
+
   private static boolean isFailedInitializer(Throwable link) {
+    // A later use of the class gets only the text of the first failure, which may have been ours.
     return link instanceof ExceptionInInitializerError
-        || link.getCause() instanceof ExceptionInInitializerError;
+        ? !String.valueOf(link.getMessage()).matches("(?s)Exception (kea\\.|[\\w.]+Error\\b).*")
+        : link.getCause() instanceof ExceptionInInitializerError;
   }
 
   private static Optional<String> thrownByModel(Throwable cause) {

@@ -6,16 +6,23 @@ import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.Locale;
 import java.util.TimeZone;
+import java.util.concurrent.atomic.AtomicLong;
 import kea.jvm.runtime.Clock;
 import kea.jvm.runtime.Replaces;
 
 /** The ways to ask what time it is. */
 public final class TimeReads {
+  private static final long MOST_LEAD = 20;
+  private static final AtomicLong LAST_READ = new AtomicLong();
+
   private TimeReads() {}
 
+  /** Each reading is a little later than the last, since apps make ids of them. */
   @Replaces(System.class)
   public static long currentTimeMillis() {
-    return Clock.currentTimeMillis();
+    long now = Clock.currentTimeMillis();
+    return LAST_READ.updateAndGet(
+        last -> last < now || last > now + MOST_LEAD ? now : Math.min(last + 1, now + MOST_LEAD));
   }
 
   @Replaces(System.class)

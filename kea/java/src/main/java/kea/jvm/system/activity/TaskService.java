@@ -10,10 +10,12 @@ import java.util.ArrayList;
 import java.util.List;
 import kea.jvm.binder.Binders;
 import kea.jvm.binder.Call;
+import kea.jvm.binder.Ignores;
 import kea.jvm.system.display.Screen;
 import kea.jvm.system.process.Processes;
 
 /** {@code IActivityTaskManager}. */
+@Ignores("getLockTaskModeState")
 public final class TaskService {
   private final Tasks tasks;
   private final ActivityStarter starter;

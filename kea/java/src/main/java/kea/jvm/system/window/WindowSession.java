@@ -35,6 +35,7 @@ import kea.jvm.system.display.Screen;
   "reportKeepClearAreasChanged",
   "onRectangleOnScreenRequested",
   "pokeDrawLock",
+  "updatePointerIcon",
   "setWallpaperPosition"
 })
 final class WindowSession {

@@ -1,0 +1,66 @@
+//! Published bugs of other people's apps.
+
+mod activity_diary;
+mod crashes;
+mod play_notepad;
+mod simple_task;
+
+use std::path::Path;
+
+use libtest_mimic::Trial;
+
+use crate::program::{Ended, Project};
+use crate::{lab, listed_app_case};
+
+pub fn cases() -> Vec<Trial> {
+    let diary = ("activity_diary", "long_press_edits_that_activity");
+    let tasks = ("simple_task", "typed_task_survives_rotation");
+    let notes = ("play_notepad", "new_note_is_listed_unless_a_filter_is_on");
+    vec![
+        found("play_notepad_103", "ldmdroid-playnotepad.apk", notes, 400),
+        found("activity_diary_176", "kea-activitydiary-1.2.5.apk", diary, 100),
+        fixed("activity_diary_176", "kea-activitydiary-1.3.1.apk", diary),
+        found("simple_task_843", "kea-simpletask-10.0.7.apk", tasks, 100),
+        fixed("simple_task_843", "kea-simpletask-10.3.0.apk", tasks),
+        crashes("notepad", "recdroid-9.notepad_debug.apk", "column 'cursor_position' does not exist"),
+        crashes("transistor", "recdroid-17.transistor-v1.2.3_debug.apk", "StationFetcher.doInBackground"),
+        crashes(
+            "photo_manager",
+            "themis-APhotoManager-0.6.4.180314-debug-116.apk",
+            "Error inflating class de.k3b.android.widgets.EditTextPreferenceWithSummary",
+        ),
+        crashes("diary_picture", "kea-activitydiary-1.1.8.apk", "position (0) too small"),
+    ]
+}
+
+type Property = (&'static str, &'static str);
+
+fn explore(project: &Project, apk: &Path, suite: &str, events: u32) -> Ended {
+    lab::start(project, apk, suite, &format!("--policy adaptive --count {events}")).wait()
+}
+
+fn found(bug: &str, apk: &'static str, (suite, property): Property, events: u32) -> Trial {
+    listed_app_case(format!("published::{bug}_is_found_and_replays"), apk, move |apk| {
+        let project = Project::new();
+        let ended = explore(&project, apk, suite, events);
+        let failure = ended.has_verdict(property, "failed").failure(property);
+        assert_eq!((&failure["reproduced"], &failure["replays"]), (&3.into(), &3.into()), "{failure}");
+        assert!(failure["shrunk_steps"].as_u64().is_some_and(|steps| steps <= 6), "{}", ended.output());
+    })
+}
+
+fn fixed(bug: &str, apk: &'static str, (suite, property): Property) -> Trial {
+    listed_app_case(format!("published::{bug}_passes_once_it_is_fixed"), apk, move |apk| {
+        explore(&Project::new(), apk, suite, 100).has_verdict(property, "passed");
+    })
+}
+
+fn crashes(suite: &'static str, apk: &'static str, published: &'static str) -> Trial {
+    listed_app_case(format!("published::{suite}_crashes_by_its_written_steps"), apk, move |apk| {
+        let arguments = "--policy guided --grant-perm --count 10 --shrink-timeout 0";
+        lab::start(&Project::new(), apk, suite, arguments)
+            .wait()
+            .has_verdict("kea::no_crash", "failed")
+            .says(published);
+    })
+}
