@@ -119,6 +119,7 @@ final class Scheduler {
 
   private void awaitQuiet(AndroidProcess process) {
     Thread main = process.mainThread();
+    process.napWhileMainWorks();
     if (process.end().isPresent()
         || process != neverQuiet && process.life().awaitQuiet(POLL_MILLIS)) {
       return;

@@ -7,6 +7,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import kea.jvm.link.Patch;
+import kea.jvm.process.AndroidProcess;
 import kea.jvm.process.Zygote;
 import kea.jvm.record.MadeUp;
 import kea.jvm.runtime.AppProcess;
@@ -29,17 +30,20 @@ final class LooperPatch {
 
   private static final class Sleeper {
     private final Thread thread = Thread.currentThread();
+    private final AndroidProcess process = SystemServer.current().processes.running();
     private final AtomicBoolean isWoken = new AtomicBoolean();
     private volatile boolean isPolling;
     private long instant;
     private int pollsAtInstant;
 
     void wake() {
+      process.noteLooper(thread, true);
       isWoken.set(true);
       LockSupport.unpark(thread);
     }
 
     void poll(int timeout) {
+      process.countTurn();
       long now = Clock.uptimeMillis();
       pollsAtInstant = now == instant ? pollsAtInstant + 1 : 0;
       instant = now;
@@ -59,6 +63,7 @@ final class LooperPatch {
         while (!isWoken.getAndSet(false)) {
           wasInterrupted |= Thread.interrupted();
           AppProcess.checkAlive();
+          process.noteLooper(thread, false);
           LockSupport.park(this);
         }
       } finally {
@@ -88,7 +93,6 @@ final class LooperPatch {
   public static void nativePollOnce(MessageQueue queue, long handle, int timeout) {
     AppProcess.checkAlive();
     MadeUp.endTurn();
-    SystemServer.current().processes.running().countTurn();
     SLEEPERS.get(handle).poll(timeout);
     AppProcess.checkAlive();
   }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import kea.jvm.record.DeviceLog;
 import kea.jvm.record.Events;
 import kea.jvm.record.MadeUp;
@@ -33,6 +34,9 @@ public final class AndroidProcess {
     void give(IApplicationThread app) throws RemoteException;
   }
 
+  private static final long NAP_NANOS = 2_000_000;
+  private static final int MOST_NAPS = 250;
+
   private final int pid;
   private final AppProcess life;
   private final Thread mainThread;
@@ -40,6 +44,8 @@ public final class AndroidProcess {
   private final List<Order> orders = new ArrayList<>();
   private volatile IApplicationThread app;
   private volatile Handler main;
+  private volatile Thread controlThread;
+  private volatile boolean isMainAwake = true;
   private final AtomicLong turns = new AtomicLong();
 
   public AndroidProcess(int pid, long seed) {
@@ -52,6 +58,7 @@ public final class AndroidProcess {
   public void start() {
     // The model uses the framework too, and may have left something in it.
     Zygote.restore();
+    controlThread = Thread.currentThread();
     mainThread.start();
   }
 
@@ -70,6 +77,26 @@ public final class AndroidProcess {
   /** How often the main thread has come back to its looper. */
   public long turns() {
     return turns.get();
+  }
+
+  /** The looper of a thread has been woken, or is about to sleep. */
+  public void noteLooper(Thread thread, boolean isAwake) {
+    if (thread == mainThread) {
+      isMainAwake = isAwake;
+      if (!isAwake) {
+        LockSupport.unpark(controlThread);
+      }
+    }
+  }
+
+  /** Sleeps while the main thread works, which costs far less than asking the kernel. */
+  public void napWhileMainWorks() {
+    for (int nap = 0; isMainAwake && nap < MOST_NAPS; nap++) {
+      LockSupport.parkNanos(NAP_NANOS);
+      if (mainThread.getState() != Thread.State.RUNNABLE) {
+        return;
+      }
+    }
   }
 
   public void countTurn() {

@@ -3,7 +3,6 @@ package kea.jvm.runtime;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import kea.fixture.Timing;
 import org.junit.jupiter.api.Test;
@@ -40,8 +39,11 @@ class ClockTest {
   void everyWayOfAskingTheTimeGetsTheDevices() throws Exception {
     try (FixtureApp app = new FixtureApp(1)) {
       Clock.advanceTo(Clock.after(1234));
+      long now = Clock.currentTimeMillis();
+      // The first three are what apps make ids of, and so they differ.
       assertEquals(
-          Collections.nCopies(10, Clock.currentTimeMillis()), app.call(Timing.class, "readings"));
+          List.of(now, now + 1, now + 2, now, now, now, now, now, now, now),
+          app.call(Timing.class, "readings"));
     }
   }
 

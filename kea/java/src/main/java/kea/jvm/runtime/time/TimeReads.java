@@ -7,13 +7,20 @@ import java.util.Calendar;
 import java.util.Locale;
 import java.util.TimeZone;
 import java.util.concurrent.atomic.AtomicLong;
+import kea.jvm.runtime.AppProcess;
+import kea.jvm.runtime.AppThreads;
 import kea.jvm.runtime.Clock;
 import kea.jvm.runtime.Replaces;
 
 /** The ways to ask what time it is. */
 public final class TimeReads {
   private static final long MOST_LEAD = 20;
-  private static final AtomicLong LAST_READ = new AtomicLong();
+
+  private record LastReading(AtomicLong millis) {
+    LastReading() {
+      this(new AtomicLong());
+    }
+  }
 
   private TimeReads() {}
 
@@ -21,8 +28,13 @@ public final class TimeReads {
   @Replaces(System.class)
   public static long currentTimeMillis() {
     long now = Clock.currentTimeMillis();
-    return LAST_READ.updateAndGet(
-        last -> last < now || last > now + MOST_LEAD ? now : Math.min(last + 1, now + MOST_LEAD));
+    if (!AppThreads.includesCaller()) {
+      return now;
+    }
+    return AppProcess.current()
+        .local(LastReading.class, LastReading::new)
+        .millis()
+        .updateAndGet(last -> Math.min(Math.max(now, last + 1), now + MOST_LEAD));
   }
 
   @Replaces(System.class)
