@@ -49,7 +49,7 @@ fn an_intent_that_nobody_handles_is_not_found() {
 fn the_camera_returns_a_thumbnail_or_is_cancelled() {
     let mut lab = Lab::after(&["other camera"]);
     lab.press(Key::Back).says_among(&["result"], "Main1.result(8,0)");
-    lab.run("other camera").tap(text("Shutter"));
+    lab.run("other camera").tap(text("Shutter")).tap(text("Done"));
     lab.says_among(&["result", "thumbnail"], "Main1.result(8,-1) thumbnail=true");
 }
 
