@@ -21,7 +21,7 @@ pub use choice::{Choice, choose, choose_at};
 pub use driver::{
     Capability, Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Need, ShellOutput,
 };
-pub use jvm::{Requirement, Runner, StartRunner, jvm_requirements};
+pub use jvm::{Requirement, Runner, StartRunner, jvm_requirements, usage_under};
 pub use listing::{Listed, State, list, list_at};
 use missing::unknown_app;
 pub use saved::{MAX_DUMP_BYTES, parse_dump};

@@ -1,6 +1,7 @@
 package kea.jvm.system.packages;
 
 import android.content.pm.ApplicationInfo;
+import android.content.pm.PackageManager;
 import android.content.pm.PackageParser;
 import android.content.pm.PermissionInfo;
 import android.content.pm.Signature;
@@ -24,7 +25,7 @@ public final class InstalledApp {
   public InstalledApp() throws PackageParser.PackageParserException, IOException {
     PackageParser.setCompatibilityModeEnabled(false);
     PackageParser parser = new PackageParser();
-    parser.setCallback(feature -> Features.has(feature));
+    parser.setCallback(Features::has);
     manifest = parser.parsePackage(Layout.APK.toFile(), 0);
     manifest.mSigningDetails =
         new PackageParser.SigningDetails(
@@ -32,6 +33,9 @@ public final class InstalledApp {
             PackageParser.SigningDetails.SignatureSchemeVersion.JAR,
             null,
             null);
+    // The parser adds this one for launchers.
+    manifest.activities.removeIf(
+        activity -> activity.className.equals(PackageManager.APP_DETAILS_ACTIVITY_CLASS_NAME));
     ApplicationInfo info = manifest.applicationInfo;
     info.uid = UID;
     info.sourceDir = Layout.APK.toString();
