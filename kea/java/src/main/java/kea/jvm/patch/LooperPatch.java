@@ -12,6 +12,7 @@ import kea.jvm.process.Zygote;
 import kea.jvm.record.MadeUp;
 import kea.jvm.runtime.AppProcess;
 import kea.jvm.runtime.Clock;
+import kea.jvm.runtime.RightOfWay;
 import kea.jvm.system.SystemServer;
 
 /** The native half of a message queue: it sleeps until it is woken or the clock reaches a time. */
@@ -28,7 +29,7 @@ final class LooperPatch {
     Zygote.afterEachProcess(SLEEPERS::clear);
   }
 
-  private static final class Sleeper {
+  private static final class Sleeper implements RightOfWay.Looper {
     private final Thread thread = Thread.currentThread();
     private final AndroidProcess process = SystemServer.current().processes.running();
     private final AtomicBoolean isWoken = new AtomicBoolean();
@@ -66,6 +67,7 @@ final class LooperPatch {
           process.noteLooper(thread, false);
           LockSupport.park(this);
         }
+        process.noteLooper(thread, true);
       } finally {
         isPolling = false;
         if (alarm != null) {

@@ -17,6 +17,7 @@ import kea.jvm.record.Events;
 import kea.jvm.record.MadeUp;
 import kea.jvm.runtime.AppProcess;
 import kea.jvm.runtime.Clock;
+import kea.jvm.runtime.RightOfWay;
 
 /** One process of the app, in which Android's own {@code ActivityThread} runs. */
 public final class AndroidProcess {
@@ -59,6 +60,7 @@ public final class AndroidProcess {
     // The model uses the framework too, and may have left something in it.
     Zygote.restore();
     controlThread = Thread.currentThread();
+    RightOfWay.giveTo(mainThread);
     mainThread.start();
   }
 
@@ -83,7 +85,10 @@ public final class AndroidProcess {
   public void noteLooper(Thread thread, boolean isAwake) {
     if (thread == mainThread) {
       isMainAwake = isAwake;
-      if (!isAwake) {
+      if (isAwake) {
+        RightOfWay.giveTo(thread);
+      } else {
+        RightOfWay.release();
         LockSupport.unpark(controlThread);
       }
     }

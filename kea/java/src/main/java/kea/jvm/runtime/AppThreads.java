@@ -36,8 +36,9 @@ public final class AppThreads {
 
   private AppThreads() {}
 
-  /** Throws if this thread's process was killed. */
+  /** Waits for the main thread's {@link RightOfWay}, and throws if the process was killed. */
   public static void checkAlive() {
+    RightOfWay.observe();
     if (anyDoomed && isDoomed(Thread.currentThread())) {
       throw new ProcessKilled();
     }
@@ -92,6 +93,7 @@ public final class AppThreads {
   static void doomAll() {
     allDoomed = true;
     anyDoomed = true;
+    RightOfWay.release();
     onUncaught = (thread, error) -> {};
   }
 

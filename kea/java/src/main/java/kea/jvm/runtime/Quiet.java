@@ -56,7 +56,7 @@ final class Quiet {
   private boolean isQuiet(Thread only, boolean networkAllowed) {
     List<Thread> threads = watched(only);
     long cpuBefore = cpuNanos(threads);
-    if (TASKS.anyRunnable(only)) {
+    if (only == null && RightOfWay.holdsAny() || TASKS.anyRunnable(only)) {
       return false;
     }
     for (Thread thread : threads) {

@@ -36,6 +36,7 @@ public final class Hardware {
     binders.serve(Context.LOCATION_SERVICE, new LocationService(processes, permissions));
     binders.serve(Context.AUDIO_SERVICE, new AudioService());
     binders.serve(Context.MEDIA_SESSION_SERVICE, new MediaSessions());
+    binders.serve(Context.MEDIA_METRICS_SERVICE, new MediaMetrics());
     binders.serve(Context.MEDIA_ROUTER_SERVICE, new NoRoutes());
     binders.serve(Context.DISPLAY_SERVICE, new NoWifiDisplay());
     binders.serve(Context.USB_SERVICE, new NothingPlugged());

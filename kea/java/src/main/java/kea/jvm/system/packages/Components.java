@@ -21,10 +21,9 @@ import java.util.function.Supplier;
 /** Finds the activities, services, receivers and providers that match an intent or a name. */
 public final class Components {
   static final FrameworkPackageUserState USER = FrameworkPackageUserState.DEFAULT;
-  private static final int ANY_STATE =
-      PackageManager.MATCH_DISABLED_COMPONENTS
-          | PackageManager.MATCH_DIRECT_BOOT_AWARE
-          | PackageManager.MATCH_DIRECT_BOOT_UNAWARE;
+  static final int ANY_BOOT_STATE =
+      PackageManager.MATCH_DIRECT_BOOT_AWARE | PackageManager.MATCH_DIRECT_BOOT_UNAWARE;
+  private static final int ANY_STATE = PackageManager.MATCH_DISABLED_COMPONENTS | ANY_BOOT_STATE;
 
   private final PackageParser.Package manifest;
   private final OtherApps others;

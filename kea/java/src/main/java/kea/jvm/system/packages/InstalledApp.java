@@ -29,7 +29,7 @@ public final class InstalledApp {
     manifest = parser.parsePackage(Layout.APK.toFile(), 0);
     manifest.mSigningDetails =
         new PackageParser.SigningDetails(
-            new Signature[] {new Signature(packageName().getBytes(StandardCharsets.UTF_8))},
+            signaturesOf(packageName()),
             PackageParser.SigningDetails.SignatureSchemeVersion.JAR,
             null,
             null);
@@ -48,6 +48,11 @@ public final class InstalledApp {
     DisplayMetrics metrics = new DisplayMetrics();
     metrics.setToDefaults();
     resources = new Resources(assets, metrics, new Configuration());
+  }
+
+  /** Equal for one package and different for two, but no certificate. */
+  static Signature[] signaturesOf(String packageName) {
+    return new Signature[] {new Signature(packageName.getBytes(StandardCharsets.UTF_8))};
   }
 
   public String packageName() {

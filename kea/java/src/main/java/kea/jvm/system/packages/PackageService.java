@@ -13,6 +13,8 @@ import android.content.pm.ParceledListSlice;
 import android.content.pm.ProviderInfo;
 import android.content.pm.ResolveInfo;
 import android.content.pm.ServiceInfo;
+import android.content.pm.SigningDetails;
+import android.content.pm.SigningInfo;
 import android.os.Build;
 import android.os.Parcelable;
 import java.util.ArrayList;
@@ -61,7 +63,7 @@ public final class PackageService {
       return PackageParser.generatePackageInfo(
           app.manifest,
           new int[0],
-          (int) flags,
+          (int) flags | Components.ANY_BOOT_STATE,
           installedAt,
           installedAt,
           granted.get(),
@@ -74,6 +76,11 @@ public final class PackageService {
     PackageInfo info = new PackageInfo();
     info.packageName = name;
     info.applicationInfo = other;
+    info.signatures = InstalledApp.signaturesOf(name);
+    info.signingInfo =
+        new SigningInfo(
+            new SigningDetails(
+                info.signatures, SigningDetails.SignatureSchemeVersion.JAR, null, null));
     info.versionName = Build.VERSION.RELEASE;
     info.setLongVersionCode(Build.VERSION.SDK_INT);
     return info;
