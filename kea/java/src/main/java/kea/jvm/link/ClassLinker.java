@@ -26,6 +26,8 @@ import org.objectweb.asm.tree.MethodNode;
  */
 final class ClassLinker {
   private static final String SUPPORT = "org/robolectric/internal/bytecode/InvokeDynamicSupport";
+  private static final String CREATE_SHADOW = "$$robo$init()V";
+  private static final String GET_SHADOW = "$$robo$getData()Ljava/lang/Object;";
   private static final String INITIALIZER = "__staticInitializer__";
 
   /** Classes whose native methods only trace, tune or draw, so that doing nothing is right. */
@@ -87,12 +89,24 @@ final class ClassLinker {
           method ->
               method.name.endsWith("$nativeBinding") || method.name.equals(Bytecode.CONSTRUCTOR));
     }
-    if (methods.containsKey("$$robo$init()V")) {
+    if (methods.containsKey(CREATE_SHADOW)) {
       linkInitializer();
     }
-    if (!isShadowed && isBelowFrameworkClass()) {
+    if (!isShadowed && methods.containsKey(GET_SHADOW)) {
+      dropShadowField();
+    }
+  }
+
+  /** It is public, and apps that list an object's fields would meet it. */
+  private void dropShadowField() {
+    type.fields.removeIf(field -> field.name.equals(Shadows.DATA));
+    MethodNode getter = methods.get(GET_SHADOW);
+    Bytecode.erase(getter);
+    getter.visitInsn(Opcodes.ACONST_NULL);
+    getter.visitInsn(Opcodes.ARETURN);
+    if (isBelowFrameworkClass()) {
       // The parent's versions serve, and know of the parent's shadow.
-      type.methods.removeIf(method -> method.name.matches("\\$\\$robo\\$(init|getData)"));
+      type.methods.removeAll(List.of(getter, methods.get(CREATE_SHADOW)));
     }
   }
 

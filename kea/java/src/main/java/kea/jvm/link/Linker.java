@@ -1,6 +1,7 @@
 package kea.jvm.link;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,10 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.objectweb.asm.tree.ClassNode;
+import org.robolectric.internal.bytecode.ClassDetails;
+import org.robolectric.internal.bytecode.ClassInstrumentor;
+import org.robolectric.internal.bytecode.ClassNodeProvider;
+import org.robolectric.internal.bytecode.InstrumentationConfiguration;
 
 /** Makes the jars that the runner runs on, from Android's framework, Robolectric and kea. */
 public final class Linker {
@@ -83,10 +88,37 @@ public final class Linker {
   private byte[] link(String name, Patches patches) {
     try {
       byte[] bytes = Archive.read(android, name);
-      return name.endsWith(".class") ? ClassLinker.link(bytes, patches, shadows) : bytes;
+      if (!name.endsWith(".class")) {
+        return bytes;
+      }
+      if (shadows.has(name.replace(".class", ""))) {
+        bytes = instrumented(bytes);
+      }
+      return ClassLinker.link(bytes, patches, shadows);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Robolectric leaves a few classes to be given their stubs as they are loaded. */
+  private byte[] instrumented(byte[] bytes) {
+    ClassDetails details = new ClassDetails(bytes);
+    if (details.isInstrumented()) {
+      return bytes;
+    }
+    ClassNodeProvider classes =
+        new ClassNodeProvider() {
+          @Override
+          protected byte[] getClassBytes(String name) throws ClassNotFoundException {
+            try (InputStream in = ClassLoader.getSystemResourceAsStream(name + ".class")) {
+              return in.readAllBytes();
+            } catch (IOException e) {
+              throw new ClassNotFoundException(name, e);
+            }
+          }
+        };
+    return new ClassInstrumentor()
+        .instrument(details, InstrumentationConfiguration.newBuilder().build(), classes);
   }
 
   private static Map<String, byte[]> readAll(Path folder) throws IOException {

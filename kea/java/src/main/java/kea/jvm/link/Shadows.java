@@ -32,7 +32,7 @@ import org.robolectric.sandbox.ShadowMatcher;
  * that the framework needs. The others would replace behaviour that apps must meet as it is.
  */
 final class Shadows {
-  private static final String DATA = "__robo_data__";
+  static final String DATA = "__robo_data__";
   private static final Pattern USED =
       Pattern.compile(
           """

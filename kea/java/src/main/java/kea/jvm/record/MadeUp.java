@@ -3,6 +3,7 @@ package kea.jvm.record;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 
 /**
  * Keeps track of the calls that the model answers without knowing what a phone would say, so that a
@@ -14,6 +15,8 @@ public final class MadeUp {
 
   /** The call that gave each type as null, during the life of this process. */
   private static final Map<String, String> NULLS = new ConcurrentHashMap<>();
+
+  private static final Map<String, BooleanSupplier> STANDING = new ConcurrentHashMap<>();
 
   private MadeUp() {}
 
@@ -31,6 +34,12 @@ public final class MadeUp {
     }
   }
 
+  /** A call whose missing effect may lead to a crash for as long as a condition holds. */
+  public static void standing(String call, BooleanSupplier holds) {
+    effect(call);
+    STANDING.put(call, holds);
+  }
+
   /** A call that has no result, and whose effect is missing. */
   public static void effect(String call) {
     if (TOLD.add(call)) {
@@ -45,6 +54,7 @@ public final class MadeUp {
 
   public static void endProcess() {
     NULLS.clear();
+    STANDING.clear();
   }
 
   /** The made-up answer that may have led the calling thread to throw {@code cause}, or null. */
@@ -56,6 +66,9 @@ public final class MadeUp {
         }
       }
     }
-    return IN_THIS_TURN.get();
+    return STANDING.keySet().stream()
+        .filter(call -> STANDING.get(call).getAsBoolean())
+        .findFirst()
+        .orElse(IN_THIS_TURN.get());
   }
 }

@@ -17,6 +17,8 @@ public final class Regexes {
   private static final Pattern BARE_PROPERTY =
       Pattern.compile("(\\\\[pP]\\{)(?!I[sn]|java)(\\w+})");
 
+  private static final Pattern COMMENT = Pattern.compile("(?<!\\\\)\\(\\?#[^)]*\\)");
+
   private Regexes() {}
 
   @Replaces(Pattern.class)
@@ -34,7 +36,8 @@ public final class Regexes {
     try {
       return Pattern.compile(spelled, unicode);
     } catch (PatternSyntaxException refused) {
-      return Pattern.compile(BARE_PROPERTY.matcher(spelled).replaceAll("$1Is$2"), unicode);
+      String bare = COMMENT.matcher(spelled).replaceAll("");
+      return Pattern.compile(BARE_PROPERTY.matcher(bare).replaceAll("$1Is$2"), unicode);
     }
   }
 
