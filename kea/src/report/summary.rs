@@ -136,13 +136,34 @@ impl Summary {
             text::duration(fold.seconds()),
             counted(fold.exploration.screens.len(), "screen"),
             counted(fold.property_checks(), "property check"),
-            counted(failures.len(), "failure"),
+            self.what_failed(failures),
         );
         for start in fold.runs.iter().map(|run| &run.start).filter(|start| !start.command.is_empty()) {
             let _ = writeln!(out, "Seed {}. To repeat the run: {}", start.seed, line(&start.command));
         }
         let _ = writeln!(out, "Report: {}", line(&self.report_path().to_string_lossy()));
         out
+    }
+
+    /// Each reason for which the run fails, and apart from those the failures that are known.
+    fn what_failed(&self, failures: &[(&Failure, u64)]) -> String {
+        let known = failures.iter().filter(|(failure, _)| failure.known.is_some()).count();
+        let failing = |is_meant: fn(Verdict) -> bool| {
+            self.tests.iter().filter(|test| test.fails() && is_meant(test.verdict)).count()
+        };
+        let counts = [
+            (failures.len() - known, "failure"),
+            (failing(|verdict| verdict == Verdict::Broken), "broken test"),
+            (failing(|verdict| verdict != Verdict::Broken && verdict.is_unchecked()), "unchecked test"),
+            (known, "known failure"),
+        ];
+        let parts: Vec<String> = counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, noun)| counted(*count, noun))
+            .collect();
+        let text = if parts.is_empty() { "0 failures".to_owned() } else { parts.join(", ") };
+        if self.error.is_some() { text + " before the run was cut short" } else { text }
     }
 }
 

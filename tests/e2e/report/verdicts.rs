@@ -182,3 +182,37 @@ fn a_run_that_was_cut_short_fails() {
     assert_eq!(script.result()["complete"], false);
     assert!(script.read("junit.xml").contains("<error type=\"incomplete\""));
 }
+
+#[test]
+fn the_last_lines_count_what_fails_the_run_apart_from_what_is_known() {
+    let counted = |script: Script, error| {
+        let summary = script.end(error);
+        let line =
+            summary.closing_text().lines().find_map(|line| line.split_once(" property check")).unwrap();
+        line.1.split_once(", ").unwrap().1.to_owned()
+    };
+    let passing = |changes| {
+        let mut script = Script::start(&["search", "tags"], changes);
+        script.check(0, json!("passed"));
+        script
+    };
+    assert_eq!(counted(passing(json!({})), None), "0 failures.");
+    assert_eq!(counted(passing(json!({"strict": true})), None), "1 unchecked test.");
+    assert_eq!(
+        counted(passing(json!({})), Some("unplugged")),
+        "1 unchecked test before the run was cut short."
+    );
+
+    let mut broken = passing(json!({}));
+    (0..3).for_each(|_| broken.check(1, json!({"blocked": "id(\"tag\")"})));
+    assert_eq!(counted(broken, None), "1 broken test.");
+
+    for (has_new_one, expected) in [(false, "1 known failure."), (true, "1 failure, 1 known failure.")] {
+        let mut script = passing(json!({}));
+        script.found(0, json!({"known": "issue 7"}));
+        if has_new_one {
+            script.found(1, json!({}));
+        }
+        assert_eq!(counted(script, None), expected);
+    }
+}

@@ -195,8 +195,9 @@ impl Fold {
         of_failures.chain(of_screens).filter_map(Option::as_deref)
     }
 
+    /// Without those that are marked as known.
     pub fn failure_count(&self) -> usize {
-        self.failures.len()
+        self.failures.iter().filter(|failure| failure.known.is_none()).count()
     }
 
     pub fn events(&self) -> u64 {
