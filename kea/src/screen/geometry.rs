@@ -21,8 +21,9 @@ pub struct Bounds {
     pub bottom: i32,
 }
 
-/// Dumps hold `i32::MAX` and the like for views far off the screen; sums of edges must not overflow.
-const FARTHEST: i32 = 1 << 28;
+/// Dumps hold `i32::MAX` and the like for views far off the screen; multiples of edges and of areas must not
+/// overflow.
+const FARTHEST: i32 = 1 << 22;
 
 impl Bounds {
     /// The rectangle with these edges.
