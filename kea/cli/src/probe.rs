@@ -1,6 +1,6 @@
 //! `cargo kea probe`: the exec probe, spoken in JSON lines.
 
-use std::io::{self, BufRead, BufWriter, Write};
+use std::io::{self, BufRead, BufWriter, Read, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -12,6 +12,7 @@ use tokio::sync::mpsc;
 
 /// With this much input waiting for the command, stdin is left unread.
 const QUEUE_LIMIT: usize = 16 << 20;
+const LONGEST_REQUEST: usize = 16 << 20;
 
 /// Run a command on a pseudo-terminal and converse with it in JSON lines
 ///
@@ -85,10 +86,8 @@ async fn converse(probe: &mut AsyncProbe) -> Result<ExitCode, Error> {
     // does not read at all, can still send a signal.
     let (request_sender, mut requests) = mpsc::channel(1);
     std::thread::spawn(move || {
-        io::stdin()
-            .lock()
-            .split(b'\n')
-            .map_while(Result::ok)
+        let mut stdin = io::stdin().lock();
+        std::iter::from_fn(|| next_request(&mut stdin))
             .try_for_each(|line| request_sender.blocking_send(line))
     });
     let (notifications, unprinted) = mpsc::channel(2);
@@ -121,6 +120,18 @@ async fn converse(probe: &mut AsyncProbe) -> Result<ExitCode, Error> {
     Ok(if matches!(printer.await, Ok(Ok(()))) { code } else { ExitCode::FAILURE })
 }
 
+/// The next line. One that is too long is cut just past the limit.
+fn next_request(stdin: &mut impl BufRead) -> Option<Vec<u8>> {
+    let mut line = Vec::new();
+    if stdin.take(LONGEST_REQUEST as u64 + 1).read_until(b'\n', &mut line).ok()? == 0 {
+        return None;
+    }
+    if line.pop_if(|last| *last == b'\n').is_none() && line.len() > LONGEST_REQUEST {
+        stdin.skip_until(b'\n').ok()?;
+    }
+    Some(line)
+}
+
 /// Passes on the next notifications; false after the status, or if nobody reads them.
 async fn forward(probe: &mut AsyncProbe, printer: &mpsc::Sender<Vec<Notification>>) -> Result<bool, Error> {
     let Ok(permit) = printer.reserve().await else { return Ok(false) };
@@ -145,6 +156,9 @@ fn print(mut batches: mpsc::Receiver<Vec<Notification>>) -> io::Result<()> {
 
 fn obey(probe: &mut AsyncProbe, line: &[u8]) -> Result<(), String> {
     const USAGE: &str = r#"expected {"input": "text"} or {"signal": 2}"#;
+    if line.len() > LONGEST_REQUEST {
+        return Err(format!("it is over {} MiB; send the input in several requests", LONGEST_REQUEST >> 20));
+    }
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
     if line.trim_ascii().is_empty() {
         return Ok(());

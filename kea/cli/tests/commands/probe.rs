@@ -39,6 +39,16 @@ fn a_bad_request_is_named_and_later_ones_are_obeyed() {
 }
 
 #[test]
+fn an_overlong_request_is_refused_whole_and_the_next_is_obeyed() {
+    let requests = format!("{{\"input\": \"{}\"}}\n{{\"input\": \"short\\n\"}}\n", "x".repeat(17 << 20));
+    let (replies, output) = converse(&["--separator", "\n", "cat"], &requests);
+    assert_eq!(replies, [json!({"output": "short", "stream": "stdout"}), json!({"status": 0})]);
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(said.contains("line 1 of stdin: it is over 16 MiB") && said.lines().count() == 1, "{said}");
+    assert_eq!(output.status.code(), Some(2));
+}
+
+#[test]
 fn a_bad_option_starts_nothing() {
     for option in [["--pattern", "(open"], ["--encoding", "klingon"]] {
         let (replies, output) = converse(&[option[0], option[1], "echo started"], "");
