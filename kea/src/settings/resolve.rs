@@ -56,11 +56,11 @@ pub fn read(sources: &Sources) -> Result<Resolved, SettingsError> {
     }
 
     let mut layers = Layers { resolved: defaults(sources, &file_base), problems: Vec::new() };
-    if let Some(config) = config.as_deref().filter(|_| !file_wins) {
+    if !file_wins && let Some(config) = &config {
         layers.file(config, &file_base);
     }
     layers.typed(sources, &typed_base)?;
-    if let Some(config) = config.as_deref().filter(|_| file_wins) {
+    if file_wins && let Some(config) = &config {
         layers.file(config, &file_base);
     }
     SettingsError::unless_empty(layers.problems)?;
@@ -163,7 +163,7 @@ impl Layers {
         let harmonyos = switch(sources, IS_HARMONYOS, base)?
             .map(|(on, origin)| (vec![if on { "harmonyos" } else { "android" }.to_owned()], origin));
         for key in KEYS {
-            let shorthand = harmonyos.clone().filter(|_| key.name == "system");
+            let shorthand = if key.name == "system" { harmonyos.clone() } else { None };
             let (as_flag, as_variable): (Vec<_>, _) =
                 shorthand.into_iter().partition(|(_, origin)| matches!(origin, Origin::Flag(_)));
             let variables = as_variable.into_iter().chain(variable(sources, key.name, key.other_names));
@@ -335,7 +335,14 @@ impl Resolved {
         let is_file = matches!(self.settings.app, Some(AppSource::Files(_)));
         if self.settings.device.is_only_simulators() && !in_file("device") && in_file("app_path") && is_file {
             let origin = self.origin("app_path");
-            self.warnings.push(format!("the simulator runs its own app, not the app_path at {origin}"));
+            self.warnings.push(format!(
+                "the simulator runs its own app, not the app_path at {origin}. That app has planted bugs, unless \
+                 the device's name has `+fixed`"
+            ));
+            // Its failures are not the user's, and the user's would not replay on it.
+            if !self.origins.contains_key("regressions") {
+                self.settings.regressions = Some(self.settings.output_dir.join("sim-regressions"));
+            }
             self.settings.app = None;
             self.origins.remove("app_path");
         }

@@ -16,6 +16,8 @@ pub struct App {
     pub source: AppSource,
     /// How to build it, if it is not there yet.
     pub build_with: Option<&'static str>,
+    /// The other built apps that could have been chosen, the best first.
+    pub others: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,15 +64,20 @@ pub fn find(root: &Path, repository: Option<Repository>, wanted: Option<System>)
     let is_wanted =
         |system: System| wanted.or(repository.map(Repository::system)).is_none_or(|it| it == system);
     let built = built_apps(root).into_iter().filter(|(_, system)| is_wanted(*system));
-    let best = built
-        .filter_map(|(file, system)| Some((merit(root, &file)?, file, system)))
-        .max_by_key(|found| found.0);
-    if let Some((_, file, system)) = best {
-        return Some((App { source: AppSource::Files(vec![file]), build_with: None }, system));
+    let mut ranked: Vec<_> =
+        built.filter_map(|(file, system)| Some((merit(root, &file)?, file, system))).collect();
+    ranked.sort_by_key(|(merit, ..)| *merit);
+    if let Some((_, file, system)) = ranked.pop() {
+        let others = ranked.into_iter().rev().map(|(_, file, _)| file).collect();
+        return Some((App { source: AppSource::Files(vec![file]), build_with: None, others }, system));
     }
     let repository = repository.filter(|repository| is_wanted(repository.system()))?;
     let (module, file, how) = repository.usual_app();
-    let app = App { source: AppSource::Files(vec![root.join(module).join(file)]), build_with: Some(how) };
+    let app = App {
+        source: AppSource::Files(vec![root.join(module).join(file)]),
+        build_with: Some(how),
+        others: Vec::new(),
+    };
     root.join(module).is_dir().then_some((app, repository.system()))
 }
 

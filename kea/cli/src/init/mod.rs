@@ -56,9 +56,10 @@ pub fn run(args: Args, sources: &Sources) -> Outcome {
     let config =
         CONFIG.replace("{system}", name_of(system)).replace("{app}", &app_line(app.as_ref(), &folder));
     let config_name = if folder.join("config.yaml").exists() { "config.yaml" } else { "config.yml" };
+    let lock_file = if folder.join("Cargo.toml").exists() { None } else { provenance::lock_file() };
     let files = [
         ("Cargo.toml", Some(manifest)),
-        ("Cargo.lock", provenance::lock_file().filter(|_| !folder.join("Cargo.toml").exists())),
+        ("Cargo.lock", lock_file),
         (config_name, Some(config)),
         ("tests/app.rs", Some(PROPERTIES.to_owned())),
         (".gitignore", Some("/target\n/output\n".to_owned())),
@@ -98,7 +99,7 @@ fn app_and_system(sources: &Sources, repository: Option<Repository>) -> Outcome<
     let given = settings::read(&sources.without_file())?;
     let system = (*given.origin("system") != Origin::Default).then_some(given.settings.system);
     if let Some(source) = given.settings.app {
-        return Ok((Some(App { source, build_with: None }), given.settings.system));
+        return Ok((Some(App { source, build_with: None, others: Vec::new() }), given.settings.system));
     }
     let found = app::find(&sources.working_dir, repository, system);
     let system = system.or(found.as_ref().map(|(_, system)| *system)).or(repository.map(Repository::system));
@@ -133,10 +134,15 @@ fn app_note(app: Option<&App>, here: &Path) -> String {
         None => "No .apk or .hap was found. Set `app_path` in config.yml to one, or to an installed package."
             .into(),
         Some(App { source: AppSource::Installed(package), .. }) => format!("The app is {package}."),
-        Some(App { source: AppSource::Files(files), build_with }) => {
+        Some(App { source: AppSource::Files(files), build_with, others }) => {
             let files: Vec<String> = files.iter().map(|file| shown_from(here, file).to_string()).collect();
             let unbuilt = build_with.map(|how| format!(" It is not built yet: {how}.")).unwrap_or_default();
-            format!("The app is {}.{unbuilt}", files.join(", "))
+            let mut note = format!("The app is {}.{unbuilt}", files.join(", "));
+            if !others.is_empty() {
+                note += " To test one of these instead, set `app_path` in config.yml:";
+                note.extend(others.iter().map(|file| format!("\n  {}", shown_from(here, file))));
+            }
+            note
         }
     }
 }
@@ -147,10 +153,10 @@ fn print_next_steps(here: &Path, folder: &Path) -> Outcome<()> {
         print(format_args!("  cd {}", kea::probe::quote(&shown_from(here, folder).to_string())))?;
     }
     print(
-        "  cargo kea -d sim     try it on a simulated phone\n  \
-         cargo kea -d jvm     test your APK with no phone\n  \
-           cargo kea            test the app on the attached phone\n  \
-           cargo kea inspect    get selectors for your own properties",
+        "  cargo kea -d sim:+fixed   try it on a simulated phone, with a sample app\n  \
+           cargo kea -d jvm          test your APK with no phone\n  \
+           cargo kea                 test the app on the attached phone\n  \
+           cargo kea inspect         get selectors for your own properties",
     )
 }
 

@@ -50,7 +50,11 @@ fn in_a_gradle_project_the_debug_apk_is_chosen() {
     ] {
         user.write(other, "");
     }
-    user.run("init").exits(0).says("wrote kea-tests/config.yml");
+    user.run("init")
+        .exits(0)
+        .says("wrote kea-tests/config.yml")
+        .says(":\n  app/build/outputs/apk/release/app-release.apk\n  wear/build/outputs/apk/debug/wear-debug.apk\n\n")
+        .omits("androidTest");
     assert!(user.read("kea-tests/config.yml").contains("app_path: \"../app/"));
     assert_app_is(&user, debug);
 }
@@ -79,4 +83,17 @@ fn in_a_cargo_workspace_the_package_stands_apart() {
     assert_eq!(setting(&user, "app_path"), "com.example.app");
     // Cargo has accepted the package by the time that kea can list its targets.
     user.run("--test ap").exits(2).says("there are: app");
+}
+
+#[test]
+fn the_suggested_trial_passes_and_no_trial_saves_failures_among_the_users() {
+    let user = User::new();
+    user.write("app.apk", "");
+    let said = user.run("init").exits(0).stdout;
+    let device = said.split_whitespace().find(|word| word.starts_with("sim")).unwrap();
+    user.run(&format!("smoke -d {device} --count 20")).exits(0);
+
+    let trial = user.run("settings --json -d sim").says("planted bugs").json();
+    assert_eq!(trial["regressions"]["value"], *user.path("output/sim-regressions").to_string_lossy());
+    assert_eq!(setting(&user, "regressions"), *user.path("kea-regressions").to_string_lossy());
 }
