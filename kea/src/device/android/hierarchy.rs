@@ -3,8 +3,11 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use quick_xml::Reader;
+use quick_xml::escape::{self, EscapeError};
+use quick_xml::events::{BytesStart, Event};
+
 use super::windows::{self, Known};
-use super::xml::{Attribute, Scanner, Tag, unescape};
 use crate::screen::{Bounds, Flag, Layout, Orientation, Screen, ScreenBuilder, TooLarge, Widget};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -34,7 +37,7 @@ pub fn parse_dump(xml: &str) -> Result<Screen, String> {
 
 pub fn parse(xml: &str, known: &Known) -> Result<Screen, BadDump> {
     let mut document = Document::default();
-    document.read(&mut Scanner::new(xml))?;
+    document.read(xml)?;
     let Document { builder, rotation, on_main_display, from_agent, .. } = document;
     let turned = rotation % 2 == 1;
     let (display, windows) = {
@@ -66,51 +69,57 @@ struct Document {
 
 impl Document {
     /// `uiautomator dump --windows` wraps a hierarchy for each window in other elements, so this reads them all.
-    fn read(&mut self, scanner: &mut Scanner) -> Result<(), BadDump> {
+    fn read(&mut self, xml: &str) -> Result<(), BadDump> {
+        let mut reader = Reader::from_str(xml);
         let mut outcome = Err(BadDump::NotAHierarchy);
-        while let Some(tag) = scanner.tag() {
-            if tag == Tag::Start("hierarchy") {
-                self.read_hierarchy(scanner)?;
-                outcome = Ok(());
+        // What follows the XML, such as the last words of `uiautomator dump`, is no part of the screen.
+        while let Ok(event) = reader.read_event() {
+            match event {
+                Event::Start(tag) if tag.name().as_ref() == b"hierarchy" => {
+                    self.read_hierarchy(&tag, &mut reader)?;
+                    outcome = Ok(());
+                }
+                Event::Empty(tag) if tag.name().as_ref() == b"hierarchy" => outcome = Ok(()),
+                Event::Eof => break,
+                _ => {}
             }
         }
         outcome
     }
 
-    fn read_hierarchy(&mut self, scanner: &mut Scanner) -> Result<(), BadDump> {
-        loop {
-            match scanner.attribute().ok_or(BadDump::CutOff)? {
-                Attribute::Pair(b"rotation", value) => self.rotation = value.parse().unwrap_or_default(),
-                Attribute::Pair(..) => {}
-                Attribute::Opened => break,
-                Attribute::Closed => return Ok(()),
-            }
+    fn read_hierarchy(&mut self, tag: &BytesStart, reader: &mut Reader<&[u8]>) -> Result<(), BadDump> {
+        if let Some(rotation) = tag.try_get_attribute("rotation").map_err(|_| BadDump::CutOff)? {
+            self.rotation = String::from_utf8_lossy(&rotation.value).parse().unwrap_or_default();
         }
         let mut depth = 0;
         loop {
-            match scanner.tag().ok_or(BadDump::CutOff)? {
-                Tag::Start(_) => depth += usize::from(self.read_node(scanner, depth == 0)?),
-                Tag::End if depth == 0 => return Ok(()),
-                Tag::End => {
+            match reader.read_event() {
+                Ok(Event::Start(tag)) => {
+                    self.open_node(&tag, depth == 0)?;
+                    depth += 1;
+                }
+                Ok(Event::Empty(tag)) => {
+                    self.open_node(&tag, depth == 0)?;
+                    self.builder.close();
+                }
+                Ok(Event::End(_)) if depth == 0 => return Ok(()),
+                Ok(Event::End(_)) => {
                     self.builder.close();
                     depth -= 1;
                 }
+                Ok(Event::Eof) | Err(_) => return Err(BadDump::CutOff),
+                Ok(_) => {}
             }
         }
     }
 
-    /// Returns whether children follow.
-    fn read_node(&mut self, scanner: &mut Scanner, is_root: bool) -> Result<bool, BadDump> {
+    fn open_node(&mut self, tag: &BytesStart, is_root: bool) -> Result<(), BadDump> {
         let mut widget = Widget::default();
         let (mut on_main_display, mut shows_hint) = (true, None);
-        let has_children = loop {
-            let (name, value) = match scanner.attribute() {
-                Some(Attribute::Pair(name, value)) => (name, value),
-                Some(Attribute::Opened) => break true,
-                Some(Attribute::Closed) => break false,
-                None => return Err(BadDump::CutOff),
-            };
-            let is_true = matches!(value.as_bytes(), b"true");
+        for attribute in tag.attributes().with_checks(false) {
+            let attribute = attribute.map_err(|_| BadDump::CutOff)?;
+            let (name, value) = (attribute.key.0, &*attribute.value);
+            let is_true = matches!(value, b"true");
             match name {
                 _ if value.is_empty() => {}
                 b"text" => widget.text = unescape(value),
@@ -119,24 +128,38 @@ impl Document {
                 b"package" => widget.package = unescape(value),
                 b"content-desc" => widget.desc = unescape(value),
                 b"hint" => widget.hint = unescape(value),
-                b"bounds" => widget.bounds = Bounds::parse(value).unwrap_or_default(),
-                b"display-id" => on_main_display = matches!(value.as_bytes(), b"0"),
+                b"bounds" => {
+                    widget.bounds = Bounds::parse(&String::from_utf8_lossy(value)).unwrap_or_default()
+                }
+                b"display-id" => on_main_display = matches!(value, b"0"),
                 b"visible-to-user" => self.from_agent = true,
                 b"showing-hint" => shows_hint = Some(is_true),
                 _ if is_true => flag_named(name).into_iter().for_each(|flag| widget.flags.set(flag, true)),
                 _ => {}
             }
-        };
+        }
         add_meaning(&mut widget, shows_hint);
         if is_root {
             self.on_main_display.push(on_main_display);
         }
-        self.builder.open(widget).map_err(|TooLarge| BadDump::TooLarge)?;
-        if !has_children {
-            self.builder.close();
-        }
-        Ok(has_children)
+        self.builder.open(widget).map_err(|TooLarge| BadDump::TooLarge)
     }
+}
+
+/// Takes the references one by one, so that a bad one spoils nothing else. Old phones write half of an emoji as one.
+fn unescape(value: &[u8]) -> String {
+    let value = String::from_utf8_lossy(value);
+    let mut pieces = value.split('&');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let piece = format!("&{piece}");
+        match (escape::unescape(&piece), piece.split_once(';')) {
+            (Ok(plain), _) => text += &plain,
+            (Err(EscapeError::InvalidCharRef(_)), Some((_, rest))) => text += &format!("\u{fffd}{rest}"),
+            (Err(_), _) => text += &piece,
+        }
+    }
+    text
 }
 
 fn flag_named(name: &[u8]) -> Option<Flag> {
@@ -227,6 +250,7 @@ mod tests {
             node("full").has_text("a>\"<\n&b&c😀") && node("full").is_focused() && node("full").is_editable()
         );
         assert_eq!((node("label").text(), node("label").is_checked()), ("Say", false));
+        assert_eq!(unescape(b"a&#55357;b&nbsp;&lt;"), "a\u{fffd}b&nbsp;<");
         assert_eq!(screen.orientation(), Orientation::Landscape);
         assert!(!screen.has(id("cast")), "taps reach only the main display");
     }

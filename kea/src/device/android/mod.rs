@@ -24,7 +24,6 @@ mod start;
 mod text;
 mod windows;
 mod wire;
-mod xml;
 
 pub(super) use adb::list;
 pub(super) use apk::read_app;
