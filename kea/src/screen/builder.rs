@@ -95,6 +95,7 @@ impl ScreenBuilder {
             activity: layout.activity,
             lacks: self.lacks,
             index: Default::default(),
+            tried_names: Default::default(),
         })
     }
 }

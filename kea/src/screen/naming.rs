@@ -12,7 +12,8 @@ impl Node {
     /// or around it, and by position only when nothing else tells it apart.
     pub fn selector(&self) -> Selector {
         let kind = self.kind();
-        let by_content = self.descendants().filter(|_| self.subtree().len() <= LARGEST_NAMED_BY_CONTENT);
+        let is_small = self.subtree().len() <= LARGEST_NAMED_BY_CONTENT;
+        let by_content = self.descendants().take(if is_small { usize::MAX } else { 0 });
         let by_content = by_content.filter_map(|inner| inner.wording().or_else(|| inner.unique_id()));
         let by_content = by_content.flat_map(|label| self.kinds().map(move |kind| kind.containing(&label)));
         let by_row = self.ancestors().take(3).filter(|row| row.subtree().len() <= LARGEST_NAMED_BY_CONTENT);
@@ -49,9 +50,9 @@ impl Node {
     fn by_position(&self, kind: Selector) -> Selector {
         // Counting among clickable widgets alone survives changes to the layout around them.
         let kind = if self.id().is_empty() && self.is_clickable() { kind.clickable(true) } else { kind };
-        let matches = kind.evaluate(self.screen(), usize::MAX);
-        match matches.iter().position(|&position| position == self.position()) {
-            Some(index) if matches.len() > 1 => kind.nth(index),
+        let matches = self.screen().matches_of_name(&kind, usize::MAX);
+        match matches.binary_search(&self.position()) {
+            Ok(index) if matches.len() > 1 => kind.nth(index),
             _ => kind,
         }
     }
@@ -91,11 +92,11 @@ impl Node {
     }
 
     fn lasting_text(&self) -> Option<&str> {
-        lasting(self.text()).filter(|_| !self.is_editable())
+        if self.is_editable() { None } else { lasting(self.text()) }
     }
 
     fn is_only_match(&self, selector: &Selector) -> bool {
-        selector.evaluate(self.screen(), 2) == [self.position()]
+        *self.screen().matches_of_name(selector, 2) == [self.position()]
     }
 }
 
@@ -133,6 +134,15 @@ mod tests {
         assert_eq!(selectors[7], r#"desc("Search")"#);
         assert_eq!(selectors[9], r#"class("Icon").clickable(true).nth(1)"#);
         assert!(screen.nodes().all(|node| screen.all(node.selector()) == [node]));
+    }
+
+    #[test]
+    fn every_widget_of_a_long_list_is_named_whether_or_not_its_label_repeats() {
+        for (row, title) in [("Row #row", "Text #title"), ("Frame", "Text")] {
+            let item = |n: usize| format!("\n  {row}\n    {title} 'Item {}'\n    Icon", n.min(40));
+            let screen = sketch(&format!("Frame{}", (0..60).map(item).collect::<String>()));
+            assert!(screen.nodes().all(|node| screen.all(node.selector()) == [node]));
+        }
     }
 
     #[test]

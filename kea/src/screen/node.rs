@@ -106,7 +106,8 @@ impl Node {
 
     /// Its descendants that match, in document order.
     pub fn all(&self, selector: impl Borrow<Selector>) -> Vec<Node> {
-        let found = selector.borrow().evaluate_among(&self.screen, self.position + 1..self.entry().end);
+        let found =
+            selector.borrow().evaluate_in(&self.screen, self.position + 1..self.entry().end, usize::MAX);
         found.into_iter().map(|position| self.screen.node(position)).collect()
     }
 

@@ -1,9 +1,10 @@
 use std::borrow::{Borrow, Cow};
 use std::fmt;
 use std::hash::BuildHasher;
-use std::sync::{Arc, OnceLock};
+use std::ops::Range;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Bounds, Node, Orientation, Selector, Widget, Window, WindowKind, similar};
 
@@ -12,6 +13,8 @@ use super::{Bounds, Node, Orientation, Selector, Widget, Window, WindowKind, sim
 /// It is a value on the host. Asking it questions costs the device nothing, and cloning it is cheap.
 #[derive(Clone)]
 pub struct Screen(Arc<Tree>);
+
+type Positions = Arc<[usize]>;
 
 pub(super) struct Tree {
     pub entries: Vec<Entry>,
@@ -22,6 +25,8 @@ pub(super) struct Tree {
     pub activity: Option<String>,
     pub lacks: Option<String>,
     pub index: OnceLock<Index>,
+    /// The matches of selectors that were tried as names. The rows of a list all try the same ones.
+    pub tried_names: Mutex<FxHashMap<(Selector, usize), Positions>>,
 }
 
 #[derive(Clone)]
@@ -50,11 +55,16 @@ impl Index {
         Self(keys)
     }
 
-    /// The nodes that may have `value` as their bare id, text or description, in document order.
-    pub fn candidates(&self, value: &str) -> impl Iterator<Item = usize> + use<'_> {
+    /// The nodes of `scope` that may have `value` as their bare id, text or description, in document order.
+    pub fn candidates(
+        &self,
+        value: &str,
+        scope: &Range<usize>,
+    ) -> impl ExactSizeIterator<Item = usize> + use<'_> {
         let hash = FxBuildHasher.hash_one(value);
-        let first = self.0.partition_point(|(key, _)| *key < hash);
-        self.0[first..].iter().take_while(move |(key, _)| *key == hash).map(|(_, position)| *position)
+        let [first, end] =
+            [scope.start, scope.end].map(|edge| self.0.partition_point(|key| *key < (hash, edge)));
+        self.0[first..end].iter().map(|(_, position)| *position)
     }
 }
 
@@ -122,7 +132,15 @@ impl Screen {
         entries.iter_mut().map(|entry| &mut entry.widget).for_each(change);
         let (windows, activity) = (self.0.windows.clone(), self.0.activity.clone());
         let lacks = self.0.lacks.clone();
-        Self::new(Tree { entries, windows, activity, lacks, index: OnceLock::new(), ..*self.0 })
+        Self::new(Tree {
+            entries,
+            windows,
+            activity,
+            lacks,
+            index: OnceLock::new(),
+            tried_names: Mutex::default(),
+            ..*self.0
+        })
     }
 
     pub(super) fn entries(&self) -> &[Entry] {
@@ -131,6 +149,12 @@ impl Screen {
 
     pub(super) fn index(&self) -> &Index {
         self.0.index.get_or_init(|| Index::of(&self.0.entries))
+    }
+
+    /// At least the first `enough` matches, remembered for the next widget that tries this selector as its name.
+    pub(super) fn matches_of_name(&self, name: &Selector, enough: usize) -> Positions {
+        let mut tried = self.0.tried_names.lock().unwrap_or_else(PoisonError::into_inner);
+        tried.entry((name.clone(), enough)).or_insert_with(|| name.evaluate(self, enough).into()).clone()
     }
 
     pub(crate) fn node(&self, position: usize) -> Node {

@@ -1,23 +1,40 @@
 //! Matching. Sets of nodes are positions in document order.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use super::{Comparison, Field, Part, Relation, Selector};
 use crate::screen::{Bounds, Screen, Widget};
 
 impl Selector {
     /// At least the first `enough` matches on the whole screen.
     pub(in crate::screen) fn evaluate(&self, screen: &Screen, enough: usize) -> Vec<usize> {
-        match self.index_key(screen) {
-            Some(key) => self.run(screen, screen.index().candidates(key), enough),
-            None => self.run(screen, 0..screen.entries().len(), enough),
-        }
+        self.evaluate_in(screen, 0..screen.entries().len(), enough)
     }
 
-    pub(in crate::screen) fn evaluate_among(
+    /// The same, with the first match of the chain taken from `scope`.
+    pub(in crate::screen) fn evaluate_in(
         &self,
         screen: &Screen,
-        scope: impl Iterator<Item = usize>,
+        scope: Range<usize>,
+        enough: usize,
     ) -> Vec<usize> {
-        self.run(screen, scope, usize::MAX)
+        let own = self.candidates(screen, &scope);
+        let most = own.as_ref().map_or(scope.len(), ExactSizeIterator::len);
+        if let Some(Part::Related(Relation::Containing, inner)) = self.parts.get(self.leading_tests().len())
+            && let Some(contents) = inner.candidates(screen, &(0..screen.entries().len()))
+            && contents.len() < most
+        {
+            // One row of a long list is found sooner from its label upwards.
+            let parent = |position: &usize| screen.entries()[*position].parent;
+            let around = contents.flat_map(|position| std::iter::successors(parent(&position), parent));
+            let around: BTreeSet<usize> = around.filter(|position| scope.contains(position)).collect();
+            return self.run(screen, around.into_iter(), enough);
+        }
+        match own {
+            Some(candidates) => self.run(screen, candidates, enough),
+            None => self.run(screen, scope, enough),
+        }
     }
 
     fn leading_tests(&self) -> &[Part] {
@@ -25,11 +42,15 @@ impl Selector {
         &self.parts[..self.parts.iter().take_while(is_test).count()]
     }
 
-    /// A value that every first match has as its bare id, text or description.
-    fn index_key(&self, screen: &Screen) -> Option<&str> {
+    /// The fewest nodes of `scope` that the index can offer for the leading tests, if it knows any of them.
+    fn candidates<'a>(
+        &self,
+        screen: &'a Screen,
+        scope: &Range<usize>,
+    ) -> Option<impl ExactSizeIterator<Item = usize> + use<'a>> {
         self.leading_tests()
             .iter()
-            .find_map(|part| match part {
+            .filter_map(|part| match part {
                 Part::Text(Field::Id, Comparison::Equals, id) => Some(crate::screen::widget::bare_id(id)),
                 Part::Text(Field::Text | Field::Desc, Comparison::Equals, value)
                     if screen.as_dumped(value) == *value =>
@@ -39,6 +60,8 @@ impl Selector {
                 _ => None,
             })
             .filter(|key| !key.is_empty())
+            .map(|key| screen.index().candidates(key, scope))
+            .min_by_key(ExactSizeIterator::len)
     }
 
     fn run(&self, screen: &Screen, scope: impl Iterator<Item = usize>, enough: usize) -> Vec<usize> {
@@ -46,17 +69,22 @@ impl Selector {
         let rest = &self.parts[tests.len()..];
         let passing = scope.filter(|&position| tests.iter().all(|test| test.holds(screen, position)));
         let first = passing.take(if rest.is_empty() { enough } else { usize::MAX }).collect();
-        rest.iter().fold(first, |found, part| part.apply(screen, found))
+        let Some((last, between)) = rest.split_last() else { return first };
+        last.apply(
+            screen,
+            between.iter().fold(first, |found, part| part.apply(screen, found, usize::MAX)),
+            enough,
+        )
     }
 }
 
 impl Part {
-    fn apply(&self, screen: &Screen, mut found: Vec<usize>) -> Vec<usize> {
+    fn apply(&self, screen: &Screen, mut found: Vec<usize>, enough: usize) -> Vec<usize> {
         let mut moved: Vec<usize> = match self {
             Part::Nth(index) => return found.get(*index).copied().into_iter().collect(),
             Part::Last => return found.pop().into_iter().collect(),
             Part::Parent => found.iter().filter_map(|&position| screen.entries()[position].parent).collect(),
-            Part::Related(relation, inner) => relation.follow(screen, &found, inner),
+            Part::Related(relation, inner) => relation.follow(screen, &found, inner, enough),
             test => {
                 found.retain(|&position| test.holds(screen, position));
                 return found;
@@ -116,19 +144,22 @@ impl Comparison {
 }
 
 impl Relation {
-    fn follow(self, screen: &Screen, from: &[usize], inner: &Selector) -> Vec<usize> {
+    fn follow(self, screen: &Screen, from: &[usize], inner: &Selector, enough: usize) -> Vec<usize> {
         let entries = screen.entries();
         let below = |position: usize| position + 1..entries[position].end;
         let from = from.iter().copied();
         match self {
-            Relation::Child => from.flat_map(|parent| inner.evaluate_among(screen, below(parent))).collect(),
-            Relation::Containing => {
-                from.filter(|&row| !inner.evaluate_among(screen, below(row)).is_empty()).collect()
+            Relation::Child => {
+                from.flat_map(|parent| inner.evaluate_in(screen, below(parent), enough)).collect()
             }
+            Relation::Containing => from
+                .filter(|&row| !inner.evaluate_in(screen, below(row), 1).is_empty())
+                .take(enough)
+                .collect(),
             Relation::Sibling => from
                 .filter_map(|own| Some((own, entries[own].parent?)))
                 .flat_map(|(own, parent)| {
-                    inner.evaluate_among(screen, below(parent).filter(|&other| other != own))
+                    inner.run(screen, below(parent).filter(|&other| other != own), usize::MAX)
                 })
                 .collect(),
             _ => {
