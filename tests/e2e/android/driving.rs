@@ -224,3 +224,14 @@ fn a_missing_agent_is_fetched_checked_and_pushed() {
     std::fs::write(&jar, b"damaged").unwrap();
     assert!(matches!(agent_status(&bench.settings, false), AgentStatus::Missing(_)));
 }
+
+#[test]
+fn the_phone_is_driven_from_inside_the_users_own_runtime() {
+    let bench = Bench::new("");
+    let mut driver = bench.launched();
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    runtime.block_on(async {
+        tap(&mut *driver, "add");
+        assert_eq!(text_of(&mut *driver, "count"), "1");
+    });
+}

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use adb_client::server_device::ADBServerDevice;
 use tokio::net::TcpStream;
-use tokio::runtime::{Builder, Runtime};
+use tokio::runtime::{Builder, Handle, Runtime};
 
 use super::wire;
 use crate::device::{Fault, Listed, Server, ShellOutput};
@@ -41,11 +41,14 @@ pub struct Route {
 }
 
 pub fn list(server: &Server) -> Result<Vec<Listed>, Fault> {
-    let asked = block_on(&runtime()?, LIST_WITHIN, async {
-        let short = ask_server(server.address, "host:devices").await?;
-        let long = ask_server(server.address, "host:devices-l").await.unwrap_or_default();
-        Ok(wire::parse_devices(&short, &long))
-    });
+    let asked = block_on(
+        &runtime()?,
+        limited(LIST_WITHIN, async {
+            let short = ask_server(server.address, "host:devices").await?;
+            let long = ask_server(server.address, "host:devices-l").await.unwrap_or_default();
+            Ok(wire::parse_devices(&short, &long))
+        }),
+    );
     asked.map_err(|error| {
         Fault::Fatal(format!(
             "cannot list the devices at {}: {error}. Run `adb start-server` there, or check \
@@ -60,12 +63,13 @@ fn runtime() -> Result<Runtime, Fault> {
     built.map_err(|error| Fault::Fatal(format!("cannot set up networking: {error}")))
 }
 
-fn block_on<T>(
-    runtime: &Runtime,
-    within: Duration,
-    work: impl Future<Output = io::Result<T>>,
-) -> io::Result<T> {
-    runtime.block_on(limited(within, work))
+/// A property may call the app from inside a runtime of its own, on whose thread no other may run.
+fn block_on<T: Send>(runtime: &Runtime, work: impl Future<Output = T> + Send) -> T {
+    if Handle::try_current().is_err() {
+        return runtime.block_on(work);
+    }
+    let ended = thread::scope(|scope| scope.spawn(|| runtime.block_on(work)).join());
+    ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 async fn limited<T>(within: Duration, work: impl Future<Output = io::Result<T>>) -> io::Result<T> {
@@ -126,8 +130,12 @@ impl Adb {
         self.slack = 2;
     }
 
-    pub fn run<T>(&self, within: Duration, work: impl Future<Output = io::Result<T>>) -> io::Result<T> {
-        block_on(&self.runtime, within.saturating_mul(self.slack), work)
+    pub fn run<T: Send>(
+        &self,
+        within: Duration,
+        work: impl Future<Output = io::Result<T>> + Send,
+    ) -> io::Result<T> {
+        block_on(&self.runtime, limited(within.saturating_mul(self.slack), work))
     }
 
     pub fn lost(&self, doing: &str, cause: impl std::fmt::Display) -> Fault {
@@ -156,7 +164,8 @@ impl Adb {
                 "a command on this device can have at most {longest} bytes, and no NUL; put it in a file there"
             )));
         }
-        block_on(&self.runtime, within, self.route.shell(&command)).map_err(|error| self.lost(script, error))
+        block_on(&self.runtime, limited(within, self.route.shell(&command)))
+            .map_err(|error| self.lost(script, error))
     }
 
     /// Runs simple commands side by side, so that they cost the time of the slowest.
@@ -170,7 +179,7 @@ impl Adb {
             };
             let tasks: Vec<_> = batch.iter().map(|command| spawn(command.as_ref())).collect();
             // Every task is awaited before any error is returned, so none runs on later.
-            let ended: Vec<_> = tasks.into_iter().map(|task| self.runtime.block_on(task)).collect();
+            let ended: Vec<_> = tasks.into_iter().map(|task| block_on(&self.runtime, task)).collect();
             for (command, result) in batch.iter().zip(ended) {
                 let output = result.map_err(io::Error::other).flatten();
                 outputs.push(output.map_err(|error| self.lost(command.as_ref(), error))?);
