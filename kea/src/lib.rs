@@ -25,6 +25,7 @@ mod app;
 mod device;
 mod draw;
 mod engine;
+mod files;
 mod harness;
 pub mod probe;
 mod property;
@@ -82,7 +83,7 @@ pub mod internal {
             }
         )*};
     }
-    expose!(device, engine, harness, report, screen, settings, trace);
+    expose!(device, engine, files, harness, report, screen, settings, trace);
 }
 
 /// Compiles the manual's examples.

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::Fault;
+use crate::files::write_whole;
 
 const FORMAT: u64 = 1;
 
@@ -55,6 +56,12 @@ impl Journal {
         self.save()
     }
 
+    /// For a value that is known only once the change is made.
+    pub fn replace(&mut self, (change, value): (String, String)) -> Result<(), Fault> {
+        self.changes.insert(change, value);
+        self.save()
+    }
+
     /// Call this once a change is undone.
     pub fn forget(&mut self, change: &str) -> Result<(), Fault> {
         self.changes.remove(change).map_or(Ok(()), |_| self.save())
@@ -85,16 +92,6 @@ fn parse(bytes: &[u8]) -> Result<BTreeMap<String, String>, String> {
         Some(format) if format > FORMAT => Err(format!("its format, {format}, needs a later version of kea")),
         _ => Stored::deserialize(value).map(|stored| stored.changes).map_err(|error| error.to_string()),
     }
-}
-
-/// Writes a file so that a reader sees all of it or none.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
 }
 
 #[cfg(test)]

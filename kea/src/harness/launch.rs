@@ -69,7 +69,7 @@ fn replay_flags(settings: &Settings) -> Vec<String> {
     };
     let mut flags = vec![format!("--device={JVM}")];
     for file in files.iter().map(|file| file.to_string_lossy()) {
-        flags.push(format!("--app-path={}", shlex::try_quote(&file).unwrap_or_default()));
+        flags.push(format!("--app-path={}", crate::probe::quote(&file)));
     }
     flags.extend(settings.jvm_ports.iter().map(|port| format!("--jvm-ports={port}")));
     flags.extend(settings.grant_perm.then(|| "--grant-perm".to_owned()));

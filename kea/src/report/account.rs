@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::fold::{Failure, Fold};
 use super::text::{self, block, counted, line};
+use crate::probe::quote;
 
 const MOST_STACK_LINES: usize = 40;
 const SOURCE_LINES_AROUND: u32 = 2;
@@ -97,7 +98,7 @@ fn circumstances(fold: &Fold, failure: &Failure, occurrences: u64) -> String {
 
 pub fn replay_command(fold: &Fold, failure: &Failure) -> Option<String> {
     let file = failure.file.as_deref()?;
-    let mut words = vec![format!("cargo kea replay {}", shlex::try_quote(file).unwrap_or(file.into()))];
+    let mut words = vec![format!("cargo kea replay {}", quote(file))];
     words.extend_from_slice(&fold.runs[failure.run].start.replay_flags);
     Some(words.join(" "))
 }

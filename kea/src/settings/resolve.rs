@@ -13,6 +13,7 @@ use super::sources::Sources;
 use super::values::{AppSource, DeviceChoice, Settings, System, simulator_spec};
 use super::yaml::{self, Data, Problem, Value};
 use super::{check, parse};
+use crate::probe::quote;
 
 /// The settings of one run, and how they came about.
 #[derive(Clone, Debug)]
@@ -278,8 +279,7 @@ impl Resolved {
     pub fn repeat_flags(&self, repeat: &Repeat) -> String {
         let mut flags = Vec::new();
         for (name, texts) in self.typed_with(repeat) {
-            flags
-                .extend(texts.iter().map(|text| format!("--{}={}", name.replace('_', "-"), for_shell(text))));
+            flags.extend(texts.iter().map(|text| format!("--{}={}", name.replace('_', "-"), quote(text))));
         }
         flags.join(" ")
     }
@@ -292,7 +292,7 @@ impl Resolved {
                 [_, _, ..] if is_list => json!(texts).to_string(),
                 texts => texts.last().cloned().unwrap_or_default(),
             };
-            format!("KEA_{}={}", name.to_uppercase(), for_shell(&text))
+            format!("KEA_{}={}", name.to_uppercase(), quote(&text))
         };
         self.typed_with(repeat).into_iter().map(assignment).collect::<Vec<_>>().join(" ")
     }
@@ -347,10 +347,6 @@ impl Resolved {
             self.origins.remove("app_path");
         }
     }
-}
-
-fn for_shell(text: &str) -> String {
-    shlex::try_quote(text).unwrap_or_default().into_owned()
 }
 
 /// A name for the app that stays the same when the repository moves.

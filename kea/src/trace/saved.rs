@@ -1,12 +1,13 @@
 //! A failure as a file, to be committed and replayed.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use super::{Step, secrets};
+use crate::files;
 
 const FORMAT: u64 = 1;
 /// A shrunk failure is under a kilobyte, and one of 10,000 steps about a megabyte.
@@ -117,9 +118,7 @@ impl Saved {
     }
 
     fn write_draft(&self, folder: &Path) -> io::Result<NamedTempFile> {
-        let readable_as_usual = std::os::unix::fs::PermissionsExt::from_mode(0o666);
-        let mut file = tempfile::Builder::new().permissions(readable_as_usual).tempfile_in(folder)?;
-        file.write_all(self.to_text()?.as_bytes())?;
+        let file = files::draft_in(folder, |out| out.write_all(self.to_text()?.as_bytes()))?;
         file.as_file().sync_all()?;
         Ok(file)
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use sha2::{Digest, Sha256};
 use zip::ZipArchive;
 
-use crate::device::journal::write_whole;
+use crate::files::write_whole;
 use crate::probe::{quote, run};
 use crate::settings::Settings;
 

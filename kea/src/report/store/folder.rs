@@ -1,11 +1,12 @@
-use std::fs::{self, Permissions};
-use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::fs;
+use std::io::{self, Write};
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
 use crate::device::Image;
+use crate::files;
 use crate::report::{ReportError, text};
 
 pub const IMAGES: &str = "screenshots";
@@ -70,18 +71,10 @@ impl RunFolder {
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), ReportError> {
         let path = self.0.join(name);
-        let write = || {
-            // The umask decides who may read it, as for any other file.
-            let file =
-                tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(&self.0)?;
-            let mut out = BufWriter::new(file.as_file());
-            fill(&mut out)?;
-            out.flush()?;
-            drop(out);
-            file.persist(&path)?;
-            Ok(())
-        };
-        write().map_err(ReportError::writing(&path))
+        files::draft_in(&self.0, fill)
+            .and_then(|draft| Ok(draft.persist(&path)?))
+            .map(drop)
+            .map_err(ReportError::writing(&path))
     }
 
     /// Names an image after its content, so that each is stored once.
