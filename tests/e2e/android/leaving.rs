@@ -77,6 +77,34 @@ fn the_next_run_uninstalls_what_a_lost_phone_kept_unless_it_is_another_copy() {
 }
 
 #[test]
+fn an_app_goes_though_the_run_was_killed_while_installing_it() {
+    for api in ["+api=23", "+api=34"] {
+        let bench = Bench::new(&format!("+not-installed{api}")).with_apk();
+        let before = bench.state();
+        let journal_then = RefCell::new(None);
+        let copy_journal = |line: String| {
+            if line.starts_with("installing") {
+                let files = fs::read_dir(bench.settings.cache_dir.join("devices")).unwrap();
+                let path =
+                    files.map(|file| file.unwrap().path()).find(|path| path.extension().unwrap() == "json");
+                *journal_then.borrow_mut() = path.map(|path| (fs::read(&path).unwrap(), path));
+            }
+        };
+        let mut driver = bench.open_as_real(&copy_journal).unwrap();
+        bench.inject(Fault::Unplug);
+        driver.close();
+        bench.set_link(Link::Online);
+        let (journal, path) = journal_then.take().expect("the install is listed before it begins");
+        fs::write(path, journal).unwrap();
+        assert!(has_app(&bench) && bench.state() != before);
+
+        let choice = Choice::at(bench.server(), bench.serial());
+        drop(choice.open_without_app(&bench.settings, &|_| {}, &|| false).unwrap());
+        assert!(!has_app(&bench));
+    }
+}
+
+#[test]
 fn an_agent_that_was_running_is_used_and_left_running() {
     let bench = Bench::new("");
     let _others = bench.launched();

@@ -300,6 +300,10 @@ impl Shell {
                 shell.io.signal = Arc::default();
                 shell.program(args)
             }
+            ("trap", ["", "HUP"]) => {
+                self.io.signal = Arc::default();
+                0
+            }
             ("sh", ["-c", line, ..]) => self.clone().evaluate(line),
             ("sh", [] | ["-" | "-i"]) => self.clone().converse(),
             ("eval", _) => self.evaluate(&args.join(" ")),

@@ -12,12 +12,16 @@ use crate::probe::quote;
 /// What `settings get` prints for a setting that was never set.
 const UNSET: &str = "null";
 
+/// Where the device itself notes the path of an app that kea installs, in case kea is killed before it can ask.
+pub const INSTALL_NOTE: &str = "/data/local/tmp/kea-installed";
+
 /// Its text is its key in the journal.
 #[derive(Clone, Copy)]
 pub enum Change<'a> {
     /// A namespace and a key, such as `system user_rotation`. The journal has the earlier value.
     Setting(&'a str),
     /// A package that was not there before. The journal has its path, which changes if anybody installs it again.
+    /// During the install it has none, and [`INSTALL_NOTE`] will.
     App(&'a str),
     /// A package, and a permission that it did not have.
     Permission(&'a str, &'a str),
@@ -105,7 +109,8 @@ fn undo_one(adb: &Adb, change: Change, before: &str, agent: &mut Agent) -> Resul
             run(format!("settings delete {name}"))
         }
         Change::App(package) => {
-            if path_of(adb, package)?.as_deref() != Some(before) {
+            let installed = if before.is_empty() { noted_path(adb)? } else { Some(before.to_owned()) };
+            if installed.is_none() || path_of(adb, package)? != installed {
                 return Ok(None);
             }
             let ran = adb.shell(&format!("pm uninstall {}", quote(package)))?;
@@ -117,6 +122,11 @@ fn undo_one(adb: &Adb, change: Change, before: &str, agent: &mut Agent) -> Resul
         }
         Change::File(path) => run(format!("rm -f {}", quote(path))),
     }
+}
+
+fn noted_path(adb: &Adb) -> Result<Option<String>, Fault> {
+    let note = adb.shell(&format!("cat {INSTALL_NOTE}"))?.output;
+    Ok(outputs::packages(&note).next().map(str::to_owned))
 }
 
 /// Where the app's base APK is, if it is installed.

@@ -5,13 +5,21 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::adb::Adb;
-use super::changes::Change;
+use super::changes::{Change, INSTALL_NOTE};
 use super::outputs::refusal;
 use crate::device::Fault;
 use crate::device::journal::Journal;
+use crate::probe::quote;
 
 /// Android 6 compiles the whole app as it installs, and some phones ask their owner first.
 const INSTALL_WITHIN: Duration = Duration::from_secs(300);
+
+pub struct Options {
+    /// Grants all the app's permissions.
+    pub grants: bool,
+    /// Has the device write [`INSTALL_NOTE`].
+    pub notes_path: bool,
+}
 
 /// Replaces an app that is there, and keeps its data.
 pub fn install(
@@ -19,13 +27,12 @@ pub fn install(
     journal: &mut Journal,
     files: &[PathBuf],
     package: &str,
-    grant: bool,
+    Options { grants, notes_path }: Options,
 ) -> Result<(), Fault> {
     let pushed: Vec<_> = (0..files.len()).map(|index| format!("/data/local/tmp/kea-{index}.apk")).collect();
     journal.record(pushed.iter().map(|path| Change::File(path).entry("")))?;
     files.iter().zip(&pushed).try_for_each(|(local, remote)| adb.push(local, remote))?;
-    let pm = |arguments: String| {
-        let command = format!("pm {arguments}");
+    let run = |command: String| {
         let ran = adb.shell_within(&command, INSTALL_WITHIN).map_err(|error| adb.lost(&command, error))?;
         match refusal(&ran.output) {
             None => Ok(ran.output),
@@ -37,9 +44,17 @@ pub fn install(
             ))),
         }
     };
-    let options = if grant { "-r -t -d -g" } else { "-r -t -d" };
+    let pm = |arguments: String| run(format!("pm {arguments}"));
+    let commit = |arguments: String| {
+        if !notes_path {
+            return pm(arguments);
+        }
+        // The system finishes an install even if kea is killed, and so must this shell.
+        run(format!("trap '' HUP; pm {arguments} && pm path {} >{INSTALL_NOTE}", quote(package)))
+    };
+    let options = if grants { "-r -t -d -g" } else { "-r -t -d" };
     if let [only] = &pushed[..] {
-        pm(format!("install {options} {only}"))?;
+        commit(format!("install {options} {only}"))?;
     } else {
         let sizes: Vec<u64> =
             files.iter().map(|file| fs::metadata(file).map_or(0, |about| about.len())).collect();
@@ -53,7 +68,7 @@ pub fn install(
             let _ = pm(format!("install-abandon {session}"));
         }
         written?;
-        pm(format!("install-commit {session}"))?;
+        commit(format!("install-commit {session}"))?;
     }
     Ok(())
 }

@@ -186,11 +186,15 @@ impl Start<'_> {
     fn install(&mut self, files: &[PathBuf], name: &str) -> Result<bool, Fault> {
         let Phone { adb, journal, .. } = &mut self.phone;
         let is_new = path_of(adb, name)?.is_none();
+        let is_to_go = is_new && !self.settings.keep_app;
+        if is_to_go {
+            journal.record([Change::App(name).entry(""), Change::File(changes::INSTALL_NOTE).entry("")])?;
+        }
         (self.say)(format!("installing {name} on device {}", adb.serial()));
-        install::install(adb, journal, files, name, is_new && self.settings.grant_perm)?;
-        // The one change that is noted afterwards: only its path shows later that the copy is still kea's.
-        if let Some(path) = path_of(adb, name)?.filter(|_| is_new && !self.settings.keep_app) {
-            journal.record([Change::App(name).entry(&path)])?;
+        let options = install::Options { grants: is_new && self.settings.grant_perm, notes_path: is_to_go };
+        install::install(adb, journal, files, name, options)?;
+        if is_to_go && let Some(path) = path_of(adb, name)? {
+            journal.replace(Change::App(name).entry(&path))?;
         }
         Ok(is_new)
     }
