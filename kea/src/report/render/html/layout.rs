@@ -5,8 +5,6 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use dagre::graph::Graph as Dagre;
-use dagre::{EdgeLabel, LayoutOptions, NodeLabel, Ranker};
 use serde::Serialize;
 
 use crate::report::fold::Exploration;
@@ -16,6 +14,8 @@ const MOST_NODES: usize = 200;
 const MOST_EDGES: usize = 3000;
 const NODE_WIDTH: f64 = 112.0;
 const NODE_HEIGHT: f64 = 168.0;
+const COLUMN_WIDTH: f64 = NODE_WIDTH + 28.0;
+const ROW_HEIGHT: f64 = NODE_HEIGHT + 72.0;
 
 #[derive(Serialize)]
 pub struct Graph<'a> {
@@ -59,34 +59,38 @@ pub fn graph<'a>(exploration: &'a Exploration, failed_screens: &[usize]) -> Grap
     edges.sort_by_key(|edge| (!edge.onward, std::cmp::Reverse(edge.times)));
     edges.truncate(MOST_EDGES);
 
-    let mut dagre = Dagre::new();
-    for screen in drawn.keys() {
-        dagre.set_node(
-            screen.to_string(),
-            Some(NodeLabel { width: NODE_WIDTH, height: NODE_HEIGHT, ..NodeLabel::default() }),
-        );
-    }
-    for edge in edges.iter().filter(|edge| edge.onward) {
-        dagre.set_edge(edge.from.to_string(), edge.to.to_string(), Some(EdgeLabel::default()), None);
-    }
-    if !drawn.is_empty() {
-        let options = LayoutOptions {
-            nodesep: 28.0,
-            ranksep: 72.0,
-            ranker: Ranker::TightTree,
-            ..LayoutOptions::default()
-        };
-        dagre::layout(&mut dagre, Some(options));
-    }
-    let place = |&screen: &usize| {
-        let node = dagre.node(&screen.to_string())?;
-        Some(Node { screen, x: node.x?, y: node.y? })
-    };
-    Graph {
-        node_width: NODE_WIDTH,
-        node_height: NODE_HEIGHT,
-        nodes: drawn.keys().filter_map(place).collect(),
-        edges,
+    let parents =
+        drawn.iter().map(|(&screen, visit)| (screen, visit.parent.filter(|it| drawn.contains_key(it))));
+    Graph { node_width: NODE_WIDTH, node_height: NODE_HEIGHT, nodes: place(parents.collect()), edges }
+}
+
+/// Places trees side by side: each leaf has a column of its own, and a parent is centred over its children.
+fn place(parents: BTreeMap<usize, Option<usize>>) -> Vec<Node> {
+    let mut forest = Forest { parents: &parents, nodes: Vec::new(), columns: 0 };
+    forest.place_children(None, 0);
+    forest.nodes.sort_by_key(|node| node.screen);
+    forest.nodes
+}
+
+struct Forest<'a> {
+    parents: &'a BTreeMap<usize, Option<usize>>,
+    nodes: Vec<Node>,
+    columns: u32,
+}
+
+impl Forest<'_> {
+    /// Returns the x of their middle, if there are any.
+    fn place_children(&mut self, parent: Option<usize>, row: u32) -> Option<f64> {
+        let mut xs = Vec::new();
+        for (&screen, _) in self.parents.iter().filter(|(_, own)| **own == parent) {
+            let x = self.place_children(Some(screen), row + 1).unwrap_or_else(|| {
+                self.columns += 1;
+                f64::from(self.columns - 1) * COLUMN_WIDTH + NODE_WIDTH / 2.0
+            });
+            self.nodes.push(Node { screen, x, y: f64::from(row) * ROW_HEIGHT + NODE_HEIGHT / 2.0 });
+            xs.push(x);
+        }
+        Some(xs.first()?.midpoint(*xs.last()?))
     }
 }
 
@@ -111,4 +115,19 @@ fn breadth_first(exploration: &Exploration) -> Vec<Visit> {
         }
     }
     order
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_parent_lies_over_the_middle_of_its_children_and_trees_lie_side_by_side() {
+        let nodes = place([None, Some(0), Some(0), Some(1), Some(1), None].into_iter().enumerate().collect());
+        let cell = |node: &Node| {
+            ((node.x - NODE_WIDTH / 2.0) / COLUMN_WIDTH, (node.y - NODE_HEIGHT / 2.0) / ROW_HEIGHT)
+        };
+        let cells: Vec<_> = nodes.iter().map(cell).collect();
+        assert_eq!(cells, [(1.25, 0.0), (0.5, 1.0), (2.0, 1.0), (0.0, 2.0), (1.0, 2.0), (3.0, 0.0)]);
+    }
 }
