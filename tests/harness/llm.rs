@@ -203,6 +203,5 @@ fn exploring_goes_on_without_a_model_that_fails() {
 }
 
 fn the_policy_needs_an_endpoint() {
-    let ended = Project::new().run("notes", "-p llm");
-    assert_ne!(ended.says("llm_url").code, Some(0));
+    Project::new().run("notes", "-p llm").exits(2).says("llm_url");
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use kea::internal::device::{self, CrashSearch, Driver, Fault, MAX_DUMP_BYTES};
 use kea::internal::screen::{Label, Widget, nearest};
-use kea::internal::settings::Sources;
+use kea::internal::settings::{Origin, Sources};
 use kea::{Node, Screen, Selector};
 use serde_json::{Value, json};
 
@@ -23,6 +23,7 @@ const POLL: Duration = Duration::from_millis(50);
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cargo kea inspect
+  cargo kea inspect -a com.example.app
   cargo kea inspect -d jvm -a app.apk
   cargo kea inspect --select 'id(\"title\").text_contains(\"milk\")'
   cargo kea inspect window_dump.xml --json")]
@@ -48,6 +49,11 @@ struct Row {
 pub fn run(args: Args, sources: &Sources) -> Outcome {
     let selector = args.select.as_deref().map(parse_selector).transpose()?;
     let screen = match &args.file {
+        Some(_) if ["app_path", "device"].iter().any(|key| sources.flags.contains_key(key)) => {
+            return Err(Failure::bad_input(
+                "a saved dump needs no app and no device; leave out the file, or -a and -d",
+            ));
+        }
         Some(file) => saved_screen(file)?,
         None => live_screen(sources)?,
     };
@@ -96,18 +102,23 @@ fn saved_screen(file: &Path) -> Outcome<Screen> {
 }
 
 fn live_screen(sources: &Sources) -> Outcome<Screen> {
-    let settings = settings::read(sources)?.settings;
+    let resolved = settings::read(sources)?;
+    let names_app = matches!(resolved.origin("app_path"), Origin::Flag(_));
+    if names_app {
+        settings::check(&resolved)?;
+    }
+    let settings = resolved.settings;
     let Ok([choice]) = <[_; 1]>::try_from(device::choose(&settings)?) else {
         return Err(Failure::bad_input("inspect shows one device; choose it with `-d SERIAL`"));
     };
     // A device that was made just now shows only its home screen, which nobody wants to see.
-    let is_new = choice.is_simulated() || choice.is_jvm();
-    let mut driver = if is_new {
+    let starts_app = names_app || choice.is_simulated() || choice.is_jvm();
+    let mut driver = if starts_app {
         choice.open(&settings, &remark, &|| false)?
     } else {
         choice.open_without_app(&settings, &remark, &|| false)?
     };
-    let screen = if is_new { first_screen(&mut *driver) } else { driver.dump() };
+    let screen = if starts_app { first_screen(&mut *driver) } else { driver.dump() };
     driver.close().into_iter().for_each(remark);
     screen.map_err(|fault| match fault {
         Fault::Lacking(need) => Failure::other(format!(

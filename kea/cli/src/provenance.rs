@@ -74,15 +74,18 @@ impl Provenance {
         Some(Self::Unpacked { library: beside(LIBRARY)?, under })
     }
 
-    /// The line under `[dependencies]`.
+    /// The line under `[dependencies]`. It leaves the simulator out, since this program can serve one.
     pub fn dependency(&self) -> String {
-        match self {
+        let source = match self {
             Self::Git { url, revision } => {
-                format!("{LIBRARY} = {{ git = {}, rev = \"{revision}\" }}", Value::from(url.as_str()))
+                format!("git = {}, rev = \"{revision}\"", Value::from(url.as_str()))
             }
-            Self::CratesIo => format!("{LIBRARY} = \"{VERSION}\""),
-            Self::Checkout(library) | Self::Unpacked { library, .. } => by_path(LIBRARY, library),
-        }
+            Self::CratesIo => format!("version = \"{VERSION}\""),
+            Self::Checkout(library) | Self::Unpacked { library, .. } => {
+                format!("path = {}", toml_path(library))
+            }
+        };
+        format!("{LIBRARY} = {{ {source}, default-features = false }}")
     }
 
     /// The table that the dependency needs beside it, if any: a packaged library looks for the others in the registry.
@@ -139,7 +142,7 @@ mod tests {
         let found = Provenance::of(Path::new("/none/checkouts/kea-1/0123abc/kea/cli"), &list).unwrap();
         assert_eq!(
             found.dependency(),
-            r#"kea-test = { git = "ssh://git@example.org/kea.git", rev = "0123abcdef" }"#
+            r#"kea-test = { git = "ssh://git@example.org/kea.git", rev = "0123abcdef", default-features = false }"#
         );
         assert_eq!(Provenance::of(Path::new("/none/checkouts/kea-1/fffffff/kea/cli"), &list), None);
     }
@@ -148,7 +151,10 @@ mod tests {
     fn a_registry_install_gives_the_version() {
         let list = installed("registry+https://github.com/rust-lang/crates.io-index");
         let found = Provenance::of(Path::new("/none/cargo-kea"), &list).unwrap();
-        assert_eq!(found.dependency(), format!("kea-test = \"{VERSION}\""));
+        assert_eq!(
+            found.dependency(),
+            format!("kea-test = {{ version = \"{VERSION}\", default-features = false }}")
+        );
     }
 
     #[test]

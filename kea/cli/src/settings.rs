@@ -2,10 +2,11 @@
 
 use std::process::ExitCode;
 
-use kea::internal::settings::{self, Origin, Resolved, Sources};
+use kea::internal::device;
+use kea::internal::settings::{self, Origin, Resolved, Settings, Sources};
 use serde_json::Value;
 
-use crate::outcome::{Outcome, print, remark};
+use crate::outcome::{Failure, Outcome, print, remark};
 
 const WIDEST_ALIGNED: usize = 48;
 
@@ -18,10 +19,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args, sources: &Sources) -> Outcome {
-    let resolved = read(sources)?;
-    if let Err(problems) = resolved.check() {
-        problems.to_string().lines().for_each(|problem| remark(format_args!("warning: {problem}")));
+    let mut resolved = read(sources)?;
+    if let Err(problems) = check(&resolved) {
+        problems.message.lines().for_each(|problem| remark(format_args!("warning: {problem}")));
     }
+    fill_in_for_simulators(&mut resolved.settings);
     if args.json {
         print(format_args!("{:#}", resolved.to_json()))?;
         return Ok(ExitCode::SUCCESS);
@@ -41,6 +43,25 @@ pub fn read(sources: &Sources) -> Outcome<Resolved> {
     let resolved = settings::read(sources)?;
     resolved.warnings.iter().for_each(|warning| remark(format_args!("warning: {warning}")));
     Ok(resolved)
+}
+
+/// Whether a run can use these settings, and the files that they name.
+pub fn check(resolved: &Resolved) -> Outcome<()> {
+    resolved.check()?;
+    device::check_settings(&resolved.settings).map_err(Failure::bad_input)
+}
+
+/// Some defaults differ on a simulator, which can be asked without touching any phone.
+fn fill_in_for_simulators(settings: &mut Settings) {
+    if !settings.device.is_only_simulators() {
+        return;
+    }
+    let choices = device::choose(settings).unwrap_or_default();
+    if let Some(slowest) = choices.iter().max_by_key(|choice| choice.wait_timeout(settings)) {
+        settings.reset = Some(slowest.reset(settings));
+        settings.wait_timeout = Some(slowest.wait_timeout(settings));
+        settings.reaction_time = slowest.reaction_time(settings);
+    }
 }
 
 fn plain(value: &Value) -> String {

@@ -28,8 +28,9 @@ pub fn run_stand_in_if_asked() {
 
 /// Writes a script named `program` that runs this executable as the stand-in.
 pub(crate) fn write_script(folder: &Path, program: &str, port: u16) -> io::Result<PathBuf> {
-    let executable = env::current_exe()?.to_string_lossy().replace('\'', r"'\''");
-    let script = format!("#!/bin/sh\nexec '{executable}' {ASKED} {program} {port} \"$@\"\n");
+    let executable = env::current_exe()?.to_string_lossy().into_owned();
+    let executable = shlex::try_quote(&executable).map_err(io::Error::other)?;
+    let script = format!("#!/bin/sh\nexec {executable} {ASKED} {program} {port} \"$@\"\n");
     let path = folder.join(program);
     // A child writes it. Were it open here while another thread forks, running it could fail
     // with "text file busy".

@@ -4,12 +4,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{env, fmt};
 
-use kea_sim::{Simulator, Spec};
-
 use super::journal::Journal;
 use super::lease::{self, Lease};
+use super::simulator::{self, Simulator};
 use super::{Driver, Fault, Listed, Server, StartRunner, State, android, harmony, jvm, list_at};
-use crate::settings::{AppSource, DeviceChoice, JVM, Settings, System, simulator_spec};
+use crate::settings::{AppSource, DeviceChoice, JVM, Reset, Settings, System, simulator_spec};
 
 /// A device that a run may open. A simulated one lives as long as this value, its clones and their drivers.
 #[derive(Clone)]
@@ -117,14 +116,8 @@ fn list_booted(server: &Server, serial: Option<&str>, settings: &Settings) -> Re
 }
 
 fn simulate(text: &str, settings: &Settings, earlier: u64) -> Result<Choice, Fault> {
-    let refused =
-        |cause: &dyn std::fmt::Display| Fault::Fatal(format!("cannot simulate `sim:{text}`: {cause}"));
-    let mut spec = text.parse::<Spec>().map_err(|error| refused(&error))?;
-    if !text.split('+').any(|option| option.trim().starts_with("seed=")) {
-        spec = spec.seed(settings.seed.unwrap_or_default().wrapping_add(earlier));
-    }
-    let spec = spec.harmonyos(settings.system == System::HarmonyOs);
-    let simulator = Simulator::start(&spec).map_err(|error| refused(&error))?;
+    let simulator =
+        simulator::start(text, settings.system, settings.seed.unwrap_or_default().wrapping_add(earlier))?;
     let choice = Choice::simulated(Arc::new(simulator), settings.system);
     if let Kind::Phone { server, serial } = &choice.kind {
         check_named(&list_at(server)?, serial, server)?;
@@ -185,7 +178,7 @@ impl Choice {
         Self { kind: Kind::Phone { server, serial: serial.to_owned() }, name: serial.to_owned() }
     }
 
-    /// The first phone of a simulator in this process.
+    /// The first phone of a simulator that this process holds.
     pub fn simulated(simulator: Arc<Simulator>, system: System) -> Self {
         let serial = simulator.serial().to_owned();
         Self {
@@ -222,13 +215,30 @@ impl Choice {
         matches!(self.kind, Kind::Jvm(_))
     }
 
-    /// Whether it is a simulator in this process. One behind a server is a phone like any other.
+    /// Whether it is a simulator that this process holds. One that another serves is a phone like any other.
     pub fn is_simulated(&self) -> bool {
         self.simulator().is_some()
     }
 
     pub fn is_instant(&self) -> bool {
         self.simulator().is_some_and(|simulator| simulator.is_instant())
+    }
+
+    pub fn reset(&self, settings: &Settings) -> Reset {
+        if self.is_simulated() { settings.reset.unwrap_or(Reset::Clear) } else { settings.usual_reset() }
+    }
+
+    pub fn wait_timeout(&self, settings: &Settings) -> Duration {
+        if self.is_instant() {
+            settings.wait_timeout.unwrap_or_default()
+        } else {
+            settings.usual_wait_timeout()
+        }
+    }
+
+    /// `None` is to be learned.
+    pub fn reaction_time(&self, settings: &Settings) -> Option<Duration> {
+        settings.reaction_time.or(self.is_instant().then_some(Duration::ZERO))
     }
 
     /// Takes the device's lease, undoes what a killed run left, installs the app if it is a file, and prepares

@@ -1,6 +1,7 @@
 //! Phones: finding them, holding them, and driving them.
 
 mod android;
+mod check;
 mod choice;
 pub mod conformance;
 mod driver;
@@ -14,8 +15,10 @@ mod missing;
 mod samples;
 mod saved;
 mod server;
+mod simulator;
 
 pub use android::{AgentStatus, agent_status};
+pub use check::check_settings;
 use choice::Opening;
 pub use choice::{Choice, choose, choose_at};
 pub use driver::{
@@ -26,3 +29,4 @@ pub use listing::{Listed, State, list, list_at};
 use missing::unknown_app;
 pub use saved::{MAX_DUMP_BYTES, parse_dump};
 pub use server::Server;
+pub use simulator::CARGO_KEA_VARIABLE;

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use kea_sim::Simulator;
-
 use super::Fault;
+use super::simulator::Simulator;
 use crate::probe::{quote, start_server};
 use crate::settings::System;
 

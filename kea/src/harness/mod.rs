@@ -8,6 +8,7 @@ mod trials;
 use std::process::ExitCode;
 
 pub use launch::{Request, run};
+pub use process::ending_signals;
 
 use crate::engine::Regressions;
 use crate::property::builtins;
@@ -28,6 +29,7 @@ pub fn main_of(
     package_dir: &str,
     suite_config: Option<&str>,
 ) -> ExitCode {
+    #[cfg(feature = "sim")]
     kea_sim::run_stand_in_if_asked();
     let command_line = CommandLine::parse();
     let sources = Sources::new(&command_line.matches, package_dir, suite_config);
@@ -50,6 +52,7 @@ fn test(
         return Ok(trials::show(command_line, &listing, None));
     }
     resolved.check().map_err(|error| error.to_string())?;
+    crate::device::check_settings(&resolved.settings).map_err(|fault| fault.to_string())?;
     resolved.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     let command = |repeat: &Repeat| repeating_command(&resolved, command_line, repeat);
     let summary = {

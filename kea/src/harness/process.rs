@@ -5,54 +5,62 @@ use std::os::fd::OwnedFd;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use nix::libc::{_exit, c_int};
-use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, sigaction};
+use nix::libc::{self, c_int};
 use nix::unistd::{dup, dup2_stdout};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::flag;
 
-const ENDING_SIGNALS: [Signal; 3] = [Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP];
+/// The signals that ask a run to end. A hang-up is not one under `nohup`, which has it ignored.
+pub fn ending_signals() -> Vec<c_int> {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+    let is_under_nohup = unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(SIGHUP, std::ptr::null(), &raw mut current) == 0
+            && current.sa_sigaction == libc::SIG_IGN
+    };
+    if is_under_nohup { vec![SIGINT, SIGTERM] } else { vec![SIGINT, SIGTERM, SIGHUP] }
+}
 
-static STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static WAS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+#[derive(Default)]
+struct Flags {
+    stop: Arc<AtomicBool>,
+    was_interrupted: Arc<AtomicBool>,
+    /// A handler cannot be taken back, so between runs it does what the system would.
+    is_between_runs: Arc<AtomicBool>,
+}
+
+static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
+    let flags = Flags::default();
+    let register = || {
+        for signal in ending_signals() {
+            flag::register_conditional_default(signal, flags.is_between_runs.clone())?;
+            flag::register(signal, flags.stop.clone())?;
+        }
+        flag::register_conditional_shutdown(SIGINT, 128 + SIGINT, flags.was_interrupted.clone())?;
+        flag::register(SIGINT, flags.was_interrupted.clone())
+    };
+    register().expect("these signals can be caught");
+    flags
+});
 
 /// While it lives, Ctrl-C and SIGTERM ask the run to end in order. A second Ctrl-C ends the process at once.
-pub struct Signals(Vec<(Signal, SigAction)>);
-
-extern "C" fn on_signal(number: c_int) {
-    if number == Signal::SIGINT as c_int && WAS_INTERRUPTED.swap(true, Ordering::Relaxed) {
-        // SAFETY: `_exit` may be called from a signal handler.
-        unsafe { _exit(128 + number) }
-    }
-    STOP.store(true, Ordering::Relaxed);
-}
+pub struct Signals(&'static Flags);
 
 impl Signals {
     pub fn catch() -> Self {
-        STOP.store(false, Ordering::Relaxed);
-        let action = SigAction::new(SigHandler::Handler(on_signal), SaFlags::SA_RESTART, SigSet::empty());
-        // SAFETY: the handler touches only atomics, and `STOP` was initialised above.
-        let catch = |signal| Some((signal, unsafe { sigaction(signal, &action) }.ok()?));
-        let signals = Self(ENDING_SIGNALS.into_iter().filter_map(catch).collect());
-        // `nohup` has asked for a hang-up to be ignored.
-        let is_under_nohup = |(signal, usual): &&(Signal, SigAction)| {
-            *signal == Signal::SIGHUP && matches!(usual.handler(), SigHandler::SigIgn)
-        };
-        signals.0.iter().filter(is_under_nohup).for_each(restore);
-        signals
+        FLAGS.stop.store(false, Ordering::Relaxed);
+        FLAGS.is_between_runs.store(false, Ordering::Relaxed);
+        Self(&FLAGS)
     }
 
     pub fn stop_flag(&self) -> Arc<AtomicBool> {
-        STOP.clone()
+        self.0.stop.clone()
     }
-}
-
-fn restore((signal, usual): &(Signal, SigAction)) {
-    // SAFETY: this puts back the action that was in place before.
-    unsafe { sigaction(*signal, usual) }.ok();
 }
 
 impl Drop for Signals {
     fn drop(&mut self) {
-        self.0.iter().for_each(restore);
+        self.0.is_between_runs.store(true, Ordering::Relaxed);
     }
 }
 

@@ -4,7 +4,7 @@ use std::env;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-use nix::libc;
+use console::{Term, measure_text_width, truncate_str};
 
 use super::account;
 use super::fold::{Fold, needs};
@@ -174,11 +174,14 @@ impl Progress {
             return self.say(status);
         }
         // A line that wraps could not be drawn over.
-        let room = terminal_columns().saturating_sub(LABEL_WIDTH + 2);
-        let text: String = line(&status.2).chars().take(room).collect();
-        let width = self.drawn.saturating_sub(LABEL_WIDTH + 1).max(text.chars().count()).min(room);
-        self.write(&format!("\r{} {text:width$}", self.label(status.0, status.1)));
-        self.drawn = LABEL_WIDTH + 1 + width;
+        let columns = usize::from(Term::stderr().size().1);
+        let text = fitted(
+            &line(&status.2),
+            self.drawn.saturating_sub(LABEL_WIDTH + 1),
+            columns.saturating_sub(LABEL_WIDTH + 2),
+        );
+        self.write(&format!("\r{} {text}", self.label(status.0, status.1)));
+        self.drawn = LABEL_WIDTH + 1 + measure_text_width(&text);
     }
 
     fn label(&self, tone: Tone, label: &str) -> String {
@@ -202,9 +205,12 @@ fn exploring(fold: &Fold) -> String {
         None => counted(run.events, "event"),
     };
     let by_time = run.start.seconds_limit.map(|limit| limit - run.seconds);
-    let by_count = (run.start.event_limit)
-        .filter(|_| run.events > 0)
-        .map(|limit| limit.saturating_sub(run.events) as f64 * run.seconds / run.events as f64);
+    let by_count = match run.start.event_limit {
+        Some(limit) if run.events > 0 => {
+            Some(limit.saturating_sub(run.events) as f64 * run.seconds / run.events as f64)
+        }
+        _ => None,
+    };
     let left = by_time.into_iter().chain(by_count).reduce(f64::min);
     format!(
         "{events}, {}, {}, {}{}",
@@ -215,9 +221,17 @@ fn exploring(fold: &Fold) -> String {
     )
 }
 
-fn terminal_columns() -> usize {
-    let mut size = libc::winsize { ws_row: 0, ws_col: 0, ws_xpixel: 0, ws_ypixel: 0 };
-    // SAFETY: TIOCGWINSZ writes one `winsize`, or fails and writes nothing.
-    unsafe { libc::ioctl(libc::STDERR_FILENO, libc::TIOCGWINSZ, &raw mut size) };
-    if size.ws_col == 0 { 80 } else { size.ws_col.into() }
+/// Cut to `room` columns, and padded to cover the `drawn` columns of the text before it.
+fn fitted(text: &str, drawn: usize, room: usize) -> String {
+    let text = truncate_str(text, room, "");
+    format!("{text}{}", " ".repeat(drawn.min(room).saturating_sub(measure_text_width(&text))))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_live_line_is_fitted_by_columns_and_not_by_characters() {
+        assert_eq!(super::fitted("a笔记标签", 0, 6), "a笔记");
+        assert_eq!(super::fitted("笔记", 7, 6), "笔记  ");
+    }
 }

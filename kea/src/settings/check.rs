@@ -5,12 +5,14 @@ use std::path::Path;
 use super::error::nearest;
 use super::parse::{has_extension, system_of};
 use super::resolve::Resolved;
-use super::values::{AppSource, System};
+use super::values::{AppSource, PolicyName, System};
 
 const NO_APP: &str = "no app to test: name an .apk, a .hap or an installed package with `-a APP`, with KEA_APP_PATH, \
     or with `app_path` in config.yml; `-d sim` (KEA_DEVICE=sim) tries kea on a simulated phone instead";
 
 const NO_APK: &str = "no app to test: the jvm device needs an .apk; name it with `-a APP`, with KEA_APP_PATH, or with `app_path` in config.yml";
+
+const NO_MODEL: &str = "`llm` needs `llm_url` and `llm_model`; set them, or choose `adaptive`";
 
 pub fn problems(resolved: &Resolved) -> Vec<String> {
     let settings = &resolved.settings;
@@ -36,6 +38,9 @@ pub fn problems(resolved: &Resolved) -> Vec<String> {
         "agent",
         settings.agent.as_deref().and_then(|jar| missing(jar, "name u2.jar, or remove the setting")),
     );
+    if settings.policy == PolicyName::Llm && (settings.llm_url.is_none() || settings.llm_model.is_none()) {
+        report("policy", Some(NO_MODEL.to_owned()));
+    }
     report("output_dir", not_a_folder(&settings.output_dir));
     report("regressions", settings.regressions.as_deref().and_then(not_a_folder));
     problems

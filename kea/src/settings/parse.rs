@@ -111,13 +111,16 @@ pub fn device(given: Given) -> Parsed<DeviceChoice> {
     Ok(if names.is_empty() { DeviceChoice::TheOnlyOne } else { DeviceChoice::Named(names) })
 }
 
+/// Each wins over a folder of the same name.
+pub(super) const SIMULATED_APPS: [&str; 4] = ["notes", "files", "shop", "podcasts"];
+
 /// The simulator's name as `sim` or `sim:SPEC`, with a recording's folder made absolute.
 fn simulator(given: Given, word: &str) -> Parsed<Option<String>> {
     let Some((start, rest)) = word.split_at_checked(3) else { return Ok(None) };
     let name = start.to_lowercase() + rest;
     let Some(spec) = simulator_spec(&name) else { return Ok(None) };
     let (app, options) = spec.split_at(spec.find('+').unwrap_or(spec.len()));
-    let is_recording = kea_sim::Spec::default().app(app).is_recording();
+    let is_recording = !app.is_empty() && !SIMULATED_APPS.contains(&app);
     Ok(Some(if spec.is_empty() {
         "sim".to_owned()
     } else if is_recording && (app.contains(['/', '.']) || given.base.join(app).is_dir()) {

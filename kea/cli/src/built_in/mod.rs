@@ -13,7 +13,7 @@ use crate::outcome::{Failure, Outcome, print};
 
 /// Runs these registrations and the built-in tests, and prints the verdicts as libtest does.
 fn explore(command: &str, registrations: &[&'static Registration], resolved: &Resolved) -> Outcome<Summary> {
-    resolved.check()?;
+    crate::settings::check(resolved)?;
     let mut suite = harness::suite(registrations, &resolved.settings).map_err(Failure::bad_input)?;
     suite.source = (!registrations.is_empty()).then_some(include_str!("notes.rs"));
     for test in &mut suite.tests {

@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use serde_json::Value;
+use cargo_metadata::{Artifact, Message, Metadata};
 
 use super::plan::Suite;
 use crate::outcome::{Failure, Outcome};
@@ -50,7 +50,7 @@ fn output_of(command: &mut Command) -> Outcome<Output> {
     })
 }
 
-pub fn metadata(manifest: &Path) -> Outcome<Value> {
+pub fn metadata(manifest: &Path) -> Outcome<Metadata> {
     let output = output_of(
         command().args(["metadata", "--no-deps", "--format-version=1", "--manifest-path"]).arg(manifest),
     )?;
@@ -78,18 +78,23 @@ pub fn build(suites: &[Suite], options: &Options, quiet: bool) -> Outcome<Vec<Pa
         if !output.status.success() {
             return Err(Failure::of_tests("the properties could not be built; Cargo's reason is above"));
         }
-        let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
-        let programs: Vec<Value> =
-            messages.flatten().filter(|message| message["profile"]["test"] == true).collect();
+        let programs = test_programs(&output.stdout);
         for Suite { target, .. } in of_package {
-            let is_it = |made: &&Value| {
-                made["target"]["name"] == target.name && made["target"]["kind"][0] == target.kind
-            };
-            let executable = programs.iter().find(is_it).and_then(|made| made["executable"].as_str());
+            let is_it =
+                |made: &&Artifact| made.target.name == target.name && made.target.is_kind(target.kind.into());
+            let executable = programs.iter().find(is_it).and_then(|made| made.executable.clone());
             let missing =
                 || Failure::of_tests(format!("Cargo built no program for the target `{}`", target.name));
             executables.push(executable.ok_or_else(missing)?.into());
         }
     }
     Ok(executables)
+}
+
+fn test_programs(messages: &[u8]) -> Vec<Artifact> {
+    let artifacts = Message::parse_stream(messages).flatten().filter_map(|message| match message {
+        Message::CompilerArtifact(artifact) => Some(artifact),
+        _ => None,
+    });
+    artifacts.filter(|artifact| artifact.profile.test).collect()
 }

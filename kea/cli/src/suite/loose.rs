@@ -5,8 +5,9 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use kea::internal::files::write_whole;
 
 use super::project::Target;
 use super::source;
@@ -14,10 +15,8 @@ use crate::outcome::{Failure, Outcome};
 use crate::provenance::{self, Provenance};
 
 const MOST_ENTRIES: usize = 100_000;
-/// Names that a module of the crate's root cannot have, or that would hide a crate from it.
-const RESERVED: &str = "_ abstract as async await become box break const continue core crate do dyn else enum extern \
-    false final fn for gen if impl in kea let loop macro match mod move mut override priv pub ref regex return self \
-    Self static std struct super trait true try type typeof unsafe unsized use virtual where while yield";
+/// Names that would hide a crate from the crate's root, and the one keyword that syn lets pass.
+const RESERVED: [&str; 5] = ["core", "kea", "regex", "std", "gen"];
 
 pub fn package(paths: &[PathBuf], cache_dir: &Path) -> Outcome<Target> {
     let mut files = BTreeSet::new();
@@ -38,7 +37,9 @@ pub fn package(paths: &[PathBuf], cache_dir: &Path) -> Outcome<Target> {
     fs::create_dir_all(&package_dir).map_err(Failure::writing(&package_dir))?;
     update(&package_dir.join("Cargo.toml"), &manifest(&name, &provenance))?;
     update(&root_file, &crate_root(&files, config.as_deref()))?;
-    if let Some(tested) = provenance::lock_file().filter(|_| !lock.exists()) {
+    if !lock.exists()
+        && let Some(tested) = provenance::lock_file()
+    {
         update(&lock, &tested)?;
     }
     Ok(Target { package_dir, name: "properties".to_owned(), kind: "test", root_file, config })
@@ -118,6 +119,7 @@ debug = "line-tables-only"
 
 [profile.dev.package."*"]
 debug = false
+incremental = false
 
 [workspace]
 {}"#,
@@ -147,7 +149,7 @@ fn module_name(file: &Path) -> String {
     let name = stem.replace(|c: char| !c.is_alphabetic() && !c.is_ascii_digit(), "_");
     if name.starts_with(|c: char| c.is_ascii_digit()) {
         format!("_{name}")
-    } else if RESERVED.split_whitespace().any(|word| word == name) {
+    } else if RESERVED.contains(&name.as_str()) || syn::parse_str::<syn::Ident>(&name).is_err() {
         format!("{name}_")
     } else {
         name
@@ -159,12 +161,7 @@ fn update(file: &Path, contents: &str) -> Outcome<()> {
     if fs::read_to_string(file).is_ok_and(|old| old == contents) {
         return Ok(());
     }
-    let replace = || -> io::Result<()> {
-        let mut new = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(file))?;
-        new.write_all(contents.as_bytes())?;
-        Ok(new.persist(file).map(drop)?)
-    };
-    replace().map_err(Failure::writing(file))
+    write_whole(file, contents.as_bytes()).map_err(Failure::writing(file))
 }
 
 #[cfg(test)]

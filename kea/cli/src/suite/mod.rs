@@ -14,6 +14,7 @@ use std::process::{Command, ExitCode, Stdio};
 
 pub use cargo::command as cargo_command;
 use child::Ended;
+use kea::internal::device::CARGO_KEA_VARIABLE;
 use kea::internal::settings::{
     self, COMMAND_VARIABLE, PACKAGE_DIR_VARIABLE, Settings, Sources, WORKING_DIR_VARIABLE,
 };
@@ -110,7 +111,7 @@ pub fn run(args: Args, mut sources: Sources) -> Outcome {
     for suite in &suites {
         let resolved = settings::read(&suite.sources)?;
         if !args.list && !args.rest.iter().any(|arg| arg.starts_with('-')) {
-            resolved.check()?;
+            crate::settings::check(&resolved)?;
         }
         all_settings.push(resolved.settings);
     }
@@ -191,7 +192,8 @@ impl Program<'_> {
             .current_dir(&sources.package_dir)
             .env("CARGO_MANIFEST_DIR", &sources.package_dir)
             .env(PACKAGE_DIR_VARIABLE, &sources.package_dir)
-            .env(WORKING_DIR_VARIABLE, &sources.working_dir);
+            .env(WORKING_DIR_VARIABLE, &sources.working_dir)
+            .envs(std::env::current_exe().map(|own| (CARGO_KEA_VARIABLE, own)));
         command
     }
 

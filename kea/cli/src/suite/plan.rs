@@ -84,7 +84,7 @@ fn may_be_module_of(target: &Target, path: &Path) -> bool {
     let beside_root = target.root_file.parent().and_then(|folder| path.strip_prefix(folder).ok());
     let module = beside_root.and_then(|rest| Path::new(rest.iter().next()?).file_stem()?.to_str());
     let root = source::read(&target.root_file);
-    module.is_some_and(|module| source::modules(&root).contains(&module))
+    module.is_some_and(|module| source::modules(&root).iter().any(|declared| declared == module))
         || path.file_name().is_some_and(|name| root.contains(&format!("{}\"", name.to_string_lossy())))
         || path.starts_with(target.package_dir.join("src"))
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use cargo_metadata::Package;
 use toml::Table;
 
 use super::{cargo, source};
@@ -35,11 +35,12 @@ pub fn uses_kea(package_dir: &Path) -> bool {
 }
 
 pub fn folder_of(manifest: &Path) -> Outcome<PathBuf> {
-    let folder =
-        manifest.parent().filter(|_| manifest.is_file()).and_then(|folder| folder.canonicalize().ok());
-    folder.ok_or_else(|| {
-        Failure::bad_input(format!("there is no file {}; name a Cargo.toml", manifest.display()))
-    })
+    if manifest.is_file()
+        && let Some(Ok(folder)) = manifest.parent().map(Path::canonicalize)
+    {
+        return Ok(folder);
+    }
+    Err(Failure::bad_input(format!("there is no file {}; name a Cargo.toml", manifest.display())))
 }
 
 /// The targets of the package in this folder. If it has none, those of the workspace's members below it.
@@ -49,9 +50,9 @@ pub fn targets_at(folder: &Path) -> Outcome<Vec<Target>> {
         return Ok(Vec::new());
     }
     let metadata = cargo::metadata(&manifest)?;
-    let mut packages: Vec<(&Path, &Value)> = items(&metadata["packages"])
-        .filter(|package| items(&package["dependencies"]).any(|dependency| dependency["name"] == "kea-test"))
-        .filter_map(|package| Some((Path::new(package["manifest_path"].as_str()?).parent()?, package)))
+    let mut packages: Vec<(&Path, &Package)> = (metadata.packages.iter())
+        .filter(|package| package.dependencies.iter().any(|dependency| dependency.name == "kea-test"))
+        .filter_map(|package| Some((package.manifest_path.as_std_path().parent()?, package)))
         .filter(|(package_dir, _)| package_dir.starts_with(folder))
         .collect();
     packages.sort_by_key(|(package_dir, _)| *package_dir);
@@ -65,11 +66,7 @@ pub fn targets_at(folder: &Path) -> Outcome<Vec<Target>> {
     Ok(targets)
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
-fn targets_of(package_dir: &Path, package: &Value) -> Vec<Target> {
+fn targets_of(package_dir: &Path, package: &Package) -> Vec<Target> {
     // Cargo's metadata leaves `harness` out.
     let manifest = fs::read_to_string(package_dir.join("Cargo.toml")).unwrap_or_default();
     let manifest: Table = manifest.parse().unwrap_or_default();
@@ -79,9 +76,9 @@ fn targets_of(package_dir: &Path, package: &Value) -> Vec<Target> {
                 && entry.get("harness").and_then(toml::Value::as_bool) == Some(false)
         })
     };
-    let target = |target: &Value| {
-        let kind = ["test", "example"].into_iter().find(|kind| target["kind"][0] == *kind)?;
-        let (name, root_file) = (target["name"].as_str()?, PathBuf::from(target["src_path"].as_str()?));
+    let target = |target: &cargo_metadata::Target| {
+        let kind = ["test", "example"].into_iter().find(|kind| target.is_kind((*kind).into()))?;
+        let (name, root_file) = (target.name.as_str(), PathBuf::from(&target.src_path));
         let call = source::main_call(&source::read(&root_file))?;
         if !has_own_main(kind, name) {
             remark(format_args!(
@@ -99,5 +96,5 @@ fn targets_of(package_dir: &Path, package: &Value) -> Vec<Target> {
             config: call.config,
         })
     };
-    items(&package["targets"]).filter_map(target).collect()
+    package.targets.iter().filter_map(target).collect()
 }

@@ -77,3 +77,13 @@ fn a_simulator_shows_its_app_on_both_systems() {
     User::new().run("inspect -d sim").exits(0).says(r#"id("done")"#);
     User::new().run("inspect -d sim -is_harmonyos").exits(0).says("保温杯");
 }
+
+#[test]
+fn an_app_that_the_flag_names_is_started_or_refused() {
+    let phone = phones(&["notes"]);
+    let (user, before) = (User::with_phones(&phone), phone.settings());
+    user.run("inspect -a org.example.notes").exits(0).says(r#"id("done")"#);
+    assert_eq!(phone.settings(), before);
+    user.run("inspect -a org.example.gone").exits(1).says("not installed");
+    with_dump().run("inspect dump.xml -a org.example.notes").exits(2).says("needs no app");
+}

@@ -20,6 +20,20 @@ fn bad_settings_do_not_wait_for_a_build() {
     user.run("-d sim -f python").exits(2).says("docs/porting.md");
     user.run("-d sim -f tests/ap.rs").exits(2).says("did you mean `app.rs`");
     user.run("replay gone.json -d sim").exits(2).says("gone.json cannot be read");
+    user.write("cut.apk", "PK").write("cut.hap", "PK");
+    for command in ["", "smoke"] {
+        for (flags, cause) in [
+            ("-d sim -p llm", "needs `llm_url` and `llm_model`"),
+            ("-d sim -p llm --llm-model m", "needs `llm_url` and `llm_model`"),
+            ("-a cut.apk", "cut.apk: it is not an APK"),
+            ("-a cut.hap --system harmonyos", "cut.hap: it is not a .hap"),
+            ("-d jvm -a com.example.app", "nothing is installed on the jvm device"),
+            ("-d sim:notes+api=7", "23 to 36"),
+        ] {
+            user.run(&format!("{command} {flags}")).exits(2).says(cause);
+        }
+    }
+    assert!(!user.path("output").exists());
     user.run("--exact doctor").exits(2).says("`doctor` is a command");
     assert!(!user.path("target").exists());
 }

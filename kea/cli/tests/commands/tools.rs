@@ -106,6 +106,18 @@ fn doctor_says_what_the_jvm_device_lacks_and_asks_for_no_adb() {
 fn the_jvm_device_refuses_a_bad_apk_before_it_looks_for_java() {
     let user = User::new();
     user.write("app.apk", "PK");
-    user.run("smoke -d jvm -a app.apk").exits(101).says("cut off or corrupt").omits("JDK");
+    user.run("smoke -d jvm -a app.apk").exits(2).says("cut off or corrupt").omits("JDK");
     user.run("inspect -d jvm -a org.example").exits(1).says("nothing is installed on the jvm device");
+}
+
+#[test]
+fn settings_shows_the_defaults_that_the_device_gets() {
+    let shown = |device: &str| {
+        let settings = User::new().run(&format!("settings --json -a org.example.notes -d {device}")).json();
+        ["reset", "wait_timeout", "reaction_time"].map(|key| settings[key]["value"].to_string()).join(" ")
+    };
+    assert_eq!(shown("sim"), r#""clear" 0 0"#);
+    assert_eq!(shown("sim:+phone"), r#""clear" 5 null"#);
+    assert_eq!(shown("R58M"), r#""restart" 5 null"#);
+    assert_eq!(shown("sim --reset restart --wait-timeout 2"), r#""restart" 2 0"#);
 }

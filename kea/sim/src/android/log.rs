@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use chrono::{DateTime, Datelike, Timelike};
+
 use crate::net::lock;
 
 /// A real phone's clock is not the host's, and neither is its time zone.
@@ -22,21 +24,8 @@ pub(super) fn now() -> u64 {
 
 /// Year, month, day, hour, minute and second, in a zone that is this many hours east.
 pub(super) fn civil(time: u64, zone: u64) -> [u64; 6] {
-    let seconds = time / 1000 + zone * 3600;
-    // Days are counted in eras of 400 years that start on the 1st of March.
-    let (era, day) = ((seconds / 86_400 + 719_468) / 146_097, (seconds / 86_400 + 719_468) % 146_097);
-    let year = (day - day / 1460 + day / 36_524 - day / 146_096) / 365;
-    let day = day - (365 * year + year / 4 - year / 100);
-    let month = (5 * day + 2) / 153;
-    let year = era * 400 + year + u64::from(month >= 10);
-    [
-        year,
-        (month + 2) % 12 + 1,
-        day - (153 * month + 2) / 5 + 1,
-        seconds / 3600 % 24,
-        seconds / 60 % 60,
-        seconds % 60,
-    ]
+    let at = DateTime::from_timestamp((time / 1000 + zone * 3600).cast_signed(), 0).unwrap_or_default();
+    [at.year().cast_unsigned(), at.month(), at.day(), at.hour(), at.minute(), at.second()].map(u64::from)
 }
 
 /// `YYYY-MM-DD hh:mm:ss.mmm`, in the phone's zone.

@@ -26,3 +26,8 @@ pub(super) use targets::list;
 pub(super) fn parse_dump(json: &str) -> Result<crate::screen::Screen, String> {
     layout::parse_layout(json, None)
 }
+
+/// Whether these are the files of one app.
+pub(super) fn check_files(files: &[std::path::PathBuf]) -> Result<(), super::Fault> {
+    bundle::Bundle::of_files(files).map(drop).map_err(super::Fault::Fatal)
+}

@@ -18,6 +18,7 @@ mod start;
 mod tests;
 mod toolchain;
 
+pub(super) use apk::choose as choose_apk;
 pub use memory::usage_under;
 pub use readiness::{Requirement, jvm_requirements};
 pub use runner::{Runner, StartRunner};

@@ -206,3 +206,12 @@ fn the_jvm_device_may_be_named_twice_and_takes_ports() {
     assert_says(&scene.refusal("--jvm-memory 3"), &["jvm_memory", "MB from 256"]);
     assert_says(&scene.refusal("-d jvm"), &["needs an .apk"]);
 }
+
+#[test]
+fn the_simulators_apps_are_all_known_by_name() {
+    let refusal = "nothing".parse::<kea_sim::Spec>().unwrap_err().to_string();
+    assert!(
+        refusal.contains(&format!(" {}, or", crate::settings::parse::SIMULATED_APPS.join(", "))),
+        "{refusal}"
+    );
+}

@@ -42,9 +42,9 @@ fn parse_time(text: &str, api: u32) -> Option<u64> {
         [year, ref rest @ ..] if rest.len() == 5 && api >= 24 => (year, rest.try_into().ok()?),
         ref rest => (civil(log::now(), ZONE_HOURS)[0], <[u64; 5]>::try_from(rest).ok()?),
     };
-    let year = year.checked_sub(u64::from(month < 3))?;
-    let days = 365 * year + year / 4 - year / 100 + year / 400 + (153 * ((month + 9) % 12) + 2) / 5 + day;
-    let seconds = days.checked_sub(719_469)? * 86_400 + hour * 3600 + minute * 60 + second;
+    let date = chrono::NaiveDate::from_ymd_opt(year as i32, month as u32, day as u32)?;
+    let at = date.and_hms_opt(hour as u32, minute as u32, second as u32)?;
+    let seconds = u64::try_from(at.and_utc().timestamp()).ok()?;
     seconds.saturating_sub(ZONE_HOURS * 3600).checked_mul(1000).map(|time| time + millis)
 }
 

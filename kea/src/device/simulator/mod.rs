@@ -1,0 +1,27 @@
+//! The simulator behind `-d sim`. With the `sim` feature it is linked in; without it, `cargo-kea` serves it.
+
+#[cfg(feature = "sim")]
+mod linked;
+#[cfg(not(feature = "sim"))]
+mod served;
+
+#[cfg(feature = "sim")]
+use linked as backend;
+#[cfg(not(feature = "sim"))]
+use served as backend;
+
+pub use backend::Simulator;
+
+use super::Fault;
+use crate::settings::System;
+
+/// The path of the `cargo-kea` that started this program, which need not be on PATH.
+pub const CARGO_KEA_VARIABLE: &str = "KEA_CARGO_KEA";
+
+/// `spec` is what follows `sim:` in a device's name. A seed that it names wins over `seed`.
+pub fn start(spec: &str, system: System, seed: u64) -> Result<Simulator, Fault> {
+    let has_seed = spec.split('+').any(|option| option.trim().starts_with("seed="));
+    let seeded = if has_seed { spec.to_owned() } else { format!("{spec}+seed={seed}") };
+    backend::start(&seeded, system)
+        .map_err(|cause| Fault::Fatal(format!("cannot simulate `sim:{spec}`: {cause}")))
+}
