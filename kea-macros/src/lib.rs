@@ -96,11 +96,10 @@ fn register_hook(
 }
 
 fn refuse_options(attribute: &str, options: TokenStream) -> Result<()> {
-    match options.is_empty() {
-        true => Ok(()),
-        false => {
-            Err(Error::new_spanned(Tokens::from(options), format!("`#[kea::{attribute}]` takes no options")))
-        }
+    if options.is_empty() {
+        Ok(())
+    } else {
+        Err(Error::new_spanned(Tokens::from(options), format!("`#[kea::{attribute}]` takes no options")))
     }
 }
 

@@ -107,7 +107,8 @@ fn source_text(expression: &Expr) -> String {
     for token in expression.to_token_stream() {
         let span = token.span().unwrap();
         let (start, end) = ((span.line(), span.column()), (span.end().line(), span.end().column()));
-        let written = span.source_text().filter(|_| matches!(token, proc_macro2::TokenTree::Group(_)));
+        let written =
+            if matches!(token, proc_macro2::TokenTree::Group(_)) { span.source_text() } else { None };
         let written = written.unwrap_or_else(|| token.to_string());
         if previous_end.is_some_and(|previous| previous < start) && written != "." {
             text.push(' ');

@@ -50,8 +50,10 @@ pub fn run(args: Args, sources: &Sources) -> Outcome {
     if settings.system == System::Android && settings.device.has_phone() {
         examination.agent(&settings)?;
     }
-    for choice in choices.into_iter().filter(|_| args.conformance) {
-        examination.conformance(choice, &settings)?;
+    if args.conformance {
+        for choice in choices {
+            examination.conformance(choice, &settings)?;
+        }
     }
     print(match examination.problems {
         0 => "\nNothing needs mending.".to_owned(),

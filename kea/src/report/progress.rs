@@ -17,7 +17,7 @@ const PLAIN_INTERVAL: Duration = Duration::from_secs(15);
 
 /// The SGR parameters of a label.
 #[derive(Clone, Copy)]
-enum Tone {
+enum Color {
     Plain = 36,
     Good = 32,
     Warning = 33,
@@ -43,17 +43,17 @@ pub enum Cue {
     Nothing,
 }
 
-pub struct Line(Tone, &'static str, String);
+pub struct Line(Color, &'static str, String);
 
 impl Cue {
     pub fn of(event: &Event, fold: &Fold) -> Self {
-        let say = |tone, label, text| Self::Say(Line(tone, label, text));
+        let say = |color, label, text| Self::Say(Line(color, label, text));
         match event {
             Event::Started(start) => {
-                say(Tone::Plain, "Starting", format!("seed {}, {} policy", start.seed, start.policy))
+                say(Color::Plain, "Starting", format!("seed {}, {} policy", start.seed, start.policy))
             }
             Event::Device(it) => say(
-                Tone::Plain,
+                Color::Plain,
                 "Testing",
                 format!("{} on {} ({}, {}, {})", it.app, it.serial, it.model, it.system, it.mode),
             ),
@@ -66,21 +66,21 @@ impl Cue {
                 };
                 let what = format!("{name}{when}: {}", text::headline(&finding.message));
                 if finding.known.is_some() {
-                    say(Tone::Warning, "Known", what)
+                    say(Color::Warning, "Known", what)
                 } else {
-                    say(Tone::Bad, "Failure", what)
+                    say(Color::Bad, "Failure", what)
                 }
             }
             Event::Replayed(replay) => match saved_remark(replay) {
-                Some(remark) => say(Tone::Warning, "Replayed", remark),
+                Some(remark) => say(Color::Warning, "Replayed", remark),
                 None if replay.outcome == SavedOutcome::Failed => {
-                    say(Tone::Bad, "Replayed", format!("{} still fails", replay.file))
+                    say(Color::Bad, "Replayed", format!("{} still fails", replay.file))
                 }
-                None => say(Tone::Good, "Replayed", format!("{} passes", replay.file)),
+                None => say(Color::Good, "Replayed", format!("{} passes", replay.file)),
             },
-            Event::Notice { level: Level::Warning, text } => say(Tone::Warning, "Warning", text.clone()),
-            Event::Notice { level: Level::Info, text } => say(Tone::Plain, "Note", text.clone()),
-            Event::Notice { level: Level::Debug, text } => say(Tone::Plain, "Debug", text.clone()),
+            Event::Notice { level: Level::Warning, text } => say(Color::Warning, "Warning", text.clone()),
+            Event::Notice { level: Level::Info, text } => say(Color::Plain, "Note", text.clone()),
+            Event::Notice { level: Level::Debug, text } => say(Color::Plain, "Debug", text.clone()),
             Event::Confirmed(confirmation) => Self::Confirmed { finding: confirmation.finding },
             &Event::Shrinking { finding, replays, steps } => Self::Shrinking { finding, replays, steps },
             Event::Step(_) | Event::NewScreen(_) | Event::Reset { .. } | Event::Repeated { .. } => {
@@ -88,10 +88,10 @@ impl Cue {
             }
             Event::Finished(_) => Self::End,
             Event::Learned { main_paths } => {
-                say(Tone::Plain, "Learned", format!("these routes, to paste as main paths:\n{main_paths}"))
+                say(Color::Plain, "Learned", format!("these routes, to paste as main paths:\n{main_paths}"))
             }
             Event::Unsupported(it) if fold.needs.is_new(&it.need) => {
-                say(Tone::Warning, "Unsupported", needs::describe(&it.need, &it.at, &it.step))
+                say(Color::Warning, "Unsupported", needs::describe(&it.need, &it.at, &it.step))
             }
             Event::Explained { .. } | Event::Unsupported(_) | Event::Unmodelled { .. } => Self::Nothing,
         }
@@ -117,7 +117,7 @@ impl Progress {
                 if let Some(failure) = fold.failure(finding) {
                     let label = if failure.reproduced > 0 { "Confirmed" } else { "Kept" };
                     self.say(&Line(
-                        Tone::Plain,
+                        Color::Plain,
                         label,
                         format!("{}: {}", name(finding), account::outcome(failure)),
                     ));
@@ -130,10 +130,10 @@ impl Progress {
                     counted(replays, "replay"),
                     name(finding)
                 );
-                self.status(&Line(Tone::Plain, "Shrinking", state));
+                self.status(&Line(Color::Plain, "Shrinking", state));
             }
             Cue::Status if self.status_is_due() => {
-                self.status(&Line(Tone::Plain, "Exploring", exploring(fold)))
+                self.status(&Line(Color::Plain, "Exploring", exploring(fold)))
             }
             Cue::End => self.clear(),
             Cue::Shrinking { .. } | Cue::Status | Cue::Nothing => {}
@@ -141,7 +141,7 @@ impl Progress {
     }
 
     pub fn warn(&mut self, text: String) {
-        self.say(&Line(Tone::Warning, "Warning", text));
+        self.say(&Line(Color::Warning, "Warning", text));
     }
 
     /// Prints lines that are already safe.
@@ -163,9 +163,9 @@ impl Progress {
         (self.live && self.drawn == 0) || self.last_status.elapsed() >= interval
     }
 
-    fn say(&mut self, Line(tone, label, text): &Line) {
+    fn say(&mut self, Line(color, label, text): &Line) {
         let text = text::without_ci_commands(&text::block(text, LABEL_WIDTH + 1));
-        self.print(&format!("{} {}\n", self.label(*tone, label), text.trim()));
+        self.print(&format!("{} {}\n", self.label(*color, label), text.trim()));
     }
 
     fn status(&mut self, status: &Line) {
@@ -184,9 +184,9 @@ impl Progress {
         self.drawn = LABEL_WIDTH + 1 + measure_text_width(&text);
     }
 
-    fn label(&self, tone: Tone, label: &str) -> String {
+    fn label(&self, color: Color, label: &str) -> String {
         let label = format!("{label:>LABEL_WIDTH$}");
-        if self.color { format!("\x1b[1;{}m{label}\x1b[0m", tone as u8) } else { label }
+        if self.color { format!("\x1b[1;{}m{label}\x1b[0m", color as u8) } else { label }
     }
 
     /// A closed terminal must not end the run.

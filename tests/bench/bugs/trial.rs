@@ -80,7 +80,9 @@ impl Trial<'_> {
         let simulator = devices[0].simulator().cloned().ok_or("the device is no simulator")?;
         let run = Run::new(settings, suite, self.seed, watcher.clone(), watcher.stop.clone());
         let end = supervise(&Arc::new(run), devices);
-        if let Some(error) = end.error.filter(|_| !watcher.stop.load(Ordering::Relaxed)) {
+        if let Some(error) = end.error
+            && !watcher.stop.load(Ordering::Relaxed)
+        {
             return Err(format!("{} with {} and seed {}: {error}", self.device, self.policy, self.seed));
         }
         let mut screens = simulator.recorded_screens();

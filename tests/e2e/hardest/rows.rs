@@ -44,7 +44,9 @@ mod held_locator {
                 }
                 Event::Permission { granted: true, .. } => state.page = "Backup",
                 Event::Click { id: "restore", .. } => {
-                    state.items.iter_mut().filter(|_| state.faulty).for_each(|item| item.extra.clear());
+                    if state.faulty {
+                        state.items.iter_mut().for_each(|item| item.extra.clear());
+                    }
                     state.page = "";
                 }
                 _ => {}
@@ -267,7 +269,8 @@ mod above_each {
         let toy =
             Toy::new(&[("Run", ""), ("Lunch", ""), ("Walk", ""), ("Nap", "")], view, |state, event, _| {
                 if let Event::LongClick { key, .. } = event {
-                    let last = state.items.iter().rposition(|item| !item.marked).filter(|_| state.faulty);
+                    let last =
+                        if state.faulty { state.items.iter().rposition(|item| !item.marked) } else { None };
                     state.items[last.unwrap_or(key)].marked = true;
                 }
             });

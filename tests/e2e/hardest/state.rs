@@ -181,11 +181,12 @@ mod model {
     fn three_properties_keep_one_model() {
         let view = |state: &State| match state.page {
             "" => {
-                let row = |item: &Item| match item.extra.is_empty() {
-                    true => {
+                let row = |item: &Item| {
+                    if item.extra.is_empty() {
                         Widget::row([Widget::text(&item.name).grow(), button("rename"), button("delete")])
+                    } else {
+                        Widget::button(&item.name)
                     }
-                    false => Widget::button(&item.name),
                 };
                 vec![button("create"), state.list(row)]
             }

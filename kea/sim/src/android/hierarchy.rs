@@ -33,9 +33,10 @@ pub(super) fn class(view: &View) -> &str {
 }
 
 pub(super) fn resource_id<'a>(view: &'a View, package: &str) -> Cow<'a, str> {
-    match view.id.is_empty() || view.flags.bare_id || view.id.contains(":id/") {
-        true => Cow::Borrowed(&view.id),
-        false => Cow::Owned(format!("{package}:id/{}", view.id)),
+    if view.id.is_empty() || view.flags.bare_id || view.id.contains(":id/") {
+        Cow::Borrowed(&view.id)
+    } else {
+        Cow::Owned(format!("{package}:id/{}", view.id))
     }
 }
 

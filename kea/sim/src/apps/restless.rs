@@ -33,7 +33,9 @@ impl<A: App> Restless<A> {
     fn load_if_new(&mut self, effects: &mut Effects) {
         let mut page = self.app.view();
         let list = first_list(&mut page.content).map(|list| (page.activity, list.name().to_owned()));
-        if let Some((_, name)) = list.as_ref().filter(|_| list != self.list) {
+        if let Some((_, name)) = list.as_ref()
+            && list != self.list
+        {
             effects.scroll_to_start(name);
             self.loads_running += 1;
             effects.after(SECOND_STAGE_AFTER, SECOND_STAGE);
@@ -53,7 +55,9 @@ impl<A: App> App for Restless<A> {
 
     fn view(&self) -> Page {
         let mut page = self.app.view();
-        if let Some(list) = first_list(&mut page.content).filter(|_| self.loads_running > 0) {
+        if let Some(list) = first_list(&mut page.content)
+            && self.loads_running > 0
+        {
             list.children.truncate(FIRST_STAGE_ROWS);
         }
         if self.habits.spinner || self.habits.clock {

@@ -69,7 +69,7 @@ fn wrap(text: &str, width: usize, room: usize) -> Vec<&str> {
                     used > width && *at > 0
                 };
                 let Some((end, next)) = rest.char_indices().find(overflows) else { break };
-                let space = rest[..end + next.len_utf8()].rfind(' ').filter(|_| between_words);
+                let space = if between_words { rest[..end + next.len_utf8()].rfind(' ') } else { None };
                 lines.push(&rest[..space.unwrap_or(end)]);
                 rest = &rest[space.map_or(end, |at| at + 1)..];
             }

@@ -157,9 +157,12 @@ impl System {
     fn clean(&self, bundle: &str, what: &str) -> String {
         self.device.spend(cost::CLEAN);
         let mut phone = self.device.phone();
-        match if what == "data" { phone.clear(bundle) } else { phone.packages.contains_key(bundle) } {
-            true => format!("clean bundle {what} files successfully."),
-            false => format!("error: failed to clean bundle {what} files."),
+        let is_cleaned =
+            if what == "data" { phone.clear(bundle) } else { phone.packages.contains_key(bundle) };
+        if is_cleaned {
+            format!("clean bundle {what} files successfully.")
+        } else {
+            format!("error: failed to clean bundle {what} files.")
         }
     }
 

@@ -176,9 +176,8 @@ pub(super) fn query(mut reports: Vec<Report>, args: &[&str], release: Release) -
         .iter()
         .map(|report| if full_names { &report.file_name } else { &report.short_name })
         .collect();
-    let entry = |name: &&String| match details {
-        true => format!("{name}\n{}{SEPARATOR}", read(&reports, name)),
-        false => format!("{name}\n"),
+    let entry = |name: &&String| {
+        if details { format!("{name}\n{}{SEPARATOR}", read(&reports, name)) } else { format!("{name}\n") }
     };
     let none = if names.is_empty() { "No fault log exist.\n" } else { "" };
     format!("{none}Fault log list:\n{SEPARATOR}{}{SEPARATOR}", names.iter().map(entry).collect::<String>())

@@ -201,9 +201,10 @@ impl System {
     }
 
     fn store(&self, path: &str, file: Parcel) -> String {
-        let path = match self.device.phone().files.is_folder(path) {
-            true => format!("{path}/{}", file.name.rsplit('/').next().unwrap_or_default()),
-            false => path.into(),
+        let path = if self.device.phone().files.is_folder(path) {
+            format!("{path}/{}", file.name.rsplit('/').next().unwrap_or_default())
+        } else {
+            path.into()
         };
         match self.write_file(&path, file.contents) {
             Ok(()) => wire::transfer_finished(file.contents.len()),

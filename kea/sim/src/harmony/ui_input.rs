@@ -192,7 +192,7 @@ impl System {
     /// Gives a word to the keyboard, if that is in pinyin mode.
     fn composes(&self, text: &str) -> bool {
         let is_word = text.bytes().all(|byte| byte.is_ascii_alphabetic());
-        self.state().pinyin.as_mut().filter(|_| is_word).map(|held| held.push_str(text)).is_some()
+        is_word && self.state().pinyin.as_mut().map(|held| held.push_str(text)).is_some()
     }
 
     /// Shift alone switches the keyboard's language. Any other input drops the letters that it holds.

@@ -43,7 +43,10 @@ pub(super) fn handshake(field: &[u8]) -> Vec<u8> {
 
 /// The key in a client's handshake, if it is one.
 pub(super) fn connect_key(handshake: &[u8]) -> Option<String> {
-    let key = handshake.get(BANNER_SIZE..).filter(|_| handshake.starts_with(BANNER))?;
+    if !handshake.starts_with(BANNER) {
+        return None;
+    }
+    let key = handshake.get(BANNER_SIZE..)?;
     Some(c_string(&key[..key.len().min(KEY_SIZE)]))
 }
 

@@ -88,7 +88,7 @@ fn takes_touch(view: &View) -> bool {
 /// The window that gets a touch: the top one under it, or else the modal one that it is outside of.
 fn window_at(frame: &Frame, point: (i32, i32)) -> Option<&Arc<Window>> {
     let under = frame.reachable().rfind(|window| window.root.bounds.contains(point));
-    under.or(frame.active().filter(|_| frame.screen.contains(point)))
+    if under.is_none() && frame.screen.contains(point) { frame.active() } else { under }
 }
 
 impl Phone {
@@ -180,9 +180,10 @@ impl Phone {
             return self.touch(window, from, ms);
         }
         let sideways = dx.abs() > dy.abs();
-        let (moved, direction) = match sideways {
-            true => (dx, if dx < 0 { Direction::Left } else { Direction::Right }),
-            false => (dy, if dy < 0 { Direction::Up } else { Direction::Down }),
+        let (moved, direction) = if sideways {
+            (dx, if dx < 0 { Direction::Left } else { Direction::Right })
+        } else {
+            (dy, if dy < 0 { Direction::Up } else { Direction::Down })
         };
         match (window.kind, direction) {
             (WindowKind::StatusBar, Direction::Down) => return self.open_panel(Panel::Shade),
@@ -197,9 +198,10 @@ impl Phone {
             can_move && sideways == (view.role == Role::HorizontalList)
         };
         let swipes = |view: &View| view.flags.swipeable || sideways && view.role == Role::Slider;
-        let view = match sideways {
-            true => window.root.hit(from, &|view| scrolls(view) || swipes(view)),
-            false => window.root.hit(from, &scrolls).or_else(|| window.root.hit(from, &swipes)),
+        let view = if sideways {
+            window.root.hit(from, &|view| scrolls(view) || swipes(view))
+        } else {
+            window.root.hit(from, &scrolls).or_else(|| window.root.hit(from, &swipes))
         };
         match view.filter(|view| !view.flags.disabled) {
             Some(list) if scrolls(list) => {
@@ -295,7 +297,9 @@ impl Phone {
     }
 
     pub(super) fn type_text(&mut self, text: &str, frame: &Frame) {
-        if let Some(field) = frame.focused_field().filter(|_| !text.is_empty()) {
+        if let Some(field) = frame.focused_field()
+            && !text.is_empty()
+        {
             let kept = if self.all_selected { "" } else { &field.text };
             self.set_text(&field.address, &format!("{kept}{text}"));
         }

@@ -138,7 +138,10 @@ impl Phone {
 
     /// Opens an app over the one in front, with no wait.
     pub(super) fn open(&mut self, package: &str) {
-        let Some(app) = self.packages.get(package).filter(|_| !self.is_in_front(package)) else { return };
+        if self.is_in_front(package) {
+            return;
+        }
+        let Some(app) = self.packages.get(package) else { return };
         let event = match (app.pid, app.activities.is_empty()) {
             (_, true) => Event::Launch,
             (None, false) => Event::Restore,

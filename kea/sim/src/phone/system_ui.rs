@@ -69,16 +69,15 @@ pub(super) fn status_bar(layout: &Layout, area: Rect) -> Window {
 pub(super) fn navigation_bar(area: Rect) -> Window {
     let buttons = (0..).zip([("back", "Back"), ("home", "Home"), ("recent_apps", "Overview")]).map(
         |(at, (id, desc))| {
-            let bounds = match area.width() > area.height() {
-                true => Rect::at(
+            let bounds = if area.width() > area.height() {
+                Rect::at(
                     area.left + area.width() * (2 * at + 1) / 8,
                     area.top,
                     area.width() / 4,
                     area.height(),
-                ),
-                false => {
-                    Rect::at(area.left, area.height() * (5 - 2 * at) / 8, area.width(), area.height() / 4)
-                }
+                )
+            } else {
+                Rect::at(area.left, area.height() * (5 - 2 * at) / 8, area.width(), area.height() / 4)
             };
             fixed(Widget::icon(desc).id(id).class("android.widget.ImageView"), bounds)
         },
@@ -155,9 +154,10 @@ impl Phone {
             ]);
             row.id("expandableNotificationRow").key(at).clickable()
         });
-        let footer = match self.notifications.is_empty() {
-            true => Widget::text("No notifications").id("no_notifications"),
-            false => Widget::button("Clear all").id("dismiss_text"),
+        let footer = if self.notifications.is_empty() {
+            Widget::text("No notifications").id("no_notifications")
+        } else {
+            Widget::button("Clear all").id("dismiss_text")
         };
         let content = Widget::column([
             Widget::heading(&layout.clock[..5]).id("clock"),
@@ -231,9 +231,10 @@ impl Phone {
         let what = name.to_lowercase().replace('_', " ");
         let while_in_use =
             self.api >= 30 && (name.ends_with("LOCATION") || ["CAMERA", "RECORD_AUDIO"].contains(&name));
-        let allow: &[_] = match while_in_use {
-            true => &[("allow_foreground_only", "While using the app"), ("allow_one_time", "Only this time")],
-            false => &[("allow", "Allow")],
+        let allow: &[_] = if while_in_use {
+            &[("allow_foreground_only", "While using the app"), ("allow_one_time", "Only this time")]
+        } else {
+            &[("allow", "Allow")]
         };
         let deny = ("deny", if self.api >= 31 { "Don’t allow" } else { "Deny" });
         let buttons = allow
@@ -250,7 +251,8 @@ impl Phone {
 
     pub(super) fn open_panel(&mut self, panel: Panel) {
         if !self.locked {
-            self.panel = Some(panel).filter(|_| panel == Panel::Shade || self.panel != Some(panel));
+            let closes = panel != Panel::Shade && self.panel == Some(panel);
+            self.panel = if closes { None } else { Some(panel) };
         }
     }
 
@@ -300,7 +302,9 @@ impl Phone {
         match self.prompts.pop() {
             Some(Prompt::Permission { package, name }) => {
                 let granted = button.starts_with("permission_allow");
-                if let Some(app) = self.packages.get_mut(&package).filter(|_| granted) {
+                if let Some(app) = self.packages.get_mut(&package)
+                    && granted
+                {
                     app.granted.insert(name.clone());
                 }
                 self.send(&package, Event::Permission { name: &name, granted });

@@ -36,8 +36,9 @@ impl Phone {
     /// What is on the screen now.
     pub fn frame(&mut self) -> Arc<Frame> {
         let now = self.uptime().as_secs();
-        if let Some(frame) =
-            self.cache.frame.as_ref().filter(|_| !self.cache.stale && now < self.cache.next_tick)
+        if !self.cache.stale
+            && now < self.cache.next_tick
+            && let Some(frame) = &self.cache.frame
         {
             return frame.clone();
         }

@@ -142,9 +142,10 @@ fn screen(state: &State, area: Rect) -> Result<Screen, String> {
         .or(activity.split('/').next())
         .unwrap_or_default()
         .replace(|c: char| !c.is_alphanumeric() && !"._".contains(c), "");
-    let root = match state.views.is_empty() {
-        true => Some(View::frame("", area, Vec::new())),
-        false => tree(&state.views, 0, area, 0, &mut vec![false; state.views.len()]),
+    let root = if state.views.is_empty() {
+        Some(View::frame("", area, Vec::new()))
+    } else {
+        tree(&state.views, 0, area, 0, &mut vec![false; state.views.len()])
     };
     let root = root.ok_or(format!(
         "the views of the screen {} are not a tree of at most {MAX_DEPTH} levels",
@@ -162,7 +163,10 @@ fn screen(state: &State, area: Rect) -> Result<Screen, String> {
 
 /// Each view's key is its place in the recording.
 fn tree(views: &[Recorded], at: usize, area: Rect, depth: usize, used: &mut [bool]) -> Option<View> {
-    let recorded = views.get(at).filter(|_| depth < MAX_DEPTH && !std::mem::replace(&mut used[at], true))?;
+    let recorded = views.get(at)?;
+    if depth >= MAX_DEPTH || std::mem::replace(&mut used[at], true) {
+        return None;
+    }
     let mut children = Vec::new();
     for (index, child) in recorded.children.iter().enumerate() {
         let view = View { index, ..tree(views, *child, area, depth + 1, used)? };

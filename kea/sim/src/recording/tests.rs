@@ -92,9 +92,10 @@ fn every_screen_of_the_real_recordings_can_be_reached_by_touch() {
             phone.receive(view.map_or(Input::Key(Key::Back), |view| {
                 let ((x, y), choice) = (view.bounds.centre(), rng.next() as usize % 4);
                 let to = [(x - 99, y), (x + 99, y), (x, y - 99), (x, y + 99)][choice];
-                match view.flags.swipeable {
-                    true => Input::Swipe { from: (x, y), to, ms: 300 },
-                    false => Input::Touch { at: (x, y), hold_ms: if choice == 0 { 600 } else { 0 } },
+                if view.flags.swipeable {
+                    Input::Swipe { from: (x, y), to, ms: 300 }
+                } else {
+                    Input::Touch { at: (x, y), hold_ms: if choice == 0 { 600 } else { 0 } }
                 }
             }));
             step % 100 == 0 && sim.recorded_screens().iter().all(|screen| screen.visited)

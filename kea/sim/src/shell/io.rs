@@ -153,7 +153,7 @@ impl Io {
 
     /// The absolute form of a path.
     pub fn path(&self, path: &str) -> String {
-        let folder = self.variables.get("PWD").filter(|_| !path.starts_with('/'));
+        let folder = if path.starts_with('/') { None } else { self.variables.get("PWD") };
         canonical(&format!("{}/{path}", folder.map_or("", String::as_str)))
     }
 

@@ -204,7 +204,7 @@ impl Shell {
             (">&", _) | (_, "/dev/stdout") => self.io.stdout.clone(),
             (_, "/dev/null") => Arc::new(|_| true),
             _ => {
-                let kept = old.filter(|_| *operator == ">>").unwrap_or_default();
+                let kept = if *operator == ">>" { old.unwrap_or_default() } else { Default::default() };
                 self.io
                     .write_file(&path, &kept)
                     .map_err(|cause| format!("can't create {target}: {cause}"))?;
@@ -364,7 +364,9 @@ impl Shell {
                 if at > 0 {
                     fields.push(None);
                 }
-                if let Some(field) = fields.last_mut().filter(|_| *quoted || !part.is_empty()) {
+                if let Some(field) = fields.last_mut()
+                    && (*quoted || !part.is_empty())
+                {
                     field.get_or_insert_default().push_str(part);
                 }
             }

@@ -146,7 +146,8 @@ fn grep(mut args: &[&str], flags: &str, io: &Io) -> i32 {
             paths.push(arg);
             continue;
         };
-        let Some(at) = letters.find(['e', 'm', 'A']).filter(|_| !letters.starts_with('-')) else {
+        let with_value = if letters.starts_with('-') { None } else { letters.find(['e', 'm', 'A']) };
+        let Some(at) = with_value else {
             flags.extend(letters.chars().take_while(|c| *c != '-'));
             continue;
         };

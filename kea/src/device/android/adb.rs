@@ -154,10 +154,11 @@ impl Adb {
 
     /// Runs whatever a user wrote.
     pub fn script(&self, script: &str, within: Duration) -> Result<ShellOutput, Fault> {
-        let (command, longest) = match self.route.shell_v2 {
+        let (command, longest) = if self.route.shell_v2 {
             // With no command at all, adbd would open an interactive shell.
-            true => (if script.is_empty() { "true" } else { script }.to_owned(), LONGEST_COMMAND_V2),
-            false => (format!("sh -c {} </dev/null", quote(script)), LONGEST_COMMAND_V1),
+            (if script.is_empty() { "true" } else { script }.to_owned(), LONGEST_COMMAND_V2)
+        } else {
+            (format!("sh -c {} </dev/null", quote(script)), LONGEST_COMMAND_V1)
         };
         if command.len() > longest || command.contains('\0') {
             return Err(Fault::Unsupported(format!(

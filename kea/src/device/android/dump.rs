@@ -27,16 +27,16 @@ const INSTANT_TRIES: u32 = 12;
 const FEWEST_TRIES: u32 = 3;
 
 /// A dump that another try may better.
-struct Again(String);
+struct Retry(String);
 
-type Attempt = Result<Result<Screen, Again>, Fault>;
+type Attempt = Result<Result<Screen, Retry>, Fault>;
 
 impl Phone {
     pub fn read_screen(&mut self) -> Result<Screen, Fault> {
         let (began, mut tries) = (Instant::now(), 0);
         let (mut patience, mut nudges) = (RETRY_FOR, Vec::new());
         loop {
-            let Again(cause) = match if self.agent.is_some() { self.agent_dump() } else { self.stock_dump() }?
+            let Retry(cause) = match if self.agent.is_some() { self.agent_dump() } else { self.stock_dump() }?
             {
                 Ok(screen) => return Ok(screen),
                 Err(again) => again,
@@ -73,7 +73,7 @@ impl Phone {
             Err(error) if matches!(error.kind(), ErrorKind::NotConnected | ErrorKind::TimedOut) => {
                 return Err(agent::lost(&self.adb, METHOD, &error));
             }
-            Err(error) => return Ok(Err(Again(error.to_string()))),
+            Err(error) => return Ok(Err(Retry(error.to_string()))),
         };
         if let Some(screen) = self.same_as_last(&reply) {
             return Ok(Ok(screen));
@@ -84,7 +84,7 @@ impl Phone {
             Err(Fault::Lost(cause)) if cause.contains("not connected") || cause.contains("os.Dead") => {
                 Err(Fault::Lost(cause))
             }
-            Err(fault) => Ok(Err(Again(fault.to_string()))),
+            Err(fault) => Ok(Err(Retry(fault.to_string()))),
         }
     }
 
@@ -92,15 +92,15 @@ impl Phone {
         let ran = self.adb.shell(&format!("uiautomator dump {STOCK_FILE}"))?;
         let said = ran.output.trim();
         if said.contains("could not get idle state") {
-            return Ok(Err(Again(
+            return Ok(Err(Retry(
                 "it never stands still, and `uiautomator dump` waits until it does; use u2.jar, which does not".into(),
             )));
         } else if ran.status == 137 || said.contains("Killed") || said.contains("already registered") {
             return Err(super::recover::occupied(&self.adb));
         } else if said.contains("null root node") {
-            return Ok(Err(Again(BadDump::Empty.to_string())));
+            return Ok(Err(Retry(BadDump::Empty.to_string())));
         } else if !said.contains("dumped to") {
-            return Ok(Err(Again(format!("`uiautomator dump` said: {said}"))));
+            return Ok(Err(Retry(format!("`uiautomator dump` said: {said}"))));
         }
         let xml = self.adb.shell(&format!("cat {STOCK_FILE}"))?.output;
         // It claims success even if it wrote nothing, and an old file would pass for the screen.
@@ -127,8 +127,8 @@ impl Phone {
                 Ok(Ok(screen))
             }
             Err(BadDump::TooLarge) => Err(self.adb.lost("dump", BadDump::TooLarge)),
-            Err(_) if xml.is_empty() => Ok(Err(Again(BadDump::Empty.to_string()))),
-            Err(bad) => Ok(Err(Again(bad.to_string()))),
+            Err(_) if xml.is_empty() => Ok(Err(Retry(BadDump::Empty.to_string()))),
+            Err(bad) => Ok(Err(Retry(bad.to_string()))),
         }
     }
 }

@@ -81,7 +81,7 @@ fn download(cached: &Path) -> Result<(), String> {
     );
     let finished = run(&command, DOWNLOAD_WITHIN).map_err(|_| "pip did not finish in time".to_owned())?;
     let wheel = fs::read_dir(&folder).ok().and_then(|mut entries| entries.next()?.ok());
-    let Some(wheel) = wheel.filter(|_| finished.status == 0) else {
+    let (Some(wheel), 0) = (wheel, finished.status) else {
         return Err(format!("pip failed ({})", finished.output.trim().lines().last().unwrap_or_default()));
     };
     let mut jar = Vec::new();

@@ -171,7 +171,9 @@ impl Driver for Phone {
             return Vec::new();
         }
         self.watcher = None;
-        if let Some(text) = self.clipboard.take().filter(|_| !self.doubts_agent) {
+        if let Some(text) = self.clipboard.take()
+            && !self.doubts_agent
+        {
             let _ = self.call("setClipboard", json!(["", text]));
         }
         let mut agent = self.agent.take().unwrap_or_else(|| Agent::new(self.instant));

@@ -27,7 +27,10 @@ fn exception(lines: &[&str]) -> (String, String) {
     let first_own = methods().find(|method| !PLATFORM_CODE.iter().any(|prefix| method.starts_with(prefix)));
     // Memory and stack run out at any frame.
     let is_anywhere = class.ends_with("OutOfMemoryError") || class.ends_with("StackOverflowError");
-    let frames = methods().take(FRAMES).chain(first_own).filter(|_| !is_anywhere);
+    if is_anywhere {
+        return ((*summary).to_owned(), class.to_owned());
+    }
+    let frames = methods().take(FRAMES).chain(first_own);
     ((*summary).to_owned(), [class].into_iter().chain(frames).collect::<Vec<_>>().join(" "))
 }
 

@@ -244,9 +244,10 @@ impl Start<'_> {
     }
 
     fn choose_mode(&mut self, jar_sum: &str) -> Result<(), Fault> {
-        let obstacle = match self.settings.use_agent {
-            true => self.start_agent(jar_sum)?,
-            false => Some("`agent` is off; remove that setting to use u2.jar".to_owned()),
+        let obstacle = if self.settings.use_agent {
+            self.start_agent(jar_sum)?
+        } else {
+            Some("`agent` is off; remove that setting to use u2.jar".to_owned())
         };
         let Phone { info, journal, api, .. } = &mut self.phone;
         let Some(obstacle) = obstacle else {

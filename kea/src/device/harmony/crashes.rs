@@ -109,23 +109,26 @@ impl Crashes {
     }
 
     pub(super) fn take(&mut self, shell: &Shell, search: CrashSearch) -> Result<Vec<Crash>, Fault> {
-        if std::mem::take(&mut self.log.heard().hinted) {
+        if std::mem::take(&mut self.log.received().hinted) {
             self.suspect();
         }
         if search == CrashSearch::UpToNow || Instant::now() >= self.next_look {
             self.look(shell)?;
         }
         if search == CrashSearch::UpToNow {
-            let vanished = self.vanished.take().filter(|_| self.found.is_empty() && self.reads_reports());
-            let died = match vanished {
-                Some(when) if shell.text(&format!("pidof {}", quote(&self.app)))?.trim().is_empty() => {
+            let awaits_report = self.found.is_empty() && self.reads_reports();
+            let died = match self.vanished.take() {
+                Some(when)
+                    if awaits_report
+                        && shell.text(&format!("pidof {}", quote(&self.app)))?.trim().is_empty() =>
+                {
                     Some(when)
                 }
                 _ => None,
             };
             let started = Instant::now();
             while (self.found.is_empty() && died.is_some_and(|when| when.elapsed() < self.report_delay))
-                || (!self.log.heard().errors.is_empty() && started.elapsed() < self.report_delay)
+                || (!self.log.received().errors.is_empty() && started.elapsed() < self.report_delay)
             {
                 std::thread::sleep(WATCHFUL_GAP / 2);
                 self.look(shell)?;
@@ -143,11 +146,11 @@ impl Crashes {
         }
         let asked = Instant::now();
         self.read_new_reports(shell)?;
-        self.log.heard().errors.retain(|error| {
+        self.log.received().errors.retain(|error| {
             if self.told_by_report.remove(&error.pid) {
                 return false;
             }
-            let is_overdue = error.heard + self.report_delay <= asked;
+            let is_overdue = error.received + self.report_delay <= asked;
             if is_overdue {
                 self.told_by_log.insert(error.pid.clone());
                 self.found.push(faultlog::crash(CrashKind::Exception, &self.app, &error.text));
@@ -169,7 +172,9 @@ impl Crashes {
             }
             let text = faultlogger(shell, &format!("-f {}", report.name))?;
             self.known.insert(report.name.to_owned());
-            if let Some(pid) = faultlog::field(&text, "Pid").filter(|_| report.kind == CrashKind::Exception) {
+            if let Some(pid) = faultlog::field(&text, "Pid")
+                && report.kind == CrashKind::Exception
+            {
                 if self.told_by_log.remove(pid) {
                     continue;
                 }

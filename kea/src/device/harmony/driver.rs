@@ -302,7 +302,7 @@ impl Driver for Harmony {
     fn take_log(&mut self) -> Vec<String> {
         self.app
             .as_ref()
-            .map(|(_, crashes)| crashes.log.heard().lines.drain(..).collect())
+            .map(|(_, crashes)| crashes.log.received().lines.drain(..).collect())
             .unwrap_or_default()
     }
 

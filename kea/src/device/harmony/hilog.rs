@@ -27,11 +27,11 @@ const FAULT_WORDS: &str =
 pub(super) struct LoggedError {
     pub(super) pid: String,
     pub(super) text: String,
-    pub(super) heard: Instant,
+    pub(super) received: Instant,
 }
 
 #[derive(Default)]
-pub(super) struct Heard {
+pub(super) struct Received {
     pub(super) lines: VecDeque<String>,
     pub(super) errors: Vec<LoggedError>,
     /// Whether a line has named the app together with a fault.
@@ -41,40 +41,40 @@ pub(super) struct Heard {
 
 pub(super) struct Hilog {
     app: String,
-    heard: Arc<Mutex<Heard>>,
+    received: Arc<Mutex<Received>>,
     stream: Option<(TcpStream, JoinHandle<()>)>,
 }
 
 impl Hilog {
     pub(super) fn new(app: &str) -> Self {
-        Self { app: app.to_owned(), heard: Arc::default(), stream: None }
+        Self { app: app.to_owned(), received: Arc::default(), stream: None }
     }
 
-    pub(super) fn heard(&self) -> MutexGuard<'_, Heard> {
-        self.heard.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(super) fn received(&self) -> MutexGuard<'_, Received> {
+        self.received.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn is_running(&self) -> bool {
         self.stream.as_ref().is_some_and(|(_, thread)| !thread.is_finished())
     }
 
-    /// Follows from now or, after a break, from the last line that was heard.
+    /// Follows from now or, after a break, from the last line that was received.
     pub(super) fn start(&mut self, shell: &Shell) -> Result<(), Fault> {
         self.stop();
         // hilog replays its whole buffer first. A reboot may have set the clock back.
         let tail = shell.text("hilog -z 1")?;
         let newest = tail.lines().rev().find_map(parse).map_or("", |line| line.stamp);
-        let since = self.heard().last_stamp.as_deref().map_or(newest, |last| last.min(newest)).to_owned();
-        self.heard().last_stamp = Some(since.clone());
+        let since = self.received().last_stamp.as_deref().map_or(newest, |last| last.min(newest)).to_owned();
+        self.received().last_stamp = Some(since.clone());
         let replay = Replay::new(&since, newest);
 
         let broken = |error| shell.broken(&error);
         let mut channel = shell.open("hilog", QUICK).map_err(broken)?;
         let socket = channel.make_endless().map_err(broken)?;
-        let (app, heard) = (self.app.clone(), Arc::clone(&self.heard));
+        let (app, received) = (self.app.clone(), Arc::clone(&self.received));
         let thread = thread::Builder::new().name("kea-hilog".to_owned());
         self.stream =
-            Some((socket, thread.spawn(move || follow(channel, replay, &app, &heard)).map_err(broken)?));
+            Some((socket, thread.spawn(move || follow(channel, replay, &app, &received)).map_err(broken)?));
         Ok(())
     }
 
@@ -125,22 +125,22 @@ impl Replay {
     }
 }
 
-fn follow(mut channel: Channel, mut replay: Replay, app: &str, heard: &Mutex<Heard>) {
+fn follow(mut channel: Channel, mut replay: Replay, app: &str, received: &Mutex<Received>) {
     let faults = Patterns::new(&[FAULT_WORDS]).expect("a valid pattern");
     let mut framer = Framer::new(Some("\n"), encoding_rs::UTF_8);
     while let Ok(Some(frame)) = channel.frame() {
         framer.push(&frame);
-        let mut heard = heard.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut received = received.lock().unwrap_or_else(PoisonError::into_inner);
         while let Some(line) = framer.next_piece() {
             if replay.is_wanted(line) {
-                heard.hinted |= line.contains(app) && faults.select(line).is_some();
-                heard.add(&line[..line.floor_char_boundary(LONGEST_LINE)], app);
+                received.hinted |= line.contains(app) && faults.select(line).is_some();
+                received.add(&line[..line.floor_char_boundary(LONGEST_LINE)], app);
             }
         }
     }
 }
 
-impl Heard {
+impl Received {
     fn add(&mut self, text: &str, app: &str) {
         if self.lines.len() == KEPT_LINES {
             self.lines.pop_front();
@@ -159,7 +159,7 @@ impl Heard {
             self.errors.push(LoggedError {
                 pid: line.pid.to_owned(),
                 text: String::new(),
-                heard: Instant::now(),
+                received: Instant::now(),
             });
         } else if let Some(error) = self.errors.last_mut().filter(|error| error.pid == line.pid)
             && error.text.lines().count() < ERROR_LINES
@@ -202,15 +202,15 @@ mod tests {
 01-02 03:04:05.007   579   579 E C01317/my.app/AppKit: Error name:TypeError
 01-02 03:04:05.008   579   579 I A00000/my.app/JSAPP: my.app is about to exit due to RuntimeError";
 
-    fn hear(log: &str) -> Heard {
-        let mut heard = Heard::default();
-        log.lines().for_each(|line| heard.add(line, "my.app"));
-        heard
+    fn receive(log: &str) -> Received {
+        let mut received = Received::default();
+        log.lines().for_each(|line| received.add(line, "my.app"));
+        received
     }
 
     #[test]
     fn only_the_apps_own_error_is_gathered() {
-        let errors: Vec<_> = hear(LOG).errors.into_iter().map(|error| (error.pid, error.text)).collect();
+        let errors: Vec<_> = receive(LOG).errors.into_iter().map(|error| (error.pid, error.text)).collect();
         assert_eq!(errors, [("579".to_owned(), "Error name:TypeError\n".to_owned())]);
     }
 
@@ -235,7 +235,7 @@ mod tests {
     fn damaged_lines_never_panic_and_are_all_kept() {
         for bytes in mutations(LOG.as_bytes(), 1000) {
             let log = String::from_utf8_lossy(&bytes);
-            assert_eq!(hear(&log).lines.len(), log.lines().count());
+            assert_eq!(receive(&log).lines.len(), log.lines().count());
         }
     }
 

@@ -29,7 +29,9 @@ pub(super) fn install(server: &Server, serial: &str, files: &[PathBuf]) -> Resul
     if output.contains("msg:install bundle successfully") {
         return Ok(());
     }
-    if let Some(lost) = refusal(serial, &output).filter(|_| !output.contains("E006")) {
+    if let Some(lost) = refusal(serial, &output)
+        && !output.contains("E006")
+    {
         return Err(failed(&lost));
     }
     let said = brief(

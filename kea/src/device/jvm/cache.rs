@@ -18,7 +18,7 @@ const CONTENT: &str = "content";
 const UNFINISHED: &str = "unfinished-";
 
 /// The folders of one kind.
-pub struct Shelf {
+pub struct Store {
     pub path: PathBuf,
     /// Past this, those that were used longest ago are deleted.
     pub most_bytes: u64,
@@ -42,7 +42,7 @@ impl Entry {
     }
 }
 
-impl Shelf {
+impl Store {
     pub fn get(&self, key: &str) -> Option<Entry> {
         let folder = self.path.join(key);
         let in_use = File::open(folder.join(IN_USE)).ok()?;
@@ -98,8 +98,8 @@ impl Shelf {
 
     fn begin(&self) -> io::Result<(tempfile::TempDir, File)> {
         // Pruning must not see the new folder before it is locked.
-        let shelf = File::open(&self.path)?;
-        shelf.lock()?;
+        let store = File::open(&self.path)?;
+        store.lock()?;
         let unfinished = tempfile::Builder::new().prefix(UNFINISHED).tempdir_in(&self.path)?;
         fs::create_dir(unfinished.path().join(CONTENT))?;
         let in_use = File::create(unfinished.path().join(IN_USE))?;
@@ -109,8 +109,8 @@ impl Shelf {
 
     /// Deletes what killed builds have left, and the oldest folders past the limit, unless they are in use.
     fn prune(&self) -> io::Result<()> {
-        let shelf = File::open(&self.path)?;
-        shelf.lock()?;
+        let store = File::open(&self.path)?;
+        store.lock()?;
         let mut folders: Vec<PathBuf> = fs::read_dir(&self.path)?.flatten().map(|it| it.path()).collect();
         folders.retain(|folder| folder.is_dir());
         let last_use = |folder: &PathBuf| fs::metadata(folder.join(IN_USE)).and_then(|it| it.modified()).ok();

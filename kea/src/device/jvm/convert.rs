@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::apk::refused;
-use super::cache::{Entry, Shelf, key_of, sha256_of, unwritable};
+use super::cache::{Entry, Store, key_of, sha256_of, unwritable};
 use super::process::{Progress, last_lines};
 use super::sandbox::{Job, Sandbox};
 use super::toolchain::{CLASS_PATH, Toolchain, converter_key};
@@ -18,7 +18,7 @@ const KEPT_BYTES: u64 = 3 << 30;
 /// The place in the cache of one APK's conversion.
 pub struct Conversion<'a> {
     apk: &'a Path,
-    shelf: Shelf,
+    store: Store,
     key: String,
 }
 
@@ -38,11 +38,11 @@ impl<'a> Conversion<'a> {
         let hash =
             sha256_of(apk).map_err(|error| refused(apk, &format!("{error}; check that you may read it")))?;
         let key = key_of([hash.as_bytes(), converter_key().as_bytes()]);
-        Ok(Self { apk, shelf: Shelf { path: cache.join("apps"), most_bytes: KEPT_BYTES }, key })
+        Ok(Self { apk, store: Store { path: cache.join("apps"), most_bytes: KEPT_BYTES }, key })
     }
 
     pub fn is_done(&self) -> bool {
-        self.shelf.get(&self.key).is_some()
+        self.store.get(&self.key).is_some()
     }
 
     pub fn get(
@@ -52,7 +52,7 @@ impl<'a> Conversion<'a> {
         progress: Progress,
     ) -> Result<Converted, Fault> {
         let convert = |folder: &Path| self.convert(folder, sandbox, toolchain, progress);
-        self.shelf.get_or_build(&self.key, progress, convert).map(Converted)
+        self.store.get_or_build(&self.key, progress, convert).map(Converted)
     }
 
     fn convert(

@@ -164,7 +164,9 @@ fn watch(mut child: Child, dropped: &Receiver<()>, most_bytes: Option<u64>) -> E
         if dropped.recv_timeout(WATCH_EVERY) != Err(RecvTimeoutError::Timeout) {
             break Ending::Stopped;
         }
-        if let Some(most_bytes) = most_bytes.filter(|_| measured.elapsed() >= MEASURE_EVERY) {
+        if let Some(most_bytes) = most_bytes
+            && measured.elapsed() >= MEASURE_EVERY
+        {
             let usage = memory::usage_under(child.id());
             measured = Instant::now();
             if usage.resident_bytes > most_bytes {

@@ -8,7 +8,7 @@ use std::{env, fs, io};
 
 use include_dir::{Dir, DirEntry, File, include_dir};
 
-use super::cache::{Entry, Shelf, files_under, key_of, sha256_of, unwritable};
+use super::cache::{Entry, Store, files_under, key_of, sha256_of, unwritable};
 use super::jdk::{Jdk, on_path};
 use super::process::{Process, Progress, last_lines};
 use super::sandbox::{Job, Sandbox};
@@ -41,7 +41,7 @@ impl Toolchain {
     /// What is at hand with no download and no build.
     pub fn cached(cache: &Path, jdk: &Jdk) -> Result<Option<Self>, Fault> {
         let Some(home) = given_home() else {
-            let found = jar_shelf(cache).get(&jar_key()).zip(build_shelf(cache).get(&build_key(jdk)));
+            let found = jar_store(cache).get(&jar_key()).zip(build_store(cache).get(&build_key(jdk)));
             return Ok(found.map(|(jars, build)| Self { jars, build }));
         };
         if let Some(part) = ["lib", "classes", "runner"].iter().find(|part| !home.join(part).is_dir()) {
@@ -54,16 +54,16 @@ impl Toolchain {
     }
 
     pub fn needs_maven(cache: &Path) -> bool {
-        given_home().is_none() && jar_shelf(cache).get(&jar_key()).is_none()
+        given_home().is_none() && jar_store(cache).get(&jar_key()).is_none()
     }
 
     pub fn prepare(cache: &Path, sandbox: &Sandbox, progress: Progress) -> Result<Self, Fault> {
         if let Some(toolchain) = Self::cached(cache, &sandbox.jdk)? {
             return Ok(toolchain);
         }
-        let jars = jar_shelf(cache).get_or_build(&jar_key(), progress, |folder| fetch(folder, progress))?;
+        let jars = jar_store(cache).get_or_build(&jar_key(), progress, |folder| fetch(folder, progress))?;
         let lib = jars.path().join("lib");
-        let build = build_shelf(cache).get_or_build(&build_key(&sandbox.jdk), progress, |folder| {
+        let build = build_store(cache).get_or_build(&build_key(&sandbox.jdk), progress, |folder| {
             (progress.say)("building the jvm device, which takes about a minute and is done once".to_owned());
             compile(folder, &lib, &sandbox.jdk, progress)?;
             build_runner(folder, &lib, sandbox, progress)
@@ -112,12 +112,12 @@ fn given_home() -> Option<PathBuf> {
     std::path::absolute(env::var_os(HOME_VARIABLE)?).ok()
 }
 
-fn jar_shelf(cache: &Path) -> Shelf {
-    Shelf { path: cache.join("jars"), most_bytes: KEPT_JAR_BYTES }
+fn jar_store(cache: &Path) -> Store {
+    Store { path: cache.join("jars"), most_bytes: KEPT_JAR_BYTES }
 }
 
-fn build_shelf(cache: &Path) -> Shelf {
-    Shelf { path: cache.join("builds"), most_bytes: KEPT_BUILD_BYTES }
+fn build_store(cache: &Path) -> Store {
+    Store { path: cache.join("builds"), most_bytes: KEPT_BUILD_BYTES }
 }
 
 fn jar_key() -> String {

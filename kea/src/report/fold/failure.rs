@@ -41,12 +41,12 @@ pub struct Failure {
     pub screen: Option<String>,
     /// A position in [`Views::all`].
     pub view: Option<usize>,
-    pub film: Vec<Still>,
+    pub film: Vec<StoredFrame>,
 }
 
 /// A [`Frame`] whose views are positions in [`Views::all`].
 #[derive(Serialize)]
-pub struct Still {
+pub struct StoredFrame {
     step: usize,
     text: String,
     target: Option<Bounds>,
@@ -142,10 +142,10 @@ impl Views {
         self.all.len() - 1
     }
 
-    fn keep_frame(&mut self, frame: Frame) -> Still {
+    fn keep_frame(&mut self, frame: Frame) -> StoredFrame {
         let newest = &frame.log[frame.log.len().saturating_sub(MOST_LOG_LINES)..];
         let log: Vec<_> = newest.iter().map(|line| text::clip(line, 1000)).collect();
-        Still {
+        StoredFrame {
             step: frame.step,
             text: frame.text,
             target: frame.target,

@@ -280,5 +280,5 @@ fn call(android: &Android, process: &Arc<Process>, body: &str) -> Option<String>
     if before.is_some_and(|before| inputs() > before) {
         android.end_agent(process);
     }
-    Some(answer).filter(|_| !process.is_dead())
+    if process.is_dead() { None } else { Some(answer) }
 }

@@ -89,8 +89,8 @@ impl Android {
         // Behind the lock screen no activity is resumed.
         let resumed = (!phone.is_locked()).then(|| self.record(&tasks[0], &tasks[0].2[0]));
         for (place, task @ (id, package, activities)) in tasks.iter().enumerate() {
-            let (hash, size, resumed) =
-                (identity(package), activities.len(), resumed.as_ref().filter(|_| place == 0));
+            let (hash, size) = (identity(package), activities.len());
+            let resumed = if place == 0 { resumed.as_ref() } else { None };
             text += &match self.api {
                 30.. => format!(
                     "  * Task{{{hash:x} #{id} type=standard A={}:{package} U=0 visible={} mode=fullscreen sz={size}}}\n",
@@ -101,16 +101,20 @@ impl Android {
                     "  Stack #{id}:\n    Task id #{id}\n    * TaskRecord{{{hash:x} #{id} A={package} U=0 sz={size}}}\n"
                 ),
             };
-            text.extend(
-                resumed.filter(|_| self.api >= 32).map(|record| format!("    topResumedActivity={record}\n")),
-            );
+            if self.api >= 32
+                && let Some(record) = resumed
+            {
+                text += &format!("    topResumedActivity={record}\n");
+            }
             for (depth, activity) in activities.iter().enumerate() {
                 let gap = if self.api >= 33 { "  " } else { " " };
                 text += &format!("    * Hist{gap}#{}: {}\n", size - 1 - depth, self.record(task, activity));
             }
-            text.extend(
-                resumed.filter(|_| self.api < 32).map(|record| format!("    mResumedActivity: {record}\n")),
-            );
+            if self.api < 32
+                && let Some(record) = resumed
+            {
+                text += &format!("    mResumedActivity: {record}\n");
+            }
         }
         let label = if self.api >= 26 { "ResumedActivity" } else { "mFocusedActivity" };
         text.extend(resumed.map(|record| format!("\n  {label}: {record}\n")));
@@ -123,10 +127,12 @@ impl Android {
 
     /// From Android 10 it holds the display's state as it was then.
     fn last_anr(&self, phone: &Phone) -> String {
-        let state = match phone.has_had_anr {
-            false => "  <no ANR has occurred since boot>",
-            true if self.api < 29 => "Last ANR continued",
-            true => "Last ANR continued\n    mAwake=true mScreenOnEarly=true mScreenOnFully=true",
+        let state = if !phone.has_had_anr {
+            "  <no ANR has occurred since boot>"
+        } else if self.api < 29 {
+            "Last ANR continued"
+        } else {
+            "Last ANR continued\n    mAwake=true mScreenOnEarly=true mScreenOnFully=true"
         };
         format!("WINDOW MANAGER LAST ANR (dumpsys window lastanr)\n{state}\n\n")
     }
@@ -186,12 +192,13 @@ impl Android {
             };
         };
         let (hash, launcher) = (identity(package), component(package, &app.manifest.launcher));
-        let filter = match filters || self.api >= 26 {
-            true => format!(
+        let filter = if filters || self.api >= 26 {
+            format!(
                 " filter {:x}\n          Action: \"android.intent.action.MAIN\"\n          Category: \"android.intent.category.LAUNCHER\"",
                 identity(&launcher)
-            ),
-            false => String::new(),
+            )
+        } else {
+            String::new()
         };
         let permissions = app.manifest.permissions.iter();
         let requested: String = permissions.clone().map(|name| format!("      {name}\n")).collect();

@@ -107,9 +107,10 @@ impl<'a> Reader<'a> {
                 continue;
             }
             let has = |format| self.formats.contains(&format);
-            let time = match has("epoch") {
-                true => format!("{:>15}.{:03}", entry.time / 1000, entry.time % 1000),
-                false => stamp(entry.time).split_off(if has("year") { 0 } else { 5 }),
+            let time = if has("epoch") {
+                format!("{:>15}.{:03}", entry.time / 1000, entry.time % 1000)
+            } else {
+                stamp(entry.time).split_off(if has("year") { 0 } else { 5 })
             };
             let prefix = match () {
                 _ if has("raw") => String::new(),

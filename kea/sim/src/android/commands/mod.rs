@@ -176,7 +176,8 @@ impl Android {
         }
         let (frame, fault) = (self.device.frame_for_dump(), self.spoil_dump());
         let xml = self.stock_xml(&frame, self.api >= 30 && args.contains(&"--windows"));
-        let Some(xml) = xml.filter(|_| fault != Some(Fault::EmptyDumps)) else {
+        let xml = if fault == Some(Fault::EmptyDumps) { None } else { xml };
+        let Some(xml) = xml else {
             return io.fail(0, "ERROR: null root node returned by UiTestAutomationBridge.");
         };
         self.restore_rotation(frame.rotation);

@@ -88,12 +88,9 @@ impl Android {
                     name.contains(filter.first().unwrap_or(&""))
                         && !args.contains(&if *system { "-3" } else { "-s" })
                 });
-                let line = |(name, paths, _): &(String, Vec<String>, bool)| match paths
-                    .first()
-                    .filter(|_| args.contains(&"-f"))
-                {
-                    Some(path) => format!("package:{path}={name}\n"),
-                    None => format!("package:{name}\n"),
+                let line = |(name, paths, _): &(String, Vec<String>, bool)| match paths.first() {
+                    Some(path) if args.contains(&"-f") => format!("package:{path}={name}\n"),
+                    _ => format!("package:{name}\n"),
                 };
                 io.print(listed.map(line).collect::<String>());
                 0
@@ -221,12 +218,8 @@ impl Android {
                 .into());
         };
         // From Android 10 the system may not read shared storage.
-        let file = self
-            .device
-            .phone()
-            .files
-            .read(&io.path(path))
-            .filter(|_| self.api < 29 || !io.path(path).starts_with("/sdcard"));
+        let may_read = self.api < 29 || !io.path(path).starts_with("/sdcard");
+        let file = if may_read { self.device.phone().files.read(&io.path(path)) } else { None };
         file.ok_or(format!("Error: Unable to open file: {path}\nConsider using a file under /data/local/tmp/\nError: Can't open file: {path}"))
     }
 

@@ -95,13 +95,8 @@ impl Android {
             });
             format!("{}\n", cells.map(|cell| format!("{cell:<7} ")).collect::<String>().trim_end())
         };
-        io.print(
-            [None]
-                .into_iter()
-                .chain(all.iter().filter(|_| everything).map(Some))
-                .map(row)
-                .collect::<String>(),
-        );
+        let listed = if everything { &all[..] } else { &[] };
+        io.print([None].into_iter().chain(listed.iter().map(Some)).map(row).collect::<String>());
         0
     }
 }

@@ -50,11 +50,11 @@ impl Android {
         // The phone stands upright, so with auto-rotate on it shows upright.
         let [old, new] = [&before, &phone.settings].map(|settings| {
             let fixed = settings.get(AUTO_ROTATE).is_none_or(|on| on == "0");
-            settings
-                .get(USER_ROTATION)
-                .filter(|_| fixed)
-                .and_then(|turns| turns.parse::<u8>().ok())
-                .unwrap_or(0)
+            if fixed {
+                settings.get(USER_ROTATION).and_then(|turns| turns.parse::<u8>().ok()).unwrap_or(0)
+            } else {
+                0
+            }
         });
         let configures =
             |key: &str| key == NIGHT_MODE || key == "system/font_scale" || key.starts_with("locale/");

@@ -70,9 +70,10 @@ impl Files {
             .child(Widget::icon("Sort").id("sort"))
             .child(overflow());
         let row = |(position, path): (usize, &str)| {
-            let (kind, details) = match self.is_folder(path) {
-                true => ("Folder", self.count(path)),
-                false => ("File", format!("{} B", self.size(path))),
+            let (kind, details) = if self.is_folder(path) {
+                ("Folder", self.count(path))
+            } else {
+                ("File", format!("{} B", self.size(path)))
             };
             let details = (!self.preferences.hide_sizes).then(|| Widget::caption(details).id("details"));
             Widget::row([Widget::image(kind).id("icon"), Widget::text(name(path)).id("name").grow()])

@@ -145,7 +145,11 @@ impl Notes {
             }
         };
         let matches = |note: &&Note| holds(&note.title) || !note.locked && holds(&note.body);
-        self.store.on(Shelf::Notes).into_iter().filter(|_| !query.is_empty()).filter(matches).collect()
+        if query.is_empty() {
+            Vec::new()
+        } else {
+            self.store.on(Shelf::Notes).into_iter().filter(matches).collect()
+        }
     }
 
     fn tags(&self) -> Vec<&str> {
@@ -156,7 +160,9 @@ impl Notes {
     fn item_order(&self) -> Vec<usize> {
         let draft = &self.session.draft;
         let mut order: Vec<_> = (0..draft.items().count()).collect();
-        if let Some(ticked) = draft.ticked.as_ref().filter(|_| self.preferences.ticked_last) {
+        if let Some(ticked) = draft.ticked.as_ref()
+            && self.preferences.ticked_last
+        {
             order.sort_by_key(|item| ticked.contains(item));
         }
         order

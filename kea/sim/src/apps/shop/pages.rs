@@ -76,9 +76,10 @@ impl Shop {
 
     fn price(&self, yuan: u32) -> String {
         let forgets = self.screen() == Screen::Checkout && self.bugs.has(Bug::CheckoutIgnoresCurrency);
-        let (sign, cents) = match self.hong_kong_dollars && !forgets {
-            true => ("HK$", yuan * HONG_KONG_CENTS_A_YUAN),
-            false => ("¥", yuan * 100),
+        let (sign, cents) = if self.hong_kong_dollars && !forgets {
+            ("HK$", yuan * HONG_KONG_CENTS_A_YUAN)
+        } else {
+            ("¥", yuan * 100)
         };
         format!("{sign}{}.{:02}", cents / 100, cents % 100)
     }

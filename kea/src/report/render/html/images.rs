@@ -14,7 +14,10 @@ pub fn addresses<'a>(fold: &'a Fold, folder: &RunFolder) -> BTreeMap<&'a str, St
     let mut addresses = BTreeMap::new();
     let mut room = EMBEDDED_LIMIT_BYTES;
     for name in fold.images() {
-        let Some(path) = folder.image(name).filter(|_| !addresses.contains_key(name)) else { continue };
+        if addresses.contains_key(name) {
+            continue;
+        }
+        let Some(path) = folder.image(name) else { continue };
         let fits = path.metadata().is_ok_and(|file| file.len() <= room);
         let address = match fits.then(|| fs::read(&path)) {
             Some(Ok(bytes)) => {
