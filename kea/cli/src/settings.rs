@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use kea::internal::device;
-use kea::internal::settings::{self, Origin, Resolved, Settings, Sources};
+use kea::internal::settings::{self, Origin, Reset, Resolved, Settings, Sources};
 use serde_json::Value;
 
 use crate::outcome::{Failure, Outcome, print, remark};
@@ -57,10 +57,10 @@ fn fill_in_for_simulators(settings: &mut Settings) {
         return;
     }
     let choices = device::choose(settings).unwrap_or_default();
-    if let Some(slowest) = choices.iter().max_by_key(|choice| choice.wait_timeout(settings)) {
-        settings.reset = Some(slowest.reset(settings));
-        settings.wait_timeout = Some(slowest.wait_timeout(settings));
-        settings.reaction_time = slowest.reaction_time(settings);
+    if let Some(slowest) = choices.iter().max_by_key(|choice| choice.waits(settings)) {
+        let (wait_timeout, reaction_time) = slowest.waits(settings);
+        settings.reset = Some(if slowest.clears(settings) { Reset::Clear } else { Reset::Restart });
+        (settings.wait_timeout, settings.reaction_time) = (Some(wait_timeout), reaction_time);
     }
 }
 

@@ -10,6 +10,8 @@ use super::simulator::{self, Simulator};
 use super::{Driver, Fault, Listed, Server, StartRunner, State, android, harmony, jvm, list_at};
 use crate::settings::{AppSource, DeviceChoice, JVM, Reset, Settings, System, simulator_spec};
 
+const USUAL_WAIT_TIMEOUT: Duration = Duration::from_secs(5);
+
 /// A device that a run may open. A simulated one lives as long as this value, its clones and their drivers.
 #[derive(Clone)]
 pub struct Choice {
@@ -224,21 +226,21 @@ impl Choice {
         self.simulator().is_some_and(|simulator| simulator.is_instant())
     }
 
-    pub fn reset(&self, settings: &Settings) -> Reset {
-        if self.is_simulated() { settings.reset.unwrap_or(Reset::Clear) } else { settings.usual_reset() }
-    }
-
-    pub fn wait_timeout(&self, settings: &Settings) -> Duration {
+    /// The settings' `wait_timeout` and `reaction_time`, or what suits this device.
+    pub fn waits(&self, settings: &Settings) -> (Duration, Option<Duration>) {
         if self.is_instant() {
-            settings.wait_timeout.unwrap_or_default()
-        } else {
-            settings.usual_wait_timeout()
+            return (
+                settings.wait_timeout.unwrap_or_default(),
+                settings.reaction_time.or(Some(Duration::ZERO)),
+            );
         }
+        (settings.wait_timeout.unwrap_or(USUAL_WAIT_TIMEOUT), settings.reaction_time)
     }
 
-    /// `None` is to be learned.
-    pub fn reaction_time(&self, settings: &Settings) -> Option<Duration> {
-        settings.reaction_time.or(self.is_instant().then_some(Duration::ZERO))
+    /// Whether a reset erases the app's data. Unless `reset` says so, that of the user's own app is kept.
+    pub fn clears(&self, settings: &Settings) -> bool {
+        let is_users_own = matches!(settings.app, Some(AppSource::Installed(_))) && !self.is_simulated();
+        settings.reset.map_or(!is_users_own, |reset| reset == Reset::Clear)
     }
 
     /// Takes the device's lease, undoes what a killed run left, installs the app if it is a file, and prepares

@@ -1,5 +1,7 @@
 //! The table of settings. A row gives a key of the file, a variable, a flag and its help.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
 use super::given::{Given, Parsed, spelled_alike};
@@ -115,7 +117,7 @@ pub static KEYS: &[Key] = &[
         |s| show::seconds(s.shrink_timeout),
         "Time to shrink each failure; 0 reports it as found [default: 300]"),
     key!(wait_timeout, SECONDS, |g: Given| g.duration().map(Some),
-        |s| show::seconds(s.usual_wait_timeout()),
+        |s| show::seconds(s.wait_timeout.unwrap_or(Duration::from_secs(5))),
         "Time that a locator or an expectation waits [default: 5]"),
     key!(reaction_time, SECONDS, |g: Given| g.duration().map(Some), |s| json!(s.reaction_time.map(show::seconds)),
         "Time before an unchanged screen is believed [default: learned from the device]"),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::parse::{NEVER, RESETS, WEIGHTS};
-use super::values::{AppSource, Avoid, DeviceChoice, PolicyName, Settings};
+use super::values::{AppSource, Avoid, DeviceChoice, PolicyName, Reset, Settings};
 
 pub fn name_in<T: PartialEq>(table: &[(&str, T)], value: T) -> Value {
     json!(table.iter().find(|(_, known)| *known == value).map(|(name, _)| name))
@@ -55,7 +55,8 @@ pub fn restart_every(settings: &Settings) -> Value {
 }
 
 pub fn reset(settings: &Settings) -> Value {
-    name_in(&RESETS, settings.usual_reset())
+    let installed = matches!(settings.app, Some(AppSource::Installed(_)));
+    name_in(&RESETS, settings.reset.unwrap_or(if installed { Reset::Restart } else { Reset::Clear }))
 }
 
 pub fn avoid(settings: &Settings) -> Value {

@@ -68,17 +68,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// How long a locator waits, on a device on which things take time.
-    pub fn usual_wait_timeout(&self) -> Duration {
-        self.wait_timeout.unwrap_or(Duration::from_secs(5))
-    }
-
-    /// What a reset does, on a device that may hold the user's own data.
-    pub fn usual_reset(&self) -> Reset {
-        let is_installed = matches!(self.app, Some(AppSource::Installed(_)));
-        self.reset.unwrap_or(if is_installed { Reset::Restart } else { Reset::Clear })
-    }
-
     pub fn jvm_cache(&self) -> PathBuf {
         self.cache_dir.join(JVM)
     }

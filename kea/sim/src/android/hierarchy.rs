@@ -42,11 +42,14 @@ pub(super) fn resource_id<'a>(view: &'a View, package: &str) -> Cow<'a, str> {
 
 /// An empty field gives its hint, and a password is hidden.
 pub(super) fn text(view: &View, api: u32) -> Cow<'_, str> {
-    match view.flags.password {
-        true if api < 26 => "".into(),
-        _ if view.text.is_empty() => Cow::Borrowed(&view.hint),
-        true => "•".repeat(view.text.encode_utf16().count()).into(),
-        false => Cow::Borrowed(&view.text),
+    if view.flags.password && api < 26 {
+        "".into()
+    } else if view.text.is_empty() {
+        Cow::Borrowed(&view.hint)
+    } else if view.flags.password {
+        "•".repeat(view.text.encode_utf16().count()).into()
+    } else {
+        Cow::Borrowed(&view.text)
     }
 }
 

@@ -229,11 +229,15 @@ impl System {
         let nowhere = |at: Point| (at.0, frame.screen.bottom);
         match input {
             Input::Touch { at, hold_ms } if bar.contains(at) => Input::Touch { at: nowhere(at), hold_ms },
-            Input::Swipe { from, to, ms } if bar.contains(from) => match to.1 < bar.top {
-                true if phone.is_locked() => Input::Swipe { from: (from.0, bar.top - 1), to, ms },
-                true => Input::Key(Key::Home),
-                false => Input::Swipe { from: nowhere(from), to, ms },
-            },
+            Input::Swipe { from, to, ms } if bar.contains(from) => {
+                if to.1 >= bar.top {
+                    Input::Swipe { from: nowhere(from), to, ms }
+                } else if phone.is_locked() {
+                    Input::Swipe { from: (from.0, bar.top - 1), to, ms }
+                } else {
+                    Input::Key(Key::Home)
+                }
+            }
             Input::Swipe { from, to, .. } if frame.screen.contains(from) && inwards(from, to) => {
                 Input::Key(Key::Back)
             }
