@@ -139,7 +139,7 @@ mod tests {
     #[test]
     fn every_widget_of_a_long_list_is_named_whether_or_not_its_label_repeats() {
         for (row, title) in [("Row #row", "Text #title"), ("Frame", "Text")] {
-            let item = |n: usize| format!("\n  {row}\n    {title} 'Item {}'\n    Icon", n.min(40));
+            let item = |n: usize| format!("\n  {row}\n    {title} 'Item{}'\n    Icon", n.min(40));
             let screen = sketch(&format!("Frame{}", (0..60).map(item).collect::<String>()));
             assert!(screen.nodes().all(|node| screen.all(node.selector()) == [node]));
         }

@@ -107,7 +107,7 @@ fn the_jvm_device_refuses_a_bad_apk_before_it_looks_for_java() {
     let user = User::new();
     user.write("app.apk", "PK");
     user.run("smoke -d jvm -a app.apk").exits(2).says("cut off or corrupt").omits("JDK");
-    user.run("inspect -d jvm -a org.example").exits(1).says("nothing is installed on the jvm device");
+    user.run("inspect -d jvm -a org.example").exits(2).says("nothing is installed on the jvm device");
 }
 
 #[test]

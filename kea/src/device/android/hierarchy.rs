@@ -277,10 +277,11 @@ mod tests {
     fn the_farthest_bounds_are_read_in_any_window() {
         let far = "[-2147483648,-2147483648][2147483647,2147483647]";
         for package in ["p", "other", "com.android.systemui", "a.inputmethod.b"] {
-            let screen = parsed(&format!(
+            let xml = format!(
                 r#"<hierarchy><node package="{package}" bounds="{far}"><node text="a" clickable="true" bounds="{far}"/></node>
                 <node package="p" bounds="[0,0][800,400]"><node resource-id="far" text="b" bounds="{far}"/></node></hierarchy>"#
-            ));
+            );
+            let screen = parse(&xml, &Known { app: Some("p".into()), ..Known::default() });
             let bounds = screen.unwrap().find(id("far")).unwrap().bounds();
             assert_eq!(bounds.intersection(Bounds::new(0, 0, 800, 400)), Bounds::new(0, 0, 800, 400));
         }
