@@ -95,7 +95,7 @@ impl Android {
             });
             format!("{}\n", cells.map(|cell| format!("{cell:<7} ")).collect::<String>().trim_end())
         };
-        let listed = if everything { &all[..] } else { &[] };
+        let listed = if everything { all } else { &[] };
         io.print([None].into_iter().chain(listed.iter().map(Some)).map(row).collect::<String>());
         0
     }
