@@ -60,7 +60,7 @@ public final class AndroidProcess {
     // The model uses the framework too, and may have left something in it.
     Zygote.restore();
     controlThread = Thread.currentThread();
-    RightOfWay.giveTo(mainThread);
+    RightOfWay.wake(mainThread);
     mainThread.start();
   }
 
@@ -86,9 +86,9 @@ public final class AndroidProcess {
     if (thread == mainThread) {
       isMainAwake = isAwake;
       if (isAwake) {
-        RightOfWay.giveTo(thread);
+        RightOfWay.wake(thread);
       } else {
-        RightOfWay.release();
+        RightOfWay.rest();
         LockSupport.unpark(controlThread);
       }
     }

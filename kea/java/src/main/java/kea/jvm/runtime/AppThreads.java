@@ -93,7 +93,7 @@ public final class AppThreads {
   static void doomAll() {
     allDoomed = true;
     anyDoomed = true;
-    RightOfWay.release();
+    RightOfWay.end();
     onUncaught = (thread, error) -> {};
   }
 
