@@ -38,7 +38,7 @@ final class ClassLinker {
           | android/(ddm|view|util|database|content/res|graphics|app|tracing|window)/.*
           | android/os/(Binder|Trace|Process|Debug|Parcel|SystemProperties|GraphicsEnvironment).*
           | android/os/(MessageQueue|SystemClock|SELinux|PerformanceHint).*
-          | android/system/OsConstants | android/media/AudioSystem
+          | android/system/OsConstants
           """,
           Pattern.COMMENTS);
 
