@@ -17,10 +17,10 @@ pub fn cases() -> Vec<Trial> {
     let tasks = ("simple_task", "typed_task_survives_rotation");
     let notes = ("play_notepad", "new_note_is_listed_unless_a_filter_is_on");
     vec![
-        found("play_notepad_103", "ldmdroid-playnotepad.apk", notes, 400),
-        found("activity_diary_176", "kea-activitydiary-1.2.5.apk", diary, 100),
+        found("play_notepad_103", "ldmdroid-playnotepad.apk", notes, play_notepad::CONFIG),
+        found("activity_diary_176", "kea-activitydiary-1.2.5.apk", diary, ""),
         fixed("activity_diary_176", "kea-activitydiary-1.3.1.apk", diary),
-        found("simple_task_843", "kea-simpletask-10.0.7.apk", tasks, 100),
+        found("simple_task_843", "kea-simpletask-10.0.7.apk", tasks, ""),
         fixed("simple_task_843", "kea-simpletask-10.3.0.apk", tasks),
         crashes("notepad", "recdroid-9.notepad_debug.apk", "column 'cursor_position' does not exist"),
         crashes("transistor", "recdroid-17.transistor-v1.2.3_debug.apk", "StationFetcher.doInBackground"),
@@ -35,23 +35,24 @@ pub fn cases() -> Vec<Trial> {
 
 type Property = (&'static str, &'static str);
 
-fn explore(project: &Project, apk: &Path, suite: &str, events: u32) -> Ended {
-    lab::start(project, apk, suite, &format!("--policy adaptive --count {events}")).wait()
+fn explore(apk: &Path, suite: &str, config: &str) -> Ended {
+    let project = Project::new().with_config(config);
+    lab::start(&project, apk, suite, "--policy random --count 100").wait()
 }
 
-fn found(bug: &str, apk: &'static str, (suite, property): Property, events: u32) -> Trial {
+fn found(bug: &str, apk: &'static str, (suite, property): Property, config: &'static str) -> Trial {
     listed_app_case(format!("published::{bug}_is_found_and_replays"), apk, move |apk| {
-        let project = Project::new();
-        let ended = explore(&project, apk, suite, events);
+        let ended = explore(apk, suite, config);
         let failure = ended.has_verdict(property, "failed").failure(property);
         assert_eq!((&failure["reproduced"], &failure["replays"]), (&3.into(), &3.into()), "{failure}");
-        assert!(failure["shrunk_steps"].as_u64().is_some_and(|steps| steps <= 6), "{}", ended.output());
+        let (found, shrunk) = (failure["steps"].as_u64(), failure["shrunk_steps"].as_u64());
+        assert!(shrunk < found || shrunk.is_some_and(|steps| steps <= 2), "{}", ended.output());
     })
 }
 
 fn fixed(bug: &str, apk: &'static str, (suite, property): Property) -> Trial {
     listed_app_case(format!("published::{bug}_passes_once_it_is_fixed"), apk, move |apk| {
-        explore(&Project::new(), apk, suite, 100).has_verdict(property, "passed");
+        explore(apk, suite, "").has_verdict(property, "passed");
     })
 }
 

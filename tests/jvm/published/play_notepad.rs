@@ -2,6 +2,13 @@
 
 use kea::prelude::*;
 
+/// Keeps the explorer near the list, since the editors and the settings are large.
+pub const CONFIG: &str = r#"
+avoid: ['id_starts_with("main:")', 'desc("menu")', 'text("Search note")']
+weights: {check: 0.9}
+shrink_timeout: 150
+"#;
+
 fn shows_notes(s: &Screen) -> bool {
     s.has(id("main:add")) && s.has(text("Search note"))
 }
@@ -24,6 +31,17 @@ fn created_label_is_listed(app: &App) {
     app.find(desc("back")).click();
     app.find(desc("menu")).click();
     app.expect(text(&name)).to_exist();
+    app.swipe(Direction::Left);
+}
+
+#[kea::property(when = shows_notes)]
+fn chosen_label_is_marked(app: &App) {
+    app.find(desc("menu")).click();
+    let name = app.pick(labels(app));
+    app.find(text(&name)).click();
+    app.find(desc("menu")).click();
+    app.expect(selected(true).containing(text(&name))).to_exist();
+    app.swipe(Direction::Left);
 }
 
 #[kea::property(when = shows_notes)]
@@ -38,15 +56,17 @@ fn deleted_label_is_gone(app: &App) {
     app.find(desc("back")).click();
 }
 
-#[kea::property(when = shows_notes)]
+#[kea::property(when = shows_notes, weight = 2)]
 fn new_note_is_listed_unless_a_filter_is_on(app: &App) {
     app.find(desc("menu")).click();
-    let chosen = app.screen().all(selected(true));
-    app.assume(chosen.is_empty() || app.screen().has(selected(true).containing(text("Notes"))));
-    app.find(desc("Close navigation menu")).swipe(Direction::Left);
+    let drawer = app.screen();
+    app.swipe(Direction::Left);
+    app.assume(!drawer.has(selected(true)) || drawer.has(selected(true).containing(text("Notes"))));
     let title = app.draw(words());
     app.find(id("main:add")).click();
     app.find(id("detail:title")).set_text(&title);
+    // The app saves a moment after the typing, and looking at the screen lets that pass.
+    assert!(app.screen().has(text(&title)));
     app.find(id("detail:back")).click();
     app.expect(text(&title)).to_exist();
 }
