@@ -27,6 +27,8 @@ mod draw;
 mod engine;
 mod files;
 mod harness;
+#[cfg(test)]
+mod imports;
 pub mod probe;
 mod property;
 mod report;

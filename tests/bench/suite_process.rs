@@ -55,6 +55,7 @@ impl SuiteProcess {
     pub fn start(suite: &str, arguments: &str, simulator: &Simulator, port: u16) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let child = Command::new(std::env::current_exe().unwrap())
+            .env("KEA_POLICY", "random")
             .args([
                 "-d",
                 "all",

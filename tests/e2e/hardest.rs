@@ -36,7 +36,8 @@ fn verify_with(module: &str, mut toy: Toy, variables: &[(&str, &str)]) {
 }
 
 fn explore(module: &str, toy: &Toy, variables: &[(&str, &str)]) -> Ran {
-    let mut trial = Trial::of_module(module, variables);
+    // Under `random` only checks act wherever one is enabled, so the explorer spoils no model.
+    let mut trial = Trial::of_module(module, &[&[("KEA_POLICY", "random")], variables].concat());
     let simulator = Simulator::start(&Spec::default().with_app(toy.clone())).unwrap();
     trial.device = Some(Choice::simulated(Arc::new(simulator), System::Android));
     trial.settings.weights.check = 1.0;

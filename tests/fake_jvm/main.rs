@@ -26,7 +26,13 @@ struct Ended {
 }
 
 fn settings(count: u64) -> Settings {
-    Settings { count: Some(count), regressions: None, map: None, ..Settings::default() }
+    Settings {
+        policy: PolicyName::Random,
+        count: Some(count),
+        regressions: None,
+        map: None,
+        ..Settings::default()
+    }
 }
 
 /// Checks the properties of the module `suite`.

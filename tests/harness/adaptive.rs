@@ -141,7 +141,11 @@ fn a_map_that_cannot_be_used_is_named_and_not_lost() {
     ];
     for (text, complaint, kept_as) in unusable {
         let project = with_map(&text);
-        project.run("notes", &format!("{WITH_MAP} --count 5")).exits(0).says("map.json").says(complaint);
+        project
+            .run("notes", &format!("no_raw_null {WITH_MAP} --count 5"))
+            .exits(0)
+            .says("map.json")
+            .says(complaint);
         assert_eq!(fs::read_to_string(project.path(kept_as)).unwrap(), text);
     }
 }

@@ -16,6 +16,7 @@ crate::cases!(
     under_restart_the_data_stays_and_the_limit_is_said,
     a_password_is_in_no_output_and_its_failure_replays,
     a_failure_with_a_model_shrinks_with_its_values,
+    a_stale_file_fails_a_replay_on_two_devices_and_a_strict_run,
 );
 
 const PLANTED: &str = "search_survives -d sim:notes+bug=search-lost-on-rotation";
@@ -224,4 +225,19 @@ mod counting {
 fn a_failure_with_a_model_shrinks_with_its_values() {
     let ended = run("counting", "--count 40");
     assert_eq!(ended.says(r#"it has ["aaa", "bbb", "ccc"]"#).failure("has_at_most_two")["shrunk_steps"], 3);
+}
+
+fn a_stale_file_fails_a_replay_on_two_devices_and_a_strict_run() {
+    let project = with_a_saved_failure();
+    edit(&project.saved()[0], r#"id(\"search\")"#, r#"id(\"find\")"#);
+    let twice = "-d sim:notes+fixed -d sim:notes+fixed";
+    project
+        .run("notes", &format!("{twice} --replay {}", project.saved()[0].display()))
+        .exits(101)
+        .says("is stale");
+    project.run("notes", "search_survives --count 60").exits(0);
+    project
+        .run("notes", "search_survives --count 60 --strict")
+        .exits(101)
+        .says("is stale, and the run is strict");
 }

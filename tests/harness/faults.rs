@@ -17,6 +17,8 @@ crate::cases!(
 
 /// Outages are waited out, which takes time and no processor.
 const RUNS_AT_ONCE: usize = 6;
+/// So the quick share of the seeds may miss no bug, and all 200 may miss two.
+const RUNS_FOR_EACH_UNCHECKED: usize = 100;
 
 fn spec(text: &str) -> Spec {
     text.parse().unwrap()
@@ -71,12 +73,13 @@ mod drafting {
 
 fn a_dialog_that_swallows_typed_text_and_is_closed_by_home_is_no_finding() {
     // The third input is the tap on the field.
-    let arguments = "-d sim:notes+fixed+fault=system-dialog@3 --system harmonyos --weights check=1 --count 1";
-    run("drafting", arguments).exits(0).says("covered the app");
+    let arguments = "-d sim:notes+fixed+fault=system-dialog@3 --system harmonyos --weights check=1 --count 2";
+    run("drafting", arguments).exits(0).says("covered the app").has_verdict("draft_survives", "passed");
 }
 
-/// One run of the notes suite. Odd seeds have a shallow planted bug, and even ones none.
-fn problem_with(faults: &str, seed: u64) -> Option<String> {
+/// One run of the notes suite. Odd seeds have a shallow planted bug, and even ones none. A run that ends before it
+/// checks the bug's property, and says so, joins `unchecked`.
+fn problem_with(faults: &str, seed: u64, unchecked: &Mutex<Vec<String>>) -> Option<String> {
     let has_bug = seed % 2 == 1;
     let app = if has_bug { "bug=search-minds-case" } else { "fixed" };
     // `adaptive` goes first for what was never checked, so it seldom runs out of events before it meets the bug.
@@ -91,7 +94,7 @@ fn problem_with(faults: &str, seed: u64) -> Option<String> {
         (true, ["search_ignores_case"]) if ended.code == Some(101) => return None,
         (false, []) if ended.code == Some(0) => return None,
         (true, []) if is_unchecked(&ended, "search_ignores_case") => {
-            println!("the bug's property was not checked, and kea says so: {arguments}");
+            unchecked.lock().unwrap().push(arguments);
             return None;
         }
         (true, []) => "a lost finding",
@@ -112,14 +115,17 @@ fn failed_tests(ended: &Ended) -> impl Iterator<Item = &str> {
     failed.filter_map(|test| test["name"].as_str()?.rsplit("::").next())
 }
 
-fn assert_all_sound(runs: impl Iterator<Item = (String, u64)> + Send) {
-    let (runs, problems) = (Mutex::new(runs), Mutex::new(Vec::new()));
+fn assert_all_sound(runs: impl Iterator<Item = (String, u64)>) {
+    let runs: Vec<_> = runs.collect();
+    let most_unchecked = runs.len() / RUNS_FOR_EACH_UNCHECKED;
+    let (runs, problems, unchecked) =
+        (Mutex::new(runs.into_iter()), Mutex::new(Vec::new()), Mutex::default());
     let next = || runs.lock().unwrap().next();
     std::thread::scope(|scope| {
         for _ in 0..RUNS_AT_ONCE {
             scope.spawn(|| {
                 while let Some((faults, seed)) = next() {
-                    let problem = problem_with(&faults, seed);
+                    let problem = problem_with(&faults, seed, &unchecked);
                     problems.lock().unwrap().extend(problem);
                 }
             });
@@ -127,6 +133,11 @@ fn assert_all_sound(runs: impl Iterator<Item = (String, u64)> + Send) {
     });
     let problems = problems.into_inner().unwrap();
     assert!(problems.is_empty(), "{} runs went wrong:\n\n{}", problems.len(), problems.join("\n\n"));
+    let unchecked = unchecked.into_inner().unwrap();
+    assert!(
+        unchecked.len() <= most_unchecked,
+        "these runs never checked their bug's property: {unchecked:#?}"
+    );
 }
 
 fn seeded(seeds: std::ops::Range<u64>) -> impl Iterator<Item = (String, u64)> {

@@ -91,6 +91,7 @@ impl Project {
             .env_clear()
             .env("PATH", self.tools())
             .envs([(crate::SUITE, suite), ("KEA_DEVICE", "sim:notes+fixed"), ("KEA_SEED", "1")])
+            .env("KEA_POLICY", "random")
             .env("KEA_CACHE_DIR", self.path("cache"))
             .envs(variables.iter().copied())
             .stdin(Stdio::null())

@@ -1,5 +1,7 @@
 //! What each way of ending makes of a test.
 
+use kea_sim::Simulator;
+
 use crate::program::{Project, run};
 
 crate::cases!(
@@ -7,6 +9,8 @@ crate::cases!(
     a_property_that_was_never_checked_says_why,
     never_checked_fails_when_strict_or_alone_or_under_nextest,
     what_the_platform_cannot_do_is_unsupported_and_no_pass,
+    invariants_do_not_carry_a_run_that_checked_no_property,
+    a_property_that_exits_the_process_fails_and_the_phone_is_put_back,
 );
 
 mod endings {
@@ -82,4 +86,26 @@ fn what_the_platform_cannot_do_is_unsupported_and_no_pass() {
         .exits(101)
         .has_verdict("rotates", "unsupported")
         .says("rotat");
+}
+
+fn invariants_do_not_carry_a_run_that_checked_no_property() {
+    let ended = run("notes", "-d sim:podcasts+fixed --count 10 no_raw_null search_");
+    ended.exits(101).has_verdict("no_raw_null", "passed").says("no selected property was checked");
+}
+
+mod exiting {
+    use kea::prelude::*;
+
+    #[kea::property]
+    fn exits(_: &App) {
+        std::process::exit(0);
+    }
+}
+
+fn a_property_that_exits_the_process_fails_and_the_phone_is_put_back() {
+    let (simulator, project) = (Simulator::start(&"notes+fixed".parse().unwrap()).unwrap(), Project::new());
+    let ended = project.start_on(&simulator, "exiting", "--count 10").wait();
+    ended.exits(101).has_verdict("exits", "failed").says("called `std::process::exit`");
+    let journals = crate::program::files_under(&project.path("cache"));
+    assert!(journals.iter().all(|file| file.extension().is_none_or(|it| it != "json")), "{journals:?}");
 }

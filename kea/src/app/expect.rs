@@ -17,7 +17,7 @@ impl Expectation {
     /// Some widget matches.
     #[track_caller]
     pub fn to_exist(&self) {
-        if let Some(screen) = self.refuted(Pace::Still, |screen| screen.has(&self.selector)) {
+        if let Some(screen) = self.refuted(|screen| screen.has(&self.selector)) {
             self.fail(&screen, "to exist", describe_missing(&self.selector, &screen));
         }
     }
@@ -25,7 +25,7 @@ impl Expectation {
     /// No widget matches.
     #[track_caller]
     pub fn to_be_gone(&self) {
-        if let Some(screen) = self.refuted(Pace::Quiet, |screen| !screen.has(&self.selector)) {
+        if let Some(screen) = self.refuted_once_loaded(|screen| !screen.has(&self.selector)) {
             self.fail(&screen, "to be gone", "it is still there".to_owned());
         }
     }
@@ -35,7 +35,7 @@ impl Expectation {
     pub fn to_have_text(&self, expected: impl AsRef<str>) {
         let expected = expected.as_ref();
         let holds = |screen: &Screen| screen.find(&self.selector).is_some_and(|node| node.has_text(expected));
-        let Some(screen) = self.refuted(Pace::Still, holds) else { return };
+        let Some(screen) = self.refuted(holds) else { return };
         let found = match screen.find(&self.selector) {
             Some(node) if expected.is_empty() && node.is_editable() && self.shows_only_its_hint() => return,
             Some(node) => format!("it has {:?}", node.text()),
@@ -47,7 +47,7 @@ impl Expectation {
     /// Exactly this many widgets match.
     #[track_caller]
     pub fn to_have_count(&self, expected: usize) {
-        if let Some(screen) = self.refuted(Pace::Quiet, |screen| screen.count(&self.selector) == expected) {
+        if let Some(screen) = self.refuted_once_loaded(|screen| screen.count(&self.selector) == expected) {
             let found = format!("it matches {}", screen.count(&self.selector));
             let noun = if expected == 1 { "widget" } else { "widgets" };
             self.fail(&screen, &format!("to match {expected} {noun}"), found);
@@ -59,21 +59,44 @@ impl Expectation {
     pub fn to_be_checked(&self, expected: bool) {
         let holds =
             |screen: &Screen| screen.find(&self.selector).is_some_and(|node| node.is_checked() == expected);
-        let Some(screen) = self.refuted(Pace::Still, holds) else { return };
-        let found = match screen.has(&self.selector) {
-            true => "it is not".to_owned(),
-            false => describe_missing(&self.selector, &screen),
+        let Some(screen) = self.refuted(holds) else { return };
+        let found = if screen.has(&self.selector) {
+            "it is not".to_owned()
+        } else {
+            describe_missing(&self.selector, &screen)
         };
         self.fail(&screen, if expected { "to be checked" } else { "to be unchecked" }, found);
     }
 
-    /// The last screen, if the claim never held. A claim that a half-loaded screen would satisfy starts `Quiet`.
-    fn refuted(&self, start: Pace, holds: impl Fn(&Screen) -> bool) -> Option<Screen> {
+    /// The last screen, if the claim never held.
+    #[track_caller]
+    fn refuted(&self, holds: impl Fn(&Screen) -> bool) -> Option<Screen> {
         self.app.with(|session| {
-            session.settle(start)?;
+            session.settle(Pace::Still)?;
             let (held, screen) =
                 session.wait_for(session.timing.wait_timeout, |screen| holds(screen).then_some(()))?;
             Ok(held.is_none().then_some(screen))
+        })
+    }
+
+    /// The same for a claim that a half-loaded page would satisfy.
+    #[track_caller]
+    fn refuted_once_loaded(&self, holds: impl Fn(&Screen) -> bool) -> Option<Screen> {
+        self.app.with(|session| {
+            let mut screen = session.loaded()?;
+            let began = session.now();
+            while !holds(&screen) {
+                let left = session.timing.wait_timeout.saturating_sub(session.since(began));
+                let (held, last) = session.wait_for(left, |screen| holds(screen).then_some(()))?;
+                if held.is_none() {
+                    return Ok(Some(last));
+                }
+                screen = session.loaded()?;
+                if left.is_zero() {
+                    break;
+                }
+            }
+            Ok((!holds(&screen)).then_some(screen))
         })
     }
 
@@ -85,7 +108,12 @@ impl Expectation {
         let field = self.app.find(&self.selector);
         let shown = field.node();
         self.app.act(Action::SetText { target: self.selector.clone(), text: String::new() });
-        field.node().hint() == shown.text()
+        let is_hint = field.node().hint() == shown.text();
+        if !is_hint {
+            // The failure's picture, and whatever follows, should have the field as the app left it.
+            self.app.act(Action::SetText { target: self.selector.clone(), text: shown.text().to_owned() });
+        }
+        is_hint
     }
 
     #[track_caller]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::session::describe_missing;
-use super::{Deed, Halt, Pace, Session};
+use super::{Halt, Pace, Record, Session};
 use crate::device::{Fault, Input};
 use crate::screen::start::{editable, focused, scrollable};
 use crate::screen::{
@@ -44,11 +44,22 @@ impl Session {
         within: Duration,
     ) -> Result<(), Halt> {
         let field = || target.clone().or_else(|| screen.find(focused(true).editable(true)));
-        if let Some(text) = action.text().filter(|_| field().is_some_and(|field| field.is_password())) {
+        if let Some(text) = action.text()
+            && field().is_some_and(|field| field.is_password())
+        {
             secret(text);
         }
+        if target
+            .as_ref()
+            .is_some_and(|node| node.window().kind != WindowKind::App && !node.window().kind.is_overlay())
+        {
+            self.whereabouts.is_away_on_purpose = true;
+            self.circumstances.covered_by = None;
+        }
+        let is_early = self.load_times.reading().is_some_and(|now| self.load_times.was_early(&now));
+        self.circumstances.were_loaded.push(!is_early);
         let before = self.shoot(screen.clone());
-        self.record(Deed::Acted { action: action.clone(), target: target.clone(), before });
+        self.record(Record::Acted { action: action.clone(), target: target.clone(), before });
         let display = screen.bounds();
         let area = target.as_ref().and_then(Node::exposed).unwrap_or_else(|| free_area(&screen));
         let at = target.as_ref().and_then(Node::tap_point).unwrap_or(area.center());
@@ -81,18 +92,8 @@ impl Session {
                 Ok(())
             }
             Action::OpenNotifications => self.send(Input::OpenNotifications),
-            Action::Background => {
-                self.go_home()?;
-                self.launch()
-            }
-            Action::KillInBackground => {
-                self.go_home()?;
-                match self.driver.kill_in_background() {
-                    Ok(()) => self.launch(),
-                    Err(fault @ Fault::Unsupported(_)) => self.launch().and(Err(fault.into())),
-                    Err(fault) => Err(fault.into()),
-                }
-            }
+            Action::Background => self.go_home_and_back(false),
+            Action::KillInBackground => self.go_home_and_back(true),
             Action::Resume => self.launch(),
             Action::Restart => {
                 self.driver.stop()?;
@@ -101,9 +102,45 @@ impl Session {
         }
     }
 
-    fn go_home(&mut self) -> Result<(), Halt> {
+    fn go_home_and_back(&mut self, kills: bool) -> Result<(), Halt> {
+        let home = self.go_home()?;
+        if kills {
+            match self.driver.kill_in_background() {
+                Ok(()) => {}
+                Err(fault @ Fault::Unsupported(_)) => return self.launch().and(Err(fault.into())),
+                Err(fault) => return Err(fault.into()),
+            }
+        }
+        self.launch()?;
+        match home {
+            // A lock screen or a call would have kept the app from coming back.
+            Some(home) if self.last_screen().is_some_and(Screen::shows_app) => {
+                self.whereabouts.learn_home(&home)
+            }
+            Some(_) => {}
+            None => self.circumstances.undone = Some("the Home key did not put the app in the background"),
+        }
+        Ok(())
+    }
+
+    /// Presses Home, and gives the screen that shows in place of the app. With none, the device takes no input.
+    pub fn go_home(&mut self) -> Result<Option<Screen>, Halt> {
         self.send(Input::Key(Key::Home))?;
-        self.wait_for(self.timing.wait_timeout, |screen| (!screen.shows_app()).then_some(())).map(drop)
+        let was_away = std::mem::replace(&mut self.whereabouts.is_away_on_purpose, true);
+        let left =
+            self.wait_for(self.timing.wait_timeout, |screen| (!screen.shows_app()).then(|| screen.clone()));
+        self.whereabouts.is_away_on_purpose = was_away;
+        Ok(left?.0)
+    }
+
+    /// An app may be locked to one orientation, and a frozen phone accepts a turn and does nothing.
+    pub(super) fn confirm_turn(&mut self, to: Orientation) -> Result<(), Halt> {
+        let has_turned = |screen: &Screen| (screen.orientation() == to).then_some(());
+        if self.wait_for(self.timing.wait_timeout, has_turned)?.0.is_none() {
+            self.circumstances.undone =
+                Some("the display did not rotate; the page may be locked to one orientation");
+        }
+        Ok(())
     }
 
     /// Starts the app or brings it back, and waits for it or for its permission prompt.
@@ -112,23 +149,29 @@ impl Session {
         self.driver.launch()?;
         self.inputs_sent += 1;
         self.disturb();
+        self.whereabouts.should_be_running = true;
         let within = match (self.is_timeless(), self.driver.info().is_emulator) {
             (true, _) => self.timing.wait_timeout,
             (false, true) => EMULATOR_LAUNCH_WAIT,
             (false, false) => LAUNCH_WAIT,
         };
         let is_up = |kind| matches!(kind, WindowKind::App | WindowKind::Permission | WindowKind::Alert);
-        self.wait_for(within, |screen| screen.front().filter(|window| is_up(window.kind)).map(drop)).map(drop)
-    }
-
-    /// Whether the device still takes input, which leaves the app in the background.
-    pub fn answers_home(&mut self) -> Result<bool, Halt> {
-        self.send(Input::Key(Key::Home))?;
-        Ok(!self.settle(Pace::Still)?.shows_app())
+        // What shows until the app does is no cover.
+        let was_away = std::mem::replace(&mut self.whereabouts.is_away_on_purpose, true);
+        let shown =
+            self.wait_for(within, |screen| screen.front().filter(|window| is_up(window.kind)).map(drop));
+        self.whereabouts.is_away_on_purpose = was_away;
+        if shown?.1.shows_app() {
+            self.learn_process()?;
+        } else {
+            // It may not have been let start.
+            self.whereabouts.should_be_running = false;
+        }
+        Ok(())
     }
 
     /// Turns the display back, if a step has turned it.
-    pub fn turn_upright(&mut self) -> Result<(), Fault> {
+    pub(super) fn turn_upright(&mut self) -> Result<(), Fault> {
         if self.is_turned {
             self.driver.send(&Input::Rotate(Orientation::Portrait))?;
             self.is_turned = false;
@@ -196,6 +239,9 @@ impl Session {
     /// Looks towards the end of the list, then towards its start.
     fn scroll_to(&mut self, list: &Selector, wanted: &Selector) -> Result<(), Halt> {
         let mut screen = self.settle(Pace::Quiet)?;
+        if !is_in_sight(wanted, &screen) {
+            screen = self.read()?;
+        }
         let directions = screen.find(list).map(|list| list.scroll_directions());
         for direction in directions.into_iter().flatten() {
             for _ in 0..MOST_SEARCHING_SWIPES {

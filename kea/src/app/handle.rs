@@ -2,7 +2,7 @@ use std::fmt::{Debug, Display};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::{Deed, Expectation, Halt, Locator, Session};
+use super::{Expectation, Halt, Locator, Record, Session};
 use crate::device::{Capability, ShellOutput};
 use crate::draw::{Choice, Domain, Generator};
 use crate::probe::Probe;
@@ -15,13 +15,13 @@ const LONGEST_PICK_LABEL: usize = 200;
 
 /// The app under test, as properties and initializers hold it.
 ///
-/// No method returns an error. A lost device, a missing target or a crash stops the check by unwinding, and kea
-/// does not count that against the property.
+/// No method returns an error. A lost device, a missing target or a crash stops the check by unwinding.
 #[derive(Clone)]
 pub struct App(Arc<Mutex<Session>>);
 
 impl App {
     /// The screen, once it has settled.
+    #[track_caller]
     pub fn screen(&self) -> Screen {
         self.with(Session::read)
     }
@@ -37,57 +37,69 @@ impl App {
     }
 
     /// Presses a key.
+    #[track_caller]
     pub fn press(&self, key: Key) {
         self.act(Action::Press { key });
     }
 
-    /// Turns the display. A reset turns it back.
+    /// Turns the display. A reset turns it back. If it does not turn, the check is no pass.
+    #[track_caller]
     pub fn rotate(&self, to: Orientation) {
         self.act(Action::Rotate { to });
+        self.with(|session| session.confirm_turn(to));
     }
 
     /// Types into the focused field, at its cursor.
+    #[track_caller]
     pub fn type_text(&self, text: impl AsRef<str>) {
         self.act(Action::TypeText { text: text.as_ref().to_owned() });
     }
 
     /// Swipes across the screen.
+    #[track_caller]
     pub fn swipe(&self, direction: Direction) {
         self.act(Action::SwipeScreen { direction });
     }
 
     /// Drags between two points, given as fractions of the screen's width and height.
+    #[track_caller]
     pub fn drag(&self, from: (f64, f64), to: (f64, f64)) {
         self.act(Action::drag(from, to));
     }
 
     /// Pulls the notification shade down. Selectors then see what is in it.
+    #[track_caller]
     pub fn open_notifications(&self) {
         self.act(Action::OpenNotifications);
     }
 
     /// Goes to the home screen and back to the app.
+    #[track_caller]
     pub fn background(&self) {
         self.act(Action::Background);
     }
 
     /// Goes to the home screen, kills the app's process as Android does when memory is short, and goes back to the
     /// app, which must rebuild its screen from its saved state. HarmonyOS cannot do this.
+    #[track_caller]
     pub fn kill_in_background(&self) {
         self.act(Action::KillInBackground);
     }
 
     /// Brings the app to the front, after [`Key::Home`] for example.
+    #[track_caller]
     pub fn resume(&self) {
         self.act(Action::Resume);
     }
 
     /// Stops the app and starts it again, with its data.
+    #[track_caller]
     pub fn restart(&self) {
         self.act(Action::Restart);
     }
 
     /// The latest toast since this check began or last asked. Waits up to `wait_timeout` for one.
+    #[track_caller]
     pub fn toast(&self) -> Option<String> {
         self.with(|session| {
             let began = session.now();
@@ -105,6 +117,7 @@ impl App {
     /// A value from a range or another [`Generator`]. It is recorded, so a failure replays and shrinks.
     ///
     /// An empty range discards the check.
+    #[track_caller]
     pub fn draw<G: Generator>(&self, generator: G) -> G::Value {
         G::value(self.choose(generator.domain()))
     }
@@ -112,6 +125,7 @@ impl App {
     /// One of `items`: widgets, locators, a model's entries. It is recorded like a draw.
     ///
     /// No items discards the check.
+    #[track_caller]
     pub fn pick<T: Debug>(&self, items: impl IntoIterator<Item = T>) -> T {
         let mut items: Vec<T> = items.into_iter().collect();
         let labels = items.iter().map(|item| format!("{item:?}").chars().take(LONGEST_PICK_LABEL).collect());
@@ -122,35 +136,39 @@ impl App {
     }
 
     /// Discards this check unless `condition` holds. A discarded check is not a pass.
+    #[track_caller]
     pub fn assume(&self, condition: bool) {
         self.with(|_| if condition { Ok(()) } else { Err(Halt::Discarded) });
     }
 
     /// Adds a line to this step in the report.
+    #[track_caller]
     pub fn note(&self, text: impl Display) {
         let text = text.to_string();
         self.with(|session| {
-            session.record(Deed::Noted(text));
+            session.record(Record::Noted(text));
             Ok(())
         });
     }
 
     /// Runs a command in the device's shell, for up to a minute. Quote values with [`quote`](crate::probe::quote).
+    #[track_caller]
     pub fn shell(&self, command: impl AsRef<str>) -> ShellOutput {
         let command = command.as_ref();
         self.with(|session| {
             let result = session.driver.shell(command, SHELL_DEADLINE)?;
-            session.record(Deed::Ran(format!("shell: {command} (status {})", result.status)));
+            session.record(Record::Ran(format!("shell: {command} (status {})", result.status)));
             session.disturb();
             Ok(result)
         })
     }
 
     /// Starts a command in the device's shell, to converse with. Dropping the probe ends it.
+    #[track_caller]
     pub fn spawn(&self, command: impl AsRef<str>) -> Probe {
         let command = command.as_ref();
         self.with(|session| {
-            session.record(Deed::Ran(format!("spawn: {command}")));
+            session.record(Record::Ran(format!("spawn: {command}")));
             session.disturb();
             Ok(session.driver.spawn(command)?)
         })
@@ -166,29 +184,40 @@ impl App {
 
     /// Points the report at the widget that fails this check.
     pub(crate) fn blame(&self, node: Node) {
-        self.lock().record(Deed::Faulted(node));
+        self.lock().record(Record::Faulted(node));
     }
 
     /// Runs `operation` for user code, which a halt unwinds through.
+    #[track_caller]
     pub(super) fn with<T>(&self, operation: impl FnOnce(&mut Session) -> Result<T, Halt>) -> T {
         let result = {
             let mut session = self.lock();
+            session.circumstances.call_site = Some(std::panic::Location::caller());
             session.may_go_on().and_then(|()| operation(&mut session))
         };
         result.unwrap_or_else(|halt| halt.unwind())
     }
 
+    #[track_caller]
     pub(super) fn act(&self, action: Action) {
         self.with(|session| session.act(&action, session.timing.wait_timeout));
     }
 
+    #[track_caller]
     fn choose(&self, mut domain: Domain) -> Choice {
         self.with(|session| {
             if let Domain::Awkward { ascii_only } = &mut domain {
                 *ascii_only = !session.driver.info().can(Capability::UnicodeText);
             }
+            let circumstances = &mut session.circumstances;
+            match session.source.next_fits(&domain) {
+                Some(fits) => circumstances.has_misfit_draw |= !fits,
+                None => {
+                    circumstances.first_new_draw = circumstances.first_new_draw.or(circumstances.call_site)
+                }
+            }
             let choice = session.source.draw(domain).ok_or(Halt::Discarded)?;
-            session.record(Deed::Drew(choice.to_string()));
+            session.record(Record::Drew(choice.to_string()));
             Ok(choice)
         })
     }

@@ -6,7 +6,8 @@ use crate::screen::{Action, Direction, Node, Selector};
 /// A selector bound to the app. It finds its widget afresh at each use, so it stays valid across actions.
 ///
 /// It means the first match in document order. Actions wait up to `wait_timeout` until that is there, still and
-/// uncovered; if it never is, the check stops without a verdict.
+/// uncovered; if it never is, the check stops. That fails the property if the check had sent an input and other
+/// checks of it complete.
 #[derive(Clone)]
 #[must_use]
 pub struct Locator {
@@ -29,31 +30,37 @@ impl Locator {
     }
 
     /// Taps it.
+    #[track_caller]
     pub fn click(&self) {
         self.app.act(Action::Click { target: self.into() });
     }
 
     /// Presses and holds it.
+    #[track_caller]
     pub fn long_click(&self) {
         self.app.act(Action::LongClick { target: self.into() });
     }
 
     /// Replaces its text. An empty text clears it.
+    #[track_caller]
     pub fn set_text(&self, text: impl AsRef<str>) {
         self.app.act(Action::SetText { target: self.into(), text: text.as_ref().to_owned() });
     }
 
     /// Swipes across it.
+    #[track_caller]
     pub fn swipe(&self, direction: Direction) {
         self.app.act(Action::Swipe { target: self.into(), direction });
     }
 
     /// Swipes fast across it.
+    #[track_caller]
     pub fn fling(&self, direction: Direction) {
         self.app.act(Action::Fling { target: self.into(), direction });
     }
 
     /// Scrolls this list, to its end and then to its start, until `wanted` shows. Returns whether it does.
+    #[track_caller]
     pub fn scroll_to(&self, wanted: impl Into<Selector>) -> bool {
         let action = Action::ScrollTo { target: self.into(), wanted: wanted.into() };
         self.app.with(|session| {
@@ -67,17 +74,20 @@ impl Locator {
     }
 
     /// Holds it, and drags it onto another widget.
+    #[track_caller]
     pub fn drag_to(&self, onto: impl Into<Selector>) {
         self.app.act(Action::DragTo { target: self.into(), onto: onto.into() });
     }
 
     /// Waits for it and gives its text, with any emoji intact. An empty field's text is empty, not its hint.
+    #[track_caller]
     pub fn text(&self) -> String {
         let node = self.node();
         self.app.with(|session| Ok(session.driver.exact_text(&node)?))
     }
 
     /// Waits for it and gives the widget as it is now, for its flags, description and bounds.
+    #[track_caller]
     pub fn node(&self) -> Node {
         self.app.with(|session| {
             session.find(&self.selector, session.timing.wait_timeout)?;
@@ -87,16 +97,19 @@ impl Locator {
     }
 
     /// Whether it is on the settled screen. It does not wait for the widget; [`App::expect`] does.
+    #[track_caller]
     pub fn exists(&self) -> bool {
         self.app.screen().has(&self.selector)
     }
 
     /// How many widgets match on the settled screen.
+    #[track_caller]
     pub fn count(&self) -> usize {
         self.app.screen().count(&self.selector)
     }
 
     /// A locator for each match on the settled screen, by its position.
+    #[track_caller]
     pub fn all(&self) -> Vec<Locator> {
         (0..self.count()).map(|index| self.nth(index)).collect()
     }

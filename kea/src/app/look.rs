@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashSet, FxHasher};
 
+use crate::screen::place::{Place, hash_of};
 use crate::screen::{Flag, Screen, Widget};
 
 /// More widgets than this in motion are a page that moves, not a spinner.
@@ -64,6 +65,15 @@ impl Restless {
         spinners(screen).for_each(|spinner| self.add(spinner));
     }
 
+    /// A spinner that has gone by itself was only slow.
+    pub fn forget_ended_spinners(&mut self, before: &Screen, after: &Screen) {
+        if !has_spinner(after) {
+            for spinner in spinners(before) {
+                self.0.remove(&spinner);
+            }
+        }
+    }
+
     fn add(&mut self, key: u64) {
         if self.0.len() < MOST_REMEMBERED {
             self.0.insert(key);
@@ -71,8 +81,24 @@ impl Restless {
     }
 }
 
+pub fn has_spinner(screen: &Screen) -> bool {
+    screen.content().any(|widget| widget.flags.has(Flag::Progress))
+}
+
+/// Spinners often have no id, so each is known by its page too.
 fn spinners(screen: &Screen) -> impl Iterator<Item = u64> {
-    screen.content().filter(|widget| widget.flags.has(Flag::Progress)).map(identity)
+    let place = if has_spinner(screen) { Place::of(screen) } else { None };
+    let spinners = screen.content().filter(|widget| widget.flags.has(Flag::Progress));
+    spinners.map(move |widget| hash_of((identity(widget), place)))
+}
+
+/// Whether something outside the page's lists has gone, and nothing has come.
+pub fn has_only_lost_widgets(before: &Screen, after: &Screen) -> bool {
+    let named = |widget: &Widget| hash_of((identity(widget), &widget.text));
+    let earlier: FxHashSet<u64> = before.content().map(named).collect();
+    after.content().count() < before.content().count()
+        && after.content().all(|widget| earlier.contains(&named(widget)))
+        && Place::of(before) != Place::of(after)
 }
 
 fn identity(widget: &Widget) -> u64 {
@@ -119,6 +145,17 @@ mod tests {
         assert_ne!(look("Text 'a'", ""), look("Text 'b'", ""));
         assert_ne!(look("Switch", ""), look("Switch checked", ""));
         assert_ne!(look("Field editable '1'", ""), look("Field editable '2'", ""));
+    }
+
+    #[test]
+    fn an_endless_spinner_is_ignored_on_its_own_page_and_until_it_ends() {
+        let [inbox, trash] =
+            ["inbox", "trash"].map(|page| sketch(&format!("Frame #{page}\n  Spinner progress")));
+        let mut restless = Restless::default();
+        restless.learn_endless_spinners(&inbox);
+        assert_eq!([&inbox, &trash].map(|page| restless.is_loading(page)), [false, true]);
+        restless.forget_ended_spinners(&inbox, &sketch("Frame #inbox"));
+        assert!(restless.is_loading(&inbox));
     }
 
     #[test]

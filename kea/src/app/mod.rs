@@ -1,23 +1,27 @@
 //! The handle that user code holds: settling, locators, expectations.
 
-mod deed;
+mod circumstances;
 mod expect;
+mod foreign;
 mod gestures;
 mod halt;
 mod handle;
 mod hints;
+mod load_times;
 mod locator;
 mod look;
 mod reactions;
+mod record;
 mod session;
 mod settle;
 mod virtual_time;
 
-pub use deed::{Deed, Shot};
+pub use circumstances::Circumstances;
 pub use expect::Expectation;
 pub use halt::Halt;
 pub use handle::App;
+pub use load_times::Watch;
 pub use locator::Locator;
-pub use reactions::Patience;
+pub use record::{Record, Shot};
 pub use session::{Session, Timing};
 pub use settle::Pace;

@@ -83,21 +83,15 @@ impl Reactions {
     /// The waits around and inside checks, where being wrong costs a false alarm.
     pub fn patient(&self) -> Patience {
         let bounded = |wait: Duration| wait.clamp(self.least(), self.longest_wait);
-        Patience {
-            reaction: bounded(self.slowest_reaction_times(1.25, 3.0)),
-            calm: bounded(self.later_changes.slowest().mul_f64(1.25)),
-        }
+        let reaction = bounded(self.slowest_reaction_times(1.25, 3.0));
+        // A gap longer than the device's reactions is one page's own, and must not slow the others.
+        Patience { reaction, calm: bounded(self.later_changes.slowest().mul_f64(1.25)).min(reaction) }
     }
 
     /// The waits that put a failure beyond doubt.
     pub fn careful(&self) -> Patience {
-        let (patient, long) = (self.patient(), SLOWEST_EXPECTED.min(self.longest_wait));
-        Patience { reaction: patient.reaction.max(long), calm: patient.calm.max(long) }
-    }
-
-    /// Whether the device has proved slower than `patience` allowed for.
-    pub fn has_outlasted(&self, patience: Patience) -> bool {
-        self.first_changes.slowest() > patience.reaction || self.later_changes.slowest() > patience.calm
+        let patient = self.patient();
+        Patience { reaction: patient.reaction.max(SLOWEST_EXPECTED.min(self.longest_wait)), ..patient }
     }
 
     fn least(&self) -> Duration {
@@ -135,7 +129,7 @@ mod tests {
     fn a_slow_reaction_lengthens_every_wait_until_it_is_forgotten() {
         let hasty = after([100; 64]).patient();
         let learned = after([100; 64].into_iter().chain([2000]));
-        assert!(learned.quick() >= Duration::from_secs(2) && learned.has_outlasted(hasty));
+        assert!(learned.quick() >= Duration::from_secs(2) && learned.patient().reaction > hasty.reaction);
         assert_eq!(after([2000].into_iter().chain([100; 64])).patient(), hasty);
     }
 }

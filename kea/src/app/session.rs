@@ -5,11 +5,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use super::foreign::{Whereabouts, has_foreign_popup};
 use super::hints::Hints;
+use super::load_times::LoadTimes;
 use super::reactions::Reactions;
 use super::settle::Settler;
 use super::virtual_time::VirtualTime;
-use super::{Deed, Halt, Pace, Shot};
+use super::{Circumstances, Halt, Pace, Record, Shot, Watch};
 use crate::device::{Crash, CrashSearch, Driver, Fault, Input};
 use crate::draw::Source;
 use crate::screen::{Key, Label, Node, Screen, Selector, nearest};
@@ -17,7 +19,7 @@ use crate::screen::{Key, Label, Node, Screen, Selector, nearest};
 /// Two dumps closer together than a frame would agree in the middle of any animation.
 const SHORTEST_DUMP_INTERVAL: Duration = Duration::from_millis(17);
 /// A check that loops must not fill the memory before it is stopped.
-const MOST_DEEDS: usize = 1000;
+const MOST_RECORDS: usize = 1000;
 const MOST_FILMED_LOG_LINES: usize = 200;
 
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +31,7 @@ pub struct Timing {
 
 pub struct Session {
     pub(crate) driver: Box<dyn Driver>,
-    pub(crate) settler: Settler,
+    pub(super) settler: Settler,
     pub(crate) timing: Timing,
     pub(crate) source: Source,
     /// When the user code that is running must stop.
@@ -37,14 +39,18 @@ pub struct Session {
     /// Whether each action keeps a screenshot and its log lines.
     pub(crate) is_filming: bool,
     /// Whether the display has been turned from how the run found it.
-    pub(crate) is_turned: bool,
+    pub(super) is_turned: bool,
     pub(crate) inputs_sent: u64,
+    pub(crate) load_times: LoadTimes,
+    /// Those of the step that is being taken.
+    pub(super) circumstances: Circumstances,
+    pub(super) whereabouts: Whereabouts,
     pub(super) hints: Hints,
     /// `None` on a device whose time passes by itself.
     virtual_time: Option<VirtualTime>,
     stop: Arc<AtomicBool>,
-    deeds: Vec<Deed>,
-    crashes: Vec<Crash>,
+    records: Vec<Record>,
+    pub(super) crashes: Vec<Crash>,
     log: Vec<String>,
     last_dump_began: Option<Instant>,
 }
@@ -64,6 +70,9 @@ impl Session {
                 driver.info().dump_waits_for_idle,
                 driver.now(),
             ),
+            load_times: LoadTimes::new(timing.wait_timeout, !is_virtual, driver.now()),
+            circumstances: Circumstances::default(),
+            whereabouts: Whereabouts::default(),
             driver,
             timing,
             source: Source::new(&[], 0),
@@ -73,7 +82,7 @@ impl Session {
             inputs_sent: 0,
             hints: Hints::default(),
             stop,
-            deeds: Vec::new(),
+            records: Vec::new(),
             crashes: Vec::new(),
             log: Vec::new(),
             last_dump_began: None,
@@ -84,7 +93,7 @@ impl Session {
         if self.stop.load(Ordering::Relaxed) {
             return Err(Halt::Interrupted);
         }
-        if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+        if self.deadline.is_some_and(|deadline| self.wall_time() > deadline) {
             Err(Halt::Overdue)
         } else {
             Ok(())
@@ -106,6 +115,13 @@ impl Session {
         if let Some(time) = &mut self.virtual_time {
             time.saw(&screen, began);
         }
+        if !self.is_timeless() {
+            let shown_at = if self.driver.info().dump_waits_for_idle { self.now() } else { began };
+            self.load_times.saw(&screen, shown_at, self.has_virtual_clock());
+        }
+        if let Some(package) = self.whereabouts.cover(&screen) {
+            self.circumstances.covered_by = Some(package);
+        }
         Ok(screen)
     }
 
@@ -118,7 +134,17 @@ impl Session {
         self.look()
     }
 
-    /// The time on the device. Only `check_timeout` goes by the host's.
+    /// The last dump.
+    pub fn last_screen(&self) -> Option<&Screen> {
+        self.settler.screen()
+    }
+
+    /// The time that the user spends, by which `timeout` and the like go. A virtual clock says nothing of that.
+    pub fn wall_time(&self) -> Instant {
+        if self.has_virtual_clock() { Instant::now() } else { self.now() }
+    }
+
+    /// The time on the device.
     pub fn now(&self) -> Instant {
         self.driver.now()
     }
@@ -131,6 +157,21 @@ impl Session {
         self.virtual_time.is_some()
     }
 
+    /// Whether the first dump after an input shows its result.
+    pub fn reacts_at_once(&self) -> bool {
+        self.settler.is_immediate()
+    }
+
+    /// Whether the screen has changed since the last input.
+    pub fn has_reacted(&self) -> bool {
+        self.settler.has_reacted()
+    }
+
+    /// Under care, every screen is watched for long enough to put it beyond doubt.
+    pub fn set_careful(&mut self, is_careful: bool) {
+        self.settler.set_careful(is_careful);
+    }
+
     /// Whether nothing ever comes later than the first dump after an input.
     pub fn is_timeless(&self) -> bool {
         self.settler.is_immediate() && !self.has_virtual_clock()
@@ -138,6 +179,33 @@ impl Session {
 
     /// The screen, once it can be believed at this pace. That may be the last dump.
     pub fn settle(&mut self, pace: Pace) -> Result<Screen, Halt> {
+        if self.settler.is_careful() {
+            return self.settle_loaded(pace, Watch::Patient);
+        }
+        self.settle_unobstructed(pace)
+    }
+
+    /// The screen, once its page has also finished loading.
+    pub fn settle_loaded(&mut self, pace: Pace, watch: Watch) -> Result<Screen, Halt> {
+        let watch = if self.settler.is_careful() { Watch::Patient } else { watch };
+        loop {
+            let mut screen = self.settle_unobstructed(pace)?;
+            if pace != Pace::Quiet && self.settler.is_loading() {
+                screen = self.settle_unobstructed(Pace::Quiet)?;
+            }
+            match self.load_times.still_to_pass(watch) {
+                Some(time) => self.look_again(time)?,
+                None => return Ok(screen),
+            };
+        }
+    }
+
+    fn settle_unobstructed(&mut self, pace: Pace) -> Result<Screen, Halt> {
+        let screen = self.settle_as_it_is(pace)?;
+        if self.close_alert(&screen)? { self.settle_as_it_is(pace) } else { Ok(screen) }
+    }
+
+    fn settle_as_it_is(&mut self, pace: Pace) -> Result<Screen, Halt> {
         self.may_go_on()?;
         // There a dump is free, and tells of a need that an earlier call passed over.
         if self.has_virtual_clock() {
@@ -145,7 +213,8 @@ impl Session {
         }
         loop {
             let is_settled = self.settler.is_settled(pace);
-            let Some(screen) = self.settler.screen().filter(|_| is_settled).cloned() else {
+            let settled = if is_settled { self.settler.screen().cloned() } else { None };
+            let Some(screen) = settled else {
                 self.look()?;
                 continue;
             };
@@ -157,10 +226,37 @@ impl Session {
         }
     }
 
-    /// The settled screen for user code. If that has been busy or asleep, the last dump is too old.
-    pub(super) fn read(&mut self) -> Result<Screen, Halt> {
+    /// The loaded screen for user code. If that has been busy or asleep, the last dump is too old.
+    pub(super) fn loaded(&mut self) -> Result<Screen, Halt> {
         self.refresh_if_old()?;
-        self.settle(Pace::Quiet)
+        self.settle_loaded(Pace::Quiet, Watch::Long)
+    }
+
+    /// The same, for code that will not look again if it finds the screen wrong.
+    pub(super) fn read(&mut self) -> Result<Screen, Halt> {
+        let screen = self.loaded()?;
+        self.believe();
+        Ok(screen)
+    }
+
+    /// Notes that something is about to be decided on the last dump.
+    pub fn believe(&mut self) {
+        if self.circumstances.readings.len() < MOST_RECORDS {
+            self.circumstances.readings.extend(self.load_times.believe());
+        }
+    }
+
+    pub fn begin_step(&mut self, source: Source) {
+        self.source = source;
+        self.circumstances = Circumstances::default();
+        self.whereabouts.is_away_on_purpose = false;
+        self.load_times.take_outwaited_notice();
+    }
+
+    /// Those of this step so far.
+    pub fn circumstances(&mut self) -> Circumstances {
+        self.circumstances.has_outwaited_notice |= self.load_times.take_outwaited_notice();
+        self.circumstances.clone()
     }
 
     fn refresh_if_old(&mut self) -> Result<(), Halt> {
@@ -198,20 +294,28 @@ impl Session {
         found.ok_or_else(|| Halt::Missing(describe_missing(selector, &screen)))
     }
 
-    /// Waits until the first match can be touched. Closes a keyboard that stays in the way, as a person would.
+    /// Waits until the first match can be touched. Closes a keyboard or a foreign popup that stays in the way, as a
+    /// person would.
     pub(super) fn find_exposed(&mut self, selector: &Selector, within: Duration) -> Result<Node, Halt> {
-        let is_under_keyboard =
-            |screen: &Screen| screen.find(selector).is_some_and(|node| node.is_under_keyboard());
-        let node = self.find(selector, within)?;
+        let node = match self.wait_for(within, |screen| screen.find(selector))? {
+            (Some(node), _) => node,
+            // Some dumps hold only the window in front.
+            (None, screen) if has_foreign_popup(&screen) && self.close_popup()? => {
+                self.find(selector, within)?
+            }
+            (None, screen) => return Err(Halt::Missing(describe_missing(selector, &screen))),
+        };
         if node.exposed().is_some() {
             return Ok(node);
         }
-        if is_under_keyboard(&self.settle(Pace::Quiet)?) {
+        self.close_popup()?;
+        if self.settle(Pace::Quiet)?.find(selector).is_some_and(|node| node.is_under_keyboard()) {
             self.send(Input::Key(Key::Back))?;
         }
         match self.wait_for(within, |screen| screen.find(selector).filter(|node| node.exposed().is_some()))? {
             (Some(node), _) => Ok(node),
             (None, screen) if screen.has(selector) => {
+                self.circumstances.is_target_hidden = true;
                 Err(Halt::Missing(format!("{selector} is there, but covered or scrolled out of sight")))
             }
             (None, screen) => Err(Halt::Missing(describe_missing(selector, &screen))),
@@ -224,6 +328,9 @@ impl Session {
         // The input arrived, if the app went on to need something.
         if matches!(sent, Ok(()) | Err(Fault::Lacking(_))) {
             self.inputs_sent += 1;
+            self.whereabouts.sent(&input, self.settler.screen());
+            let is_typing = matches!(input, Input::SetText { .. } | Input::TypeText { .. });
+            self.load_times.sent(self.now(), is_typing);
             self.expect_reaction(true);
         }
         Ok(sent?)
@@ -231,7 +338,29 @@ impl Session {
 
     /// Something other than an input may have changed the screen.
     pub fn disturb(&mut self) {
+        self.whereabouts.should_be_running = false;
+        self.load_times.disturbed(self.now());
         self.expect_reaction(false);
+    }
+
+    /// Stops the app, erases its data if `clears`, and forgets what its last life left behind.
+    pub fn end_app(&mut self, clears: bool) -> Result<(), Halt> {
+        self.may_go_on()?;
+        if clears { self.driver.clear() } else { self.driver.stop() }?;
+        self.turn_upright()?;
+        self.disturb();
+        self.learn_home()?;
+        self.has_crashed(CrashSearch::UpToNow)?;
+        self.take_crashes();
+        Ok(())
+    }
+
+    /// Has the driver mend the device, and clear a lock screen or a system dialog away.
+    pub fn recover(&mut self, within: Duration) -> Result<(), Halt> {
+        let recovered = self.driver.recover(within, &|| self.stop.load(Ordering::Relaxed));
+        self.may_go_on()?;
+        self.disturb();
+        Ok(recovered?)
     }
 
     fn expect_reaction(&mut self, is_input: bool) {
@@ -250,17 +379,18 @@ impl Session {
     }
 
     pub fn take_crashes(&mut self) -> Vec<Crash> {
+        self.whereabouts.should_be_running &= self.crashes.is_empty();
         std::mem::take(&mut self.crashes)
     }
 
-    pub(super) fn record(&mut self, deed: Deed) {
-        if self.deeds.len() < MOST_DEEDS {
-            self.deeds.push(deed);
+    pub(super) fn record(&mut self, record: Record) {
+        if self.records.len() < MOST_RECORDS {
+            self.records.push(record);
         }
     }
 
-    pub fn take_deeds(&mut self) -> Vec<Deed> {
-        std::mem::take(&mut self.deeds)
+    pub fn take_records(&mut self) -> Vec<Record> {
+        std::mem::take(&mut self.records)
     }
 
     /// The device's log since the previous call.

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 
 use super::look::{Look, Restless};
-use super::reactions::{Patience, Reactions};
+use super::reactions::Reactions;
 use crate::screen::Screen;
 
-/// This many changes with no input between them are an animation.
+/// This many changes with no input between them are an animation, once they have gone on for `QUICK_MOTION_LIMIT`.
 const CHANGES_THAT_NEVER_END: u32 = 4;
 /// How much longer than its usual wait exploring lets a screen keep moving.
 const QUICK_MOTION_LIMIT: Duration = Duration::from_secs(1);
@@ -33,6 +33,7 @@ struct LastInput {
     is_measured: bool,
     dumps: u32,
     changes: u32,
+    first_changed_at: Instant,
     /// An earlier input was outstanding, so a change may be the reaction to that one.
     follows_outstanding: bool,
 }
@@ -55,7 +56,6 @@ pub struct Settler {
     input: LastInput,
     ignored_inputs: u32,
     is_careful: bool,
-    least_patience: Option<Patience>,
 }
 
 impl Settler {
@@ -82,11 +82,11 @@ impl Settler {
                 is_measured: false,
                 dumps: 0,
                 changes: 0,
+                first_changed_at: now,
                 follows_outstanding: false,
             },
             ignored_inputs: 0,
             is_careful: false,
-            least_patience: None,
         }
     }
 
@@ -115,13 +115,9 @@ impl Settler {
         self.input.changes > 0
     }
 
-    /// The shortest waits that were trusted since the previous call.
-    pub fn take_least_patience(&mut self) -> Option<Patience> {
-        self.least_patience.take()
-    }
-
-    pub fn has_outlasted(&self, patience: Patience) -> bool {
-        self.reactions.has_outlasted(patience)
+    /// Whether it shows a spinner that may yet go away.
+    pub fn is_loading(&self) -> bool {
+        !self.is_immediate() && self.screen.as_ref().is_some_and(|screen| self.restless.is_loading(screen))
     }
 
     pub fn sent(&mut self, at: Instant, is_measured: bool) {
@@ -130,7 +126,8 @@ impl Settler {
             self.reactions.saw_no_reaction();
         }
         let follows_outstanding = is_measured && !self.is_reaction_over(self.reactions.patient().reaction);
-        self.input = LastInput { at, is_measured, dumps: 0, changes: 0, follows_outstanding };
+        self.input =
+            LastInput { at, is_measured, dumps: 0, changes: 0, first_changed_at: at, follows_outstanding };
     }
 
     /// A change seen so far may not be all that the last input causes.
@@ -172,9 +169,16 @@ impl Settler {
             }
             _ => {}
         }
+        if !self.has_reacted() {
+            self.input.first_changed_at = began;
+        } else if let Some(previous) = &previous {
+            self.restless.forget_ended_spinners(previous, &screen);
+        }
         self.input.changes += 1;
-        if let Some(previous) = previous.filter(|_| self.input.changes >= CHANGES_THAT_NEVER_END) {
-            self.restless.learn_motion(&previous, &screen);
+        let is_endless = self.input.changes >= CHANGES_THAT_NEVER_END
+            && began.saturating_duration_since(self.input.first_changed_at) >= QUICK_MOTION_LIMIT;
+        if is_endless && let Some(previous) = &previous {
+            self.restless.learn_motion(previous, &screen);
         }
         (self.look, self.changed_at, self.agreeing_dumps) = (self.restless.look_of(&screen), began, 0);
     }
@@ -190,29 +194,26 @@ impl Settler {
             let is_time_to_learn = self.ignored_inputs % IGNORED_INPUTS_PER_LONG_WAIT == 1;
             let wait =
                 if is_time_to_learn { self.reactions.patient().reaction } else { self.reactions.quick() };
-            return match self.has_reacted() {
-                true => {
-                    is_still
-                        || self.stays.get(&self.look.layout) == Some(&true)
-                        || waited >= wait + QUICK_MOTION_LIMIT
-                }
-                // Reactions are timed by dumps, and so seem longer than they are by half of one.
-                false => waited + self.dump_ended_at.saturating_duration_since(self.seen_at) / 2 >= wait,
-            };
+            if self.has_reacted() {
+                return is_still
+                    || self.stays.get(&self.look.layout) == Some(&true)
+                    || waited >= wait + QUICK_MOTION_LIMIT;
+            }
+            // Reactions are timed by dumps, and so seem longer than they are by half of one.
+            return waited + self.dump_ended_at.saturating_duration_since(self.seen_at) / 2 >= wait;
         }
         let patience = if self.is_careful { self.reactions.careful() } else { self.reactions.patient() };
         let is_overdue = waited >= patience.reaction + self.wait_timeout;
         let mut is_settled = is_still && self.is_reaction_over(patience.reaction);
-        if let Some(screen) = self.screen.as_ref().filter(|_| pace == Pace::Quiet || self.is_careful) {
+        if (pace == Pace::Quiet || self.is_careful)
+            && let Some(screen) = &self.screen
+        {
             let is_calm = self.seen_at.saturating_duration_since(self.changed_at) >= patience.calm;
             is_settled &= is_calm && !self.restless.is_loading(screen);
             if is_overdue {
                 self.restless.learn_endless_spinners(screen);
             }
         }
-        let least = self.least_patience.get_or_insert(patience);
-        *least =
-            Patience { reaction: least.reaction.min(patience.reaction), calm: least.calm.min(patience.calm) };
         is_settled || is_overdue
     }
 

@@ -98,11 +98,20 @@ fn a_screen_that_never_stops_moving_is_given_up_on() {
 }
 
 #[test]
-fn care_shows_that_an_earlier_wait_was_too_short() {
+fn care_waits_for_a_reaction_that_is_later_than_any_so_far() {
     let mut phone = Phone::new();
-    let hasty = phone.settler.take_least_patience().unwrap();
     phone.settler.set_careful(true);
-    phone.input(&[(100, "Text #half"), (1500, "Text #whole")]);
-    assert_eq!(phone.settle(Pace::Quiet).0, "Text #whole");
-    assert!(phone.settler.has_outlasted(hasty));
+    phone.input(&[(1500, "Text #late")]);
+    assert_eq!(phone.settle(Pace::Quiet).0, "Text #late");
+}
+
+#[test]
+fn a_slide_of_many_frames_is_waited_out_every_time() {
+    let mut phone = Phone::new();
+    for _ in 0..2 {
+        let frames: Vec<(u64, String)> =
+            (0..10).map(|frame| (100 + frame * 50, format!("Button #save [0,{frame}0][90,200]"))).collect();
+        phone.input(&frames.iter().map(|(at, widgets)| (*at, widgets.as_str())).collect::<Vec<_>>());
+        assert_eq!(phone.settle(Pace::Still).0, "Button #save [0,90][90,200]");
+    }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::look::{Look, Restless};
 use super::settle::Pace;
-use crate::screen::{Flag, Screen};
+use crate::screen::{Flag, Screen, WindowKind};
 
 /// Long enough for a debounce or a delayed post, and shorter than a snackbar stays.
 const USUAL_CALM: Duration = Duration::from_secs(1);
@@ -86,7 +86,7 @@ impl VirtualTime {
 
 fn has_nothing_to_touch(screen: &Screen) -> bool {
     let ways = [Flag::Clickable, Flag::LongClickable, Flag::Editable, Flag::Scrollable, Flag::Checkable];
-    let Some(front) = screen.front().filter(|_| screen.shows_app()) else { return false };
+    let Some(front) = screen.front().filter(|window| window.kind == WindowKind::App) else { return false };
     !screen.content().take(front.nodes.end).any(|widget| ways.iter().any(|way| widget.flags.has(*way)))
 }
 

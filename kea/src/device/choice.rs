@@ -27,7 +27,10 @@ enum Kind {
     },
     /// With no runner given, the app runs in kea's own.
     Jvm(Option<StartRunner>),
+    Supplied(OpenDriver),
 }
+
+pub type OpenDriver = Arc<dyn Fn() -> Box<dyn Driver> + Send + Sync>;
 
 impl fmt::Debug for Choice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -194,6 +197,11 @@ impl Choice {
         Self { kind: Kind::Jvm(Some(start)), name: JVM.to_owned() }
     }
 
+    /// A device whose driver the caller supplies, with its own app and its own clock.
+    pub fn supplied(name: &str, open: OpenDriver) -> Self {
+        Self { kind: Kind::Supplied(open), name: name.to_owned() }
+    }
+
     /// The serial, or `jvm` or `sim...` as the settings have it. No two choices of a run share a name.
     pub fn name(&self) -> &str {
         &self.name
@@ -202,14 +210,14 @@ impl Choice {
     pub fn system(&self) -> System {
         match &self.kind {
             Kind::Phone { server, .. } => server.system,
-            Kind::Jvm(_) => System::Android,
+            Kind::Jvm(_) | Kind::Supplied(_) => System::Android,
         }
     }
 
     pub fn simulator(&self) -> Option<&Arc<Simulator>> {
         match &self.kind {
             Kind::Phone { server, .. } => server.simulator(),
-            Kind::Jvm(_) => None,
+            Kind::Jvm(_) | Kind::Supplied(_) => None,
         }
     }
 
@@ -254,7 +262,7 @@ impl Choice {
         let own_app =
             || self.simulator().map(|simulator| AppSource::Installed(simulator.package().to_owned()));
         let app = settings.app.clone().or_else(own_app);
-        if app.is_none() && !self.is_jvm() {
+        if app.is_none() && matches!(self.kind, Kind::Phone { .. }) {
             return Err(Fault::Fatal(
                 "no app is named; set `app_path` in config.yml, KEA_APP_PATH or -a to an app's file or to an \
                  installed package"
@@ -285,6 +293,7 @@ impl Choice {
         let (is_simulated, instant) = (self.is_simulated(), self.is_instant());
         let (server, serial) = match self.kind {
             Kind::Phone { server, serial } => (server, serial),
+            Kind::Supplied(open) => return Ok(open()),
             Kind::Jvm(None) => return jvm::open(&self.name, settings, say, give_up),
             Kind::Jvm(Some(start)) => return jvm::open_on(&self.name, start, give_up),
         };

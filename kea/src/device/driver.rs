@@ -67,6 +67,11 @@ pub trait Driver: Send {
     /// The app's crashes since the previous call, each reported once.
     fn take_crashes(&mut self, search: CrashSearch) -> Result<Vec<Crash>, Fault>;
 
+    /// Whether the app's main process is alive. `None` if the driver cannot tell, or reports every death as a crash.
+    fn is_running(&mut self) -> Result<Option<bool>, Fault> {
+        Ok(None)
+    }
+
     /// The lines of the device's log that arrived since the previous call. Costs no round trip.
     fn take_log(&mut self) -> Vec<String>;
 
@@ -121,6 +126,8 @@ pub enum Capability {
     Notifications,
     /// Typing text that is not printable ASCII.
     UnicodeText,
+    /// Seeing that the app has stopped responding.
+    FreezeReports,
 }
 
 #[derive(Clone, Debug)]

@@ -46,6 +46,16 @@ impl Source {
         Some(choice)
     }
 
+    /// Whether the next recorded value is one of `domain`. `None` if the record has run out.
+    pub fn next_fits(&self, domain: &Domain) -> Option<bool> {
+        let next = self.recorded.front()?;
+        Some(domain.is_empty() || matches!(next, Choice::Secret { .. }) || domain.adopt(next).is_some())
+    }
+
+    pub fn drawn(&self) -> &[Draw] {
+        &self.drawn
+    }
+
     pub fn take_drawn(&mut self) -> Vec<Draw> {
         std::mem::take(&mut self.drawn)
     }

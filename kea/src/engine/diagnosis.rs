@@ -43,9 +43,12 @@ impl Progress {
         let reaching = |clause: usize| self.screens_by_clauses[clause..].iter().sum::<u64>();
         let mut lines = vec![format!("`{never}` never held, in {} tries", reaching(furthest))];
         lines.extend(clauses.iter().enumerate().filter(|(position, _)| *position != furthest).map(
-            |(position, clause)| match position < furthest {
-                true => format!("`{clause}` held in {} of {}", reaching(position + 1), reaching(position)),
-                false => format!("`{clause}` was never reached"),
+            |(position, clause)| {
+                if position < furthest {
+                    format!("`{clause}` held in {} of {}", reaching(position + 1), reaching(position))
+                } else {
+                    format!("`{clause}` was never reached")
+                }
             },
         ));
         // The last miss is the failing clause's own; earlier ones belong to negated clauses that held.

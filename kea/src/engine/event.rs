@@ -123,6 +123,9 @@ pub struct DeviceReady {
     pub mode: String,
     pub app: String,
     pub activities: Vec<String>,
+    /// The watches that this device cannot keep, each with the reason.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unwatched: Vec<(usize, String)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -164,6 +167,9 @@ pub struct StepTaken {
     /// How many inputs it sent to the device.
     pub inputs: u32,
     pub invariants_checked: bool,
+    /// The invariants that were left out, since their models were not trusted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<usize>,
     /// Whether the device lacked something, so that the step checks nothing.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unsupported: bool,
@@ -190,7 +196,7 @@ pub struct CheckResult {
 #[serde(rename_all = "snake_case")]
 pub enum CheckOutcome {
     Passed,
-    /// A `Found` or `Repeated` event follows, unless a late input turns out to be the cause.
+    /// A `Found` or `Repeated` event follows, unless the judge excuses it.
     Violated,
     Discarded,
     /// A target was missing: the selector and the nearest matches.

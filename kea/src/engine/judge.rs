@@ -1,68 +1,152 @@
-//! The user's code that only reads the screen: preconditions and invariants.
+//! The rules that turn facts into verdicts. They touch no device and read no clock.
+//!
+//! Nothing that was seen is dropped in silence. A failure is excused only on evidence, and only if it does not recur.
 
-use super::event::Location;
-use super::outcome::{Failure, Nature, Origin};
-use crate::property::{Body, Heartbeat, Models, Stopped, Suite, Test};
-use crate::screen::Screen;
+use std::fmt;
 
-pub struct Judge<'a> {
-    pub suite: &'a Suite,
-    pub models: &'a Models,
-    pub heartbeat: &'a Heartbeat,
-}
+use super::outcome::{Nature, Outcome};
+use crate::app::Circumstances;
 
-impl Judge<'_> {
-    /// How many of a property's clauses hold before the first that does not. A panic fails the property.
-    pub fn clauses_holding(&self, test: usize, screen: &Screen) -> Result<usize, Box<Failure>> {
-        let declared = &self.suite.tests[test];
-        let Some(property) = declared.property() else { return Ok(0) };
-        let holding = || Ok((property.when.holding)(screen, self.models));
-        self.heartbeat.guard(declared.function(), Some(test), holding).map_err(|stopped| {
-            let failure = failure(test, declared, stopped);
-            Box::new(Failure {
-                message: format!("its precondition panicked: {}", failure.message),
-                ..failure
-            })
-        })
-    }
-
-    /// The selected invariants that `screen` breaks. In the middle of a check, models may be half updated.
-    pub fn broken_invariants(&self, screen: &Screen, is_between_steps: bool) -> Vec<Failure> {
-        let applies = |test: &Test| {
-            test.is_selected
-                && (test.models.is_empty() || is_between_steps && self.models.are_trusted(&test.models))
-        };
-        let tests =
-            self.suite.tests.iter().enumerate().filter(|(_, test)| screen.shows_app() && applies(test));
-        let broken = tests.filter_map(|(index, test)| {
-            let Body::Invariant(code) = test.body else { return None };
-            let stopped = self
-                .heartbeat
-                .guard(test.function(), Some(index), || (code.run)(screen, self.models))
-                .err()?;
-            Some(failure(index, test, stopped))
-        });
-        broken.collect()
+/// What a step comes to, given how its code or its action ended.
+pub fn outcome(ending: Outcome, has_crashed: bool, circumstances: &Circumstances) -> Outcome {
+    match (&ending, circumstances.undone) {
+        (Outcome::Violated | Outcome::Missing(_), _) if has_crashed => Outcome::Crashed,
+        (Outcome::Violated | Outcome::Missing(_), _) if circumstances.has_outwaited_notice => {
+            Outcome::Interrupted(
+                "a notice went by itself while kea was learning how long its page takes".to_owned(),
+            )
+        }
+        (Outcome::Done, Some(why)) => Outcome::Unsupported(why.to_owned()),
+        _ => ending,
     }
 }
 
-pub fn declaration(test: &Test) -> Option<Location> {
-    test.declared.map(|declared| Location { file: declared.file.to_owned(), line: declared.line })
+/// Whether a check that missed its target has failed, should other checks of its property complete. Before its first
+/// input a check has asked nothing of the app, and only its precondition is too wide.
+pub fn may_miss_be_failure(inputs_sent: u32, circumstances: &Circumstances) -> bool {
+    inputs_sent > 0 && circumstances.covered_by.is_none() && !circumstances.is_target_hidden
 }
 
-/// The failure of a test whose code panicked or returned an error.
-pub fn failure(index: usize, test: &Test, stopped: Stopped) -> Failure {
-    let (message, location) = match stopped {
-        Stopped::Failed { message, place } => (message, place.map(|(file, line)| Location { file, line })),
-        Stopped::Halted(halt) => (format!("it stopped with {halt:?}"), None),
+/// What is known of a failure once it has been replayed with care.
+#[derive(Clone, Debug)]
+pub struct Evidence {
+    pub nature: Nature,
+    pub has_recurred: bool,
+    /// The package of a window that came over the app during the failing step.
+    pub covered_by: Option<String>,
+    /// A screen that the step believed was seen to change afterwards, with no further input.
+    pub was_read_early: bool,
+    /// The device ignored even the Home key.
+    pub was_device_frozen: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ruling {
+    Real,
+    /// It did not recur, and nothing excuses it. It fails its test all the same.
+    Flaky,
+    Excused(Excuse),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Excuse {
+    Covered(String),
+    FrozenDevice,
+    StillLoading,
+}
+
+pub fn rule(evidence: &Evidence) -> Ruling {
+    let excuse = match (evidence.nature, &evidence.covered_by) {
+        _ if evidence.has_recurred => return Ruling::Real,
+        (Nature::Crash | Nature::Overdue, _) => return Ruling::Flaky,
+        (_, Some(package)) => Excuse::Covered(package.clone()),
+        _ if evidence.was_device_frozen => Excuse::FrozenDevice,
+        // The careful replay has let that screen load, and found it right.
+        (Nature::Glimpsed, _) => Excuse::StillLoading,
+        _ if evidence.was_read_early => Excuse::StillLoading,
+        _ => return Ruling::Flaky,
     };
-    let signature =
-        location.as_ref().map_or("returned an error".to_owned(), |at| format!("{}:{}", at.file, at.line));
-    Failure {
-        origin: Origin { test: index, signature },
-        message,
-        location: location.or_else(|| declaration(test)),
-        stack: None,
-        nature: Nature::Assertion,
+    Ruling::Excused(excuse)
+}
+
+impl fmt::Display for Excuse {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Covered(package) => write!(f, "a window of {package} had covered the app"),
+            Self::FrozenDevice => f.write_str("the device had stopped answering"),
+            Self::StillLoading => f.write_str("the page was still loading, and kea now waits longer there"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_is_excused_only_on_evidence_and_only_if_it_does_not_recur() {
+        use Nature::*;
+        let covered = Ruling::Excused(Excuse::Covered("android".to_owned()));
+        let (loading, frozen) =
+            (Ruling::Excused(Excuse::StillLoading), Ruling::Excused(Excuse::FrozenDevice));
+        let table = [
+            (Assertion, "recurred", Ruling::Real),
+            (Assertion, "recurred covered early frozen", Ruling::Real),
+            (Assertion, "", Ruling::Flaky),
+            (Assertion, "covered", covered.clone()),
+            (Assertion, "early", loading.clone()),
+            (Assertion, "frozen", frozen),
+            (Missing, "", Ruling::Flaky),
+            (Missing, "covered", covered),
+            (Glimpsed, "recurred", Ruling::Real),
+            (Glimpsed, "", loading),
+            (Crash, "covered early frozen", Ruling::Flaky),
+            (Overdue, "covered early frozen", Ruling::Flaky),
+        ];
+        for (nature, facts, ruling) in table {
+            let evidence = Evidence {
+                nature,
+                has_recurred: facts.contains("recurred"),
+                covered_by: facts.contains("covered").then(|| "android".to_owned()),
+                was_read_early: facts.contains("early"),
+                was_device_frozen: facts.contains("frozen"),
+            };
+            assert_eq!(rule(&evidence), ruling, "{nature:?}: {facts}");
+        }
+    }
+
+    #[test]
+    fn a_step_is_judged_by_what_else_happened_in_it() {
+        let missing = Outcome::Missing(String::new());
+        let table = [
+            (Outcome::Done, "", "Done"),
+            (Outcome::Done, "crashed outwaited", "Done"),
+            (Outcome::Done, "undone", "Unsupported"),
+            (Outcome::Violated, "undone", "Violated"),
+            (Outcome::Violated, "outwaited", "Interrupted"),
+            (Outcome::Violated, "crashed outwaited", "Crashed"),
+            (missing.clone(), "", "Missing"),
+            (missing.clone(), "outwaited", "Interrupted"),
+            (missing, "crashed", "Crashed"),
+            (Outcome::Discarded, "crashed undone outwaited", "Discarded"),
+        ];
+        for (ending, facts, expected) in table {
+            let circumstances = Circumstances {
+                has_outwaited_notice: facts.contains("outwaited"),
+                undone: facts.contains("undone").then_some("no turn"),
+                ..Circumstances::default()
+            };
+            let judged = format!("{:?}", outcome(ending.clone(), facts.contains("crashed"), &circumstances));
+            assert!(judged.starts_with(expected), "{ending:?}, {facts}: {judged}");
+        }
+    }
+
+    #[test]
+    fn a_miss_may_be_a_failure_only_after_an_input_and_in_plain_sight() {
+        let plain = Circumstances::default();
+        let covered = Circumstances { covered_by: Some("android".to_owned()), ..plain.clone() };
+        let hidden = Circumstances { is_target_hidden: true, ..plain.clone() };
+        let table = [(1, &plain), (0, &plain), (1, &covered), (1, &hidden)];
+        assert_eq!(table.map(|(inputs, it)| may_miss_be_failure(inputs, it)), [true, false, false, false]);
     }
 }

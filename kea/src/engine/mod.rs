@@ -1,31 +1,23 @@
-//! Exploring and replaying, through one executor. The engine knows no app and no platform; it emits events.
+//! Exploring and replaying, through one executor and one judge. The engine knows no app and no platform; it emits
+//! events. `docs/architecture.md` lists these modules in the order in which they may import each other.
 
-mod avoid;
 mod diagnosis;
 pub mod event;
-mod executor;
-mod explorer;
-mod film;
-mod finding;
-mod format;
-mod homing;
+mod execute;
+mod explore;
+mod failure;
+mod graph;
+mod identity;
+mod input;
 mod judge;
-mod ledger;
-mod offer;
 mod outcome;
-mod place;
 mod policy;
 mod regressions;
-mod replay;
-mod shrink;
+mod run;
 mod supervisor;
-mod survey;
-mod triage;
-mod typist;
-mod unsupported;
 mod worker;
 
-pub use ledger::Run;
 pub use policy::keep_starting_map;
 pub use regressions::Regressions;
+pub use run::Run;
 pub use supervisor::supervise;

@@ -3,18 +3,16 @@
 use std::io;
 
 use super::event::Location;
-use crate::app::{Deed, Halt, Shot};
+use super::identity::Origin;
+use crate::app::{Circumstances, Halt, Record, Shot};
 use crate::device::{Fault, Need};
 use crate::draw::Domain;
+use crate::property::Test;
 use crate::screen::Screen;
 use crate::trace::Step;
 
-/// Two failures are the same failure exactly when these are equal.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Origin {
-    pub test: usize,
-    /// The place in the user's code, or the crash's signature.
-    pub signature: String,
+pub fn declaration(test: &Test) -> Option<Location> {
+    test.declared.map(|declared| Location { file: declared.file.to_owned(), line: declared.line })
 }
 
 #[derive(Clone, Debug)]
@@ -32,7 +30,9 @@ pub enum Nature {
     Assertion,
     /// An invariant failed on a screen in the middle of a check, which may not have settled.
     Glimpsed,
-    /// The device's log says so, whatever the timing.
+    /// A check's target never came, although other checks of its property complete.
+    Missing,
+    /// The app died or hung, whatever the timing.
     Crash,
     /// The property ran past `check_timeout`. Replaying it would take as long.
     Overdue,
@@ -50,13 +50,17 @@ pub enum Outcome {
     NotEnabled(String),
     /// The app crashed under it.
     Crashed,
+    /// kea itself got in its way.
+    Interrupted(String),
 }
 
 impl Outcome {
     /// Why the step could not be taken, if it could not.
     pub fn obstacle(&self) -> Option<&str> {
         match self {
-            Self::Missing(why) | Self::Unsupported(why) | Self::NotEnabled(why) => Some(why),
+            Self::Missing(why) | Self::Unsupported(why) | Self::NotEnabled(why) | Self::Interrupted(why) => {
+                Some(why)
+            }
             Self::Discarded => Some("the check was discarded"),
             Self::Done | Self::Violated | Self::Crashed => None,
         }
@@ -68,7 +72,12 @@ pub struct Performed {
     pub outcome: Outcome,
     /// The check's own, and those of invariants and crashes.
     pub failures: Vec<Failure>,
-    pub deeds: Vec<Deed>,
+    /// A failure only if other checks of the property complete.
+    pub missed_target: Option<Failure>,
+    /// The invariants that were left out, since their models are not trusted.
+    pub skipped: Vec<usize>,
+    pub circumstances: Circumstances,
+    pub records: Vec<Record>,
     pub before: Screen,
     pub after: Shot,
     pub inputs: u32,
@@ -98,7 +107,9 @@ pub enum Abort {
     Lost(String),
     /// The app needed what the device lacks, and only a reset can follow.
     Lacking(Box<Need>),
-    /// The cause and the cure.
+    /// This device is of no more use, and the others go on: the cause and the cure.
+    DeviceGone(String),
+    /// The run fails, whatever its other devices do: the cause and the cure.
     Fatal(String),
     Interrupted,
 }
@@ -108,7 +119,7 @@ impl From<Fault> for Abort {
         match fault {
             Fault::Lost(why) => Self::Lost(why),
             Fault::Lacking(need) => Self::Lacking(need),
-            Fault::Unsupported(why) | Fault::Fatal(why) => Self::Fatal(why),
+            Fault::Unsupported(why) | Fault::Fatal(why) => Self::DeviceGone(why),
         }
     }
 }

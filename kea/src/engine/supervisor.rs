@@ -7,19 +7,19 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::event::{DeviceReady, Event, Finding, Level, RunEnd};
-use super::executor::Executor;
-use super::explorer::Explorer;
-use super::judge::declaration;
-use super::ledger::Run;
-use super::outcome::{Abort, Origin};
-use super::worker::{Clock, Worker};
+use super::execute::Executor;
+use super::explore::Explorer;
+use super::failure::replay_regressions;
+use super::identity::Origin;
+use super::outcome::{Abort, declaration};
+use super::policy::Knowledge;
+use super::run::Run;
+use super::worker::Worker;
 use crate::app::{App, Session, Timing};
-use crate::device::Choice;
-use crate::property::{Busy, Heartbeat};
-use crate::settings::{AppSource, Reset};
+use crate::device::{Capability, Choice, CrashKind};
+use crate::property::{Busy, Heartbeat, exiting};
 use crate::trace::secrets::mask;
 
-const USUAL_WAIT_TIMEOUT: Duration = Duration::from_secs(5);
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 /// User code that calls kea stops by itself at once. This long after, it is not going to.
 const GRACE: Duration = Duration::from_secs(3);
@@ -27,7 +27,7 @@ const INTERRUPTED: &str = "the run was interrupted";
 
 /// What the supervisor can see of a device's thread.
 #[derive(Clone, Default)]
-struct Post {
+struct DeviceThread {
     heartbeat: Heartbeat,
     app: Arc<OnceLock<App>>,
 }
@@ -35,25 +35,29 @@ struct Post {
 /// Explores on every device until the run is over, and says how it ended.
 pub fn supervise(run: &Arc<Run>, devices: Vec<Choice>) -> RunEnd {
     let (sender, receiver) = mpsc::channel();
+    let knowledge = Arc::new(Knowledge::default());
     let names: Vec<String> = devices.iter().map(|device| device.name().to_string()).collect();
-    let posts: Vec<Post> = devices.iter().map(|_| Post::default()).collect();
-    for (device, (choice, post)) in devices.into_iter().zip(posts.clone()).enumerate() {
-        let (run, sender) = (run.clone(), sender.clone());
+    let threads: Vec<DeviceThread> = devices.iter().map(|_| DeviceThread::default()).collect();
+    for (device, (choice, thread)) in devices.into_iter().zip(threads.clone()).enumerate() {
+        let (run, knowledge, sender) = (run.clone(), knowledge.clone(), sender.clone());
         std::thread::spawn(move || {
-            let worked = catch_unwind(AssertUnwindSafe(|| work(&run, device, choice.clone(), &post)));
+            let worked =
+                catch_unwind(AssertUnwindSafe(|| work(&run, knowledge, device, choice.clone(), &thread)));
             let result = worked
                 .unwrap_or_else(|_| Err(Abort::Fatal("kea itself panicked; please report it".to_owned())));
-            let closed = close(&run, &post);
-            drop((post, choice, run));
+            let closed = close(&run, &thread);
+            drop((thread, choice, run));
             sender.send((device, result.and(closed))).ok();
         });
     }
-    let mut results: Vec<Option<Result<(), Abort>>> = posts.iter().map(|_| None).collect();
+    let mut results: Vec<Option<Result<(), Abort>>> = threads.iter().map(|_| None).collect();
     let (mut stopped_at, mut stuck) = (None, None);
     while results.iter().any(Option::is_none) {
         match receiver.recv_timeout(WATCH_INTERVAL) {
             Ok((device, result)) => {
-                if let (Err(Abort::Fatal(why) | Abort::Lost(why)), true) = (&result, posts.len() > 1) {
+                if threads.len() > 1
+                    && let Err(Abort::DeviceGone(why) | Abort::Lost(why)) = &result
+                {
                     run.notice(Level::Warning, format!("{} is out of this run: {why}", names[device])).ok();
                 }
                 results[device].get_or_insert(result);
@@ -63,48 +67,62 @@ pub fn supervise(run: &Arc<Run>, devices: Vec<Choice>) -> RunEnd {
         if run.stop.load(Ordering::Relaxed) {
             stopped_at.get_or_insert_with(Instant::now);
         }
-        for (device, post) in posts.iter().enumerate() {
-            let Some(busy) = post.heartbeat.busy().filter(|_| results[device].is_none()) else { continue };
-            let is_overdue = busy.since.elapsed().saturating_sub(GRACE) > run.settings.check_timeout;
-            if is_overdue || stopped_at.is_some_and(|at| at.elapsed() > GRACE) {
+        for (device, thread) in threads.iter().enumerate() {
+            let (None, Some(busy)) = (&results[device], thread.heartbeat.busy()) else { continue };
+            let problem = if exiting().is_some_and(|exiting| exiting.since == busy.since) {
+                Some(format!(
+                    "`{}` called `std::process::exit`. Return from it, or panic to fail",
+                    busy.function
+                ))
+            } else if busy.since.elapsed().saturating_sub(GRACE) > run.settings.check_timeout {
+                Some(run.overdue_message(busy.function))
+            } else {
+                None
+            };
+            if problem.is_some() || stopped_at.is_some_and(|at| at.elapsed() > GRACE) {
                 // A thread cannot be killed. It is left behind, and ends with the process.
                 run.stop.store(true, Ordering::Relaxed);
-                stuck = stuck.or(is_overdue.then(|| report_stuck(run, device, busy)));
-                results[device] = Some(close(run, post).and(Err(Abort::Interrupted)));
+                stuck = stuck.or(problem.inspect(|message| report_stuck(run, device, busy, message)));
+                results[device] = Some(close(run, thread).and(Err(Abort::Interrupted)));
             }
         }
     }
     let explained = run.explain_gaps();
-    let errors: Vec<Abort> = results.into_iter().flatten().filter_map(Result::err).collect();
-    let is_cut_short =
-        errors.len() == posts.len() || errors.iter().any(|error| matches!(error, Abort::Interrupted));
     let error =
-        errors.into_iter().filter(|_| is_cut_short).chain(explained.err()).next().map(|abort| match abort {
-            Abort::Fatal(why) | Abort::Lost(why) => why,
+        run_error(results.into_iter().flatten().collect()).or(explained.err()).map(|abort| match abort {
+            Abort::Fatal(why) | Abort::DeviceGone(why) | Abort::Lost(why) => why,
             Abort::Lacking(need) => format!("unsupported: {need}"),
             Abort::Interrupted => INTERRUPTED.to_owned(),
         });
     RunEnd { explore_seconds: run.ledger().explore_seconds, error: stuck.or(error).map(|why| mask(&why)) }
 }
 
-fn work(run: &Arc<Run>, device: usize, choice: Choice, post: &Post) -> Result<(), Abort> {
+/// A run outlives the loss of any device but the last, and no other error.
+fn run_error(results: Vec<Result<(), Abort>>) -> Option<Abort> {
+    let has_survivor = results.iter().any(Result::is_ok);
+    let errors = results.into_iter().filter_map(Result::err);
+    let (of_run, of_devices): (Vec<_>, Vec<_>) =
+        errors.partition(|error| matches!(error, Abort::Fatal(_) | Abort::Interrupted));
+    let of_last_device = if has_survivor { None } else { of_devices.into_iter().next() };
+    of_run.into_iter().min_by_key(|error| matches!(error, Abort::Interrupted)).or(of_last_device)
+}
+
+fn work(
+    run: &Arc<Run>,
+    knowledge: Arc<Knowledge>,
+    device: usize,
+    choice: Choice,
+    thread: &DeviceThread,
+) -> Result<(), Abort> {
     let settings = &run.settings;
-    let is_instant = choice.is_instant();
-    let timing = Timing {
-        wait_timeout: settings.wait_timeout.unwrap_or(if is_instant {
-            Duration::ZERO
-        } else {
-            USUAL_WAIT_TIMEOUT
-        }),
-        reaction_time: settings.reaction_time.or(is_instant.then_some(Duration::ZERO)),
-    };
-    let is_users_own = matches!(settings.app, Some(AppSource::Installed(_))) && !choice.is_simulated();
-    let clears = settings.reset.map_or(!is_users_own, |reset| reset == Reset::Clear);
+    let (wait_timeout, reaction_time) = choice.waits(settings);
+    let (timing, clears) = (Timing { wait_timeout, reaction_time }, choice.clears(settings));
     let give_up = || run.stop.load(Ordering::Relaxed);
     let opened = choice.open(settings, &|text| drop(run.notice(Level::Info, text)), &give_up);
     let driver = opened.map_err(|fault| if give_up() { Abort::Interrupted } else { fault.into() })?;
     let info = driver.info().clone();
-    let app = post.app.get_or_init(|| App::new(Session::new(driver, timing, run.stop.clone())));
+    let app = thread.app.get_or_init(|| App::new(Session::new(driver, timing, run.stop.clone())));
+    let unseen_freezes = info.lacks.iter().filter(|(lacking, _)| *lacking == Capability::FreezeReports);
     run.emit(Event::Device(DeviceReady {
         device,
         serial: info.serial.clone(),
@@ -113,26 +131,26 @@ fn work(run: &Arc<Run>, device: usize, choice: Choice, post: &Post) -> Result<()
         mode: info.mode.clone(),
         app: info.app.clone(),
         activities: info.activities.clone(),
+        unwatched: unseen_freezes
+            .map(|(_, why)| (run.suite.watcher_of(CrashKind::Freeze), why.clone()))
+            .collect(),
     }))?;
     info.advice.iter().try_for_each(|advice| run.notice(Level::Warning, advice))?;
-    let executor = Executor::new(run.clone(), app.clone(), post.heartbeat.clone(), clears);
-    let mut worker =
-        Worker { run: run.clone(), device, info, executor, clock: Clock::default(), has_started_app: false };
-    let explored = worker.replay_regressions().and_then(|()| match settings.replay.is_empty() {
-        true => Explorer::new(&mut worker)?.explore(),
-        false => Ok(()),
+    let executor = Executor::new(run.clone(), app.clone(), thread.heartbeat.clone(), clears);
+    let mut worker = Worker::new(run.clone(), device, info, executor);
+    let explored = replay_regressions(&mut worker).and_then(|()| {
+        if settings.replay.is_empty() { Explorer::new(&mut worker, knowledge)?.explore() } else { Ok(()) }
     });
     explored.and(worker.flush_log())
 }
 
-fn close(run: &Run, post: &Post) -> Result<(), Abort> {
-    let left_changed = post.app.get().map(|app| app.lock().driver.close()).unwrap_or_default();
+fn close(run: &Run, thread: &DeviceThread) -> Result<(), Abort> {
+    let left_changed = thread.app.get().map(|app| app.lock().driver.close()).unwrap_or_default();
     left_changed.iter().try_for_each(|problem| run.notice(Level::Warning, problem))
 }
 
-/// Fails the test whose code never returned, and gives the reason for ending the run.
-fn report_stuck(run: &Run, device: usize, busy: Busy) -> String {
-    let message = run.overdue_message(busy.function);
+/// Fails the test whose code never returned.
+fn report_stuck(run: &Run, device: usize, busy: Busy, message: &str) {
     if let Some(test) = busy.test {
         let (mut ledger, signature) = (run.ledger(), "stuck".to_owned());
         let id = ledger.findings.len();
@@ -142,7 +160,7 @@ fn report_stuck(run: &Run, device: usize, busy: Busy) -> String {
             test,
             device,
             signature,
-            message: message.clone(),
+            message: message.to_owned(),
             location: declaration(&run.suite.tests[test]),
             source: None,
             stack: None,
@@ -156,5 +174,4 @@ fn report_stuck(run: &Run, device: usize, busy: Busy) -> String {
         };
         run.emit(Event::Found(Box::new(finding))).ok();
     }
-    message
 }

@@ -1,13 +1,12 @@
 //! One device's part in a run: what exploring, replaying and triage all need.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use super::event::{Event, Level, Unsupported};
-use super::executor::Executor;
-use super::ledger::Run;
+use super::execute::Executor;
 use super::outcome::{Abort, Failure};
+use super::run::Run;
 use crate::device::{DeviceInfo, Need};
 use crate::trace::secrets::mask;
 
@@ -22,32 +21,43 @@ pub struct Worker {
     pub device: usize,
     pub info: DeviceInfo,
     pub executor: Executor,
-    pub clock: Clock,
-    pub has_started_app: bool,
-}
-
-/// Time spent exploring. It stands still while failures are replayed and shrunk.
-#[derive(Default)]
-pub struct Clock {
-    earlier: Duration,
-    running_since: Option<Instant>,
-}
-
-impl Clock {
-    pub fn start(&mut self) {
-        self.running_since.get_or_insert_with(Instant::now);
-    }
-
-    pub fn pause(&mut self) {
-        (self.earlier, self.running_since) = (self.elapsed(), None);
-    }
-
-    pub fn elapsed(&self) -> Duration {
-        self.earlier + self.running_since.map(|since| since.elapsed()).unwrap_or_default()
-    }
+    /// Time spent exploring. It stands still while failures are replayed and shrunk.
+    explored: Duration,
+    exploring_since: Option<Instant>,
+    has_started_app: bool,
 }
 
 impl Worker {
+    pub fn new(run: Arc<Run>, device: usize, info: DeviceInfo, executor: Executor) -> Self {
+        Self {
+            run,
+            device,
+            info,
+            executor,
+            explored: Duration::ZERO,
+            exploring_since: None,
+            has_started_app: false,
+        }
+    }
+
+    pub fn now(&self) -> Instant {
+        self.executor.app.lock().wall_time()
+    }
+
+    pub fn start_clock(&mut self) {
+        let now = self.now();
+        self.exploring_since.get_or_insert(now);
+    }
+
+    pub fn pause_clock(&mut self) {
+        self.explored = self.time_explored();
+        self.exploring_since = None;
+    }
+
+    pub fn time_explored(&self) -> Duration {
+        self.explored + self.exploring_since.map_or(Duration::ZERO, |since| self.now() - since)
+    }
+
     /// Starts the app afresh. An app that cannot start on this device ends the run.
     pub fn reset(&mut self) -> Result<Vec<Failure>, Abort> {
         let mut starts = 0;
@@ -57,10 +67,9 @@ impl Worker {
                 other => return other.inspect(|_| self.has_started_app = true),
             };
             self.report_need(&need, "Start the app")?;
-            self.executor.forget_models();
             starts += 1;
             if !self.has_started_app || starts == MOST_STARTS_IN_A_ROW {
-                return Err(Abort::Fatal(format!(
+                return Err(Abort::DeviceGone(format!(
                     "{} cannot get through its start and its initializers on {}. Unsupported: {need}. Test it on a \
                      phone or an emulator",
                     self.info.app, self.info.serial
@@ -95,24 +104,19 @@ impl Worker {
         let serial = self.info.serial.clone();
         *faults += 1;
         if *faults > MOST_FAULTS_IN_A_ROW {
-            return Err(Abort::Fatal(format!(
+            return Err(Abort::DeviceGone(format!(
                 "{serial} keeps failing: {why}. Check its cable and restart it"
             )));
         }
         self.run.notice(Level::Warning, format!("{serial}: {why}; recovering"))?;
         match self.recover_driver() {
-            Err(Abort::Lost(still)) => Err(Abort::Fatal(format!("{serial} did not come back: {still}"))),
+            Err(Abort::Lost(still)) => Err(Abort::DeviceGone(format!("{serial} did not come back: {still}"))),
             other => other,
         }
     }
 
     pub fn recover_driver(&mut self) -> Result<(), Abort> {
-        let mut session = self.executor.app.lock();
-        let give_up = || self.run.stop.load(Ordering::Relaxed);
-        let recovered = session.driver.recover(self.run.settings.device_timeout, &give_up);
-        session.may_go_on()?;
-        session.disturb();
-        Ok(recovered?)
+        Ok(self.executor.app.lock().recover(self.run.settings.device_timeout)?)
     }
 
     /// Hands the device's latest log lines, and the calls whose answers it made up, to the report.

@@ -11,12 +11,13 @@ pub use launch::{Request, run};
 pub use process::ending_signals;
 
 use crate::engine::Regressions;
-use crate::property::builtins;
 pub use crate::property::{Registration, Suite};
+use crate::property::{builtins, exiting};
 use crate::settings::{self, Repeat, Resolved, Settings, Sources};
 use arguments::CommandLine;
 
 const BAD_SETTINGS: u8 = 2;
+const TEST_FAILED: i32 = 101;
 
 /// The whole of a test program: what `kea::main!()` calls.
 pub fn main(package_dir: &str, suite_config: Option<&str>) -> ExitCode {
@@ -33,10 +34,14 @@ pub fn main_of(
     kea_sim::run_stand_in_if_asked();
     let command_line = CommandLine::parse();
     let sources = Sources::new(&command_line.matches, package_dir, suite_config);
-    test(registrations, &command_line, &sources).unwrap_or_else(|problem| {
+    let exit = test(registrations, &command_line, &sources).unwrap_or_else(|problem| {
         eprintln!("error: {problem}");
         ExitCode::from(BAD_SETTINGS)
-    })
+    });
+    if exiting().is_some() {
+        process::exit_at_once(TEST_FAILED);
+    }
+    exit
 }
 
 fn test(

@@ -64,6 +64,13 @@ impl Drop for Signals {
     }
 }
 
+/// Ends the process although another thread is held inside `exit`.
+pub fn exit_at_once(code: i32) -> ! {
+    std::io::stdout().flush().ok();
+    // SAFETY: `_exit` has no preconditions.
+    unsafe { nix::libc::_exit(code) }
+}
+
 /// While it lives, what is written to standard output goes to standard error.
 pub struct DivertedStdout(Option<OwnedFd>);
 

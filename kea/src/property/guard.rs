@@ -1,10 +1,12 @@
 //! The one place where an unwind from user code becomes a value.
 
+use std::backtrace::Backtrace;
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, Once, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use super::callers::helper_calls;
 use crate::app::Halt;
 
 #[derive(Debug)]
@@ -14,7 +16,11 @@ pub enum Stopped {
     Failed {
         message: String,
         place: Option<(String, u32)>,
+        /// If the place is in a helper, the calls that led there.
+        calls: Vec<String>,
     },
+    /// kea's own code panicked under it.
+    Internal(String),
 }
 
 /// Which user function a device's thread is in, so that another thread can name one that never returns.
@@ -29,8 +35,24 @@ pub struct Busy {
 }
 
 thread_local! {
-    static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
-    static PANIC_PLACE: RefCell<Option<(String, u32)>> = const { RefCell::new(None) };
+    static BUSY: Cell<Option<Busy>> = const { Cell::new(None) };
+    static PANIC: RefCell<Option<(String, u32, Backtrace)>> = const { RefCell::new(None) };
+}
+
+static EXITING: Mutex<Option<Busy>> = Mutex::new(None);
+
+/// The user function that has called `std::process::exit`. Its thread is held there, so that the run can end in order.
+/// No other thread can call `exit` after that.
+pub fn exiting() -> Option<Busy> {
+    *EXITING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+extern "C" fn hold_exit() {
+    let Some(busy) = BUSY.get() else { return };
+    *EXITING.lock().unwrap_or_else(PoisonError::into_inner) = Some(busy);
+    loop {
+        std::thread::sleep(Duration::from_secs(60));
+    }
 }
 
 impl Heartbeat {
@@ -45,38 +67,57 @@ impl Heartbeat {
         test: Option<usize>,
         code: impl FnOnce() -> Result<T, String>,
     ) -> Result<T, Stopped> {
-        install_hook();
+        install_hooks();
         self.set(Some(Busy { since: Instant::now(), function, test }));
-        IS_GUARDED.set(true);
         let result = panic::catch_unwind(AssertUnwindSafe(code));
-        IS_GUARDED.set(false);
         self.set(None);
-        let place = PANIC_PLACE.take();
-        match result {
-            Ok(returned) => returned.map_err(|message| Stopped::Failed { message, place: None }),
-            Err(payload) => Err(match payload.downcast::<Halt>() {
-                Ok(halt) => Stopped::Halted(*halt),
-                Err(payload) => {
-                    let text = payload.downcast_ref::<String>().map(String::as_str);
-                    let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
-                    Stopped::Failed { message: text.unwrap_or("it panicked").to_owned(), place }
-                }
-            }),
-        }
+        let panic = PANIC.take();
+        let payload = match result {
+            Ok(Ok(returned)) => return Ok(returned),
+            Ok(Err(message)) => return Err(Stopped::Failed { message, place: None, calls: Vec::new() }),
+            Err(payload) => match payload.downcast::<Halt>() {
+                Ok(halt) => return Err(Stopped::Halted(*halt)),
+                Err(payload) => payload,
+            },
+        };
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let message =
+            text.or_else(|| payload.downcast_ref::<&str>().copied()).unwrap_or("it panicked").to_owned();
+        Err(match panic {
+            Some((file, line, _)) if is_keas_own(&file) => {
+                Stopped::Internal(format!("{message} ({file}:{line})"))
+            }
+            Some((file, line, stack)) => {
+                let calls =
+                    helper_calls(&format!("{stack:#}"), function, line, hold_exit as *const () as usize);
+                Stopped::Failed { message, place: Some((file, line)), calls }
+            }
+            None => Stopped::Failed { message, place: None, calls: Vec::new() },
+        })
     }
 
     fn set(&self, busy: Option<Busy>) {
+        BUSY.set(busy);
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = busy;
     }
 }
 
-fn install_hook() {
+fn is_keas_own(file: &str) -> bool {
+    file!().strip_suffix("property/guard.rs").is_some_and(|sources| file.starts_with(sources))
+}
+
+fn install_hooks() {
     static INSTALLED: Once = Once::new();
     INSTALLED.call_once(|| {
         let usual = panic::take_hook();
-        panic::set_hook(Box::new(move |info| match IS_GUARDED.get() {
-            true => PANIC_PLACE.set(info.location().map(|place| (place.file().to_owned(), place.line()))),
-            false => usual(info),
+        panic::set_hook(Box::new(move |info| {
+            if BUSY.get().is_none() {
+                return usual(info);
+            }
+            PANIC
+                .set(info.location().map(|at| (at.file().to_owned(), at.line(), Backtrace::force_capture())));
         }));
+        // SAFETY: the handler does not unwind, and reads only a thread-local value that has no destructor.
+        unsafe { nix::libc::atexit(hold_exit) };
     });
 }

@@ -159,7 +159,8 @@ impl Suite {
         self.tests.iter().position(|test| test.name == name).or_else(|| {
             let mut alike =
                 (0..self.tests.len()).filter(|&test| function(&self.tests[test].name) == function(name));
-            alike.next().filter(|_| alike.next().is_none())
+            let first = alike.next();
+            if alike.next().is_none() { first } else { None }
         })
     }
 

@@ -2,12 +2,14 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use super::account;
-use super::fold::{Counts, Failure, Fold, Tally, needs};
+use super::fold::{Counts, Failure, Fold, Run, Tally, needs};
 use super::text::{self, counted, line, without_ci_commands};
 use super::verdict::{Shown, Verdict};
 use crate::engine::event::{Location, SavedOutcome, SavedReplay, TestKind};
 
 const MOST_SHOWN_NEEDS: usize = 10;
+/// A screen that was found in the last one of so many parts of a run is recent.
+const RECENT_SHARE: u64 = 4;
 
 /// The verdicts of a run.
 #[derive(Clone, Debug)]
@@ -74,6 +76,7 @@ impl Summary {
                 position,
             });
         }
+        let error = error.or_else(|| stale_under_strict(fold));
         let error = error.map(|error| without_ci_commands(text::block(&error, 0).trim_end()));
         let mut summary = Self { tests, error, closing_text: String::new(), folder: folder.to_owned() };
         summary.closing_text = without_ci_commands(&summary.close(fold, &failures));
@@ -138,6 +141,9 @@ impl Summary {
             counted(fold.property_checks(), "property check"),
             self.what_failed(failures),
         );
+        for ending in fold.runs.iter().filter_map(ending) {
+            let _ = writeln!(out, "{ending}");
+        }
         for start in fold.runs.iter().map(|run| &run.start).filter(|start| !start.command.is_empty()) {
             let _ = writeln!(out, "Seed {}. To repeat the run: {}", start.seed, line(&start.command));
         }
@@ -215,22 +221,53 @@ fn run_error(fold: &Fold) -> Option<String> {
     (!errors.is_empty()).then(|| errors.join("\n"))
 }
 
-/// The watches pass in almost any run, so they count only if nothing of the user's was selected. An app may give the
-/// other built-ins nothing to check.
+fn stale_under_strict(fold: &Fold) -> Option<String> {
+    let stale = fold.saved.iter().find(|saved| matches!(saved.outcome, SavedOutcome::Stale(_)))?;
+    let is_strict = fold.runs.iter().any(|run| run.start.strict);
+    is_strict.then(|| format!("{} is stale, and the run is strict. Mend its steps, or delete it", stale.file))
+}
+
+/// Invariants and built-in tests pass on almost any app, so each kind counts only if none before it was selected. An
+/// app may give the built-in properties nothing to check.
 fn nothing_was_checked(tests: &[Tally], verdicts: &[Verdict]) -> bool {
+    let rank = |tally: &Tally| {
+        let is_built_in = tally.info.kind == TestKind::Watch || tally.info.name.starts_with("kea::");
+        (is_built_in, !is_built_in && tally.info.kind == TestKind::Invariant)
+    };
     let selected = || tests.iter().zip(verdicts).filter(|(tally, _)| tally.info.selected);
-    let is_built_in =
-        |tally: &Tally| tally.info.kind == TestKind::Watch || tally.info.name.starts_with("kea::");
-    let only_built_ins = selected().all(|(tally, _)| is_built_in(tally));
-    selected()
-        .filter(|(tally, _)| only_built_ins || tally.info.kind != TestKind::Watch)
-        .all(|(_, verdict)| verdict.is_unchecked())
+    let first = selected().map(|(tally, _)| rank(tally)).min();
+    selected().filter(|(tally, _)| Some(rank(tally)) == first).all(|(_, verdict)| verdict.is_unchecked())
+}
+
+/// Which limit ended the run, and whether a longer one is likely to find more.
+fn ending(run: &Run) -> Option<String> {
+    let limit = match (run.start.event_limit, run.start.seconds_limit) {
+        _ if run.error().is_some() || run.events == 0 => return None,
+        (Some(count), _) if run.events >= count => format!("`count` ({})", counted(count, "event")),
+        (_, Some(timeout)) if run.seconds >= timeout => format!("`timeout` ({})", text::duration(timeout)),
+        _ => return None,
+    };
+    let since = run.events.saturating_sub(run.last_discovery + 1);
+    Some(if since * RECENT_SHARE < run.events {
+        format!("It stopped at {limit}, and was still finding new screens. Raise that to see more.")
+    } else {
+        format!("It stopped at {limit}, and found no new screen in its last {}.", counted(since, "event"))
+    })
 }
 
 fn note(fold: &Fold, test: usize, known: &[(&Failure, u64)], cut_short: bool) -> String {
     let mut note = counted(fold.tests[test].counts.checks, "check");
     if cut_short {
         note += " before the run was cut short";
+    }
+    let tally = &fold.tests[test];
+    if let Some(target) = &tally.last_blocked {
+        let _ = write!(
+            note,
+            "; {} stopped by a missing target: {}",
+            tally.counts.blocked,
+            text::headline(target)
+        );
     }
     for why in known.iter().filter_map(|(failure, _)| failure.known.as_deref()) {
         let _ = write!(note, "; known failure: {}", text::headline(why));

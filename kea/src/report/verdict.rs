@@ -43,7 +43,7 @@ impl Verdict {
             Self::Passed
         } else if counts.unsupported > 0 {
             Self::Unsupported
-        } else if counts.blocked >= TRIES_TO_BE_BROKEN && counts.discarded + tally.suspected == 0 {
+        } else if counts.blocked >= TRIES_TO_BE_BROKEN {
             Self::Broken
         } else {
             Self::NeverChecked
@@ -71,7 +71,7 @@ impl Verdict {
         match self {
             Self::Unsupported => tally.last_unsupported.clone(),
             Self::Broken => Some(format!(
-                "each of {} tries was stopped by a missing target: {}",
+                "no try completed, and {} were stopped by a missing target: {}",
                 tally.counts.blocked,
                 tally.last_blocked.as_deref().unwrap_or_default()
             )),
@@ -94,6 +94,9 @@ fn reason_from_counts(tally: &Tally) -> String {
         tries.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")).collect();
     match tally.info.kind {
         TestKind::Watch => "the run took no step".into(),
+        TestKind::Invariant if counts.interrupted > 0 => {
+            "a check stopped midway, so its model was not trusted".into()
+        }
         TestKind::Invariant => "no step ended in the app".into(),
         TestKind::Property if !tries.is_empty() => {
             let target = tally.last_blocked.as_ref().map(|target| format!(": {target}")).unwrap_or_default();

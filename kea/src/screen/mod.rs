@@ -5,6 +5,7 @@ mod builder;
 mod geometry;
 mod naming;
 mod node;
+pub(crate) mod place;
 mod reach;
 mod selector;
 mod similar;

@@ -1,7 +1,7 @@
 //! Choosing a selector for a widget.
 
 use super::start::{any_widget, class, desc, hint, id, text};
-use super::{Node, Selector};
+use super::{Node, Selector, WindowKind};
 
 const LONGEST_NAME: usize = 80;
 /// A container with more inside it is not a row or a button, and its contents do not name it.
@@ -59,7 +59,12 @@ impl Node {
 
     /// What it is, whatever it shows: its id or else its class.
     fn kind(&self) -> Selector {
-        if self.id().is_empty() { class(self.widget().short_class()) } else { id(self.widget().bare_id()) }
+        let kind = if self.id().is_empty() {
+            class(self.widget().short_class())
+        } else {
+            id(self.widget().bare_id())
+        };
+        if self.window().kind == WindowKind::Bar { kind.package(self.package()) } else { kind }
     }
 
     /// With no id, only being clickable tells a row from the layouts of its class around it and within it.

@@ -98,13 +98,13 @@ pub static KEYS: &[Key] = &[
         "Where each run gets a folder; `latest` points to the newest [default: output]")
         .short('o').or(&["output"]),
     key!(policy, One("POLICY"), |g: Given| g.choice(&parse::POLICIES), |s| show::name_in(&parse::POLICIES, s.policy),
-        "How to explore: `random`, `guided`, `adaptive` or `llm` [default: random]")
+        "How to explore: `random`, `guided`, `adaptive` or `llm` [default: adaptive]")
         .short('p'),
     key!(count, One("EVENTS"), |g: Given| g.unless_off(Given::whole_number),
-        "Inputs and checks to make, or `off` [default: 100; no limit if only the timeout is set]")
+        "Inputs and checks to make, or `off` [default: 2000; no limit if only the timeout is set]")
         .or(&["event_count"]),
     key!(timeout, SECONDS, parse::time_limit, |s| json!(s.timeout.map(show::seconds)),
-        "Time to explore, such as 90, 10m or 2h; 0 is no limit [default: 3600]")
+        "Time to explore, such as 90, 10m or 2h; 0 is no limit [default: 600; 3600 if only the count is set]")
         .short('t'),
     key!(restart_every, One("EVENTS"), parse::restart_every, show::restart_every,
         "Events between resets; 0 is never [default: 100; `adaptive` chooses its own]")
@@ -133,6 +133,10 @@ pub static KEYS: &[Key] = &[
         "Where `adaptive` keeps its map of the app, or `off` [default: one for each app, in the output folder]"),
     key!(builtins, Many("NAME"), parse::builtins,
         "Built-in properties to check as well: state_survives_rotation, state_survives_background or `all`"),
+    key!(fail_on_log, Many("REGEX"), parse::patterns, |s| show::patterns(&s.fail_on_log),
+        "Lines of the app's logcat that count as a crash, such as '^E Sync:'"),
+    key!(ignore_log, Many("REGEX"), parse::patterns, |s| show::patterns(&s.ignore_log),
+        "Lines that never count, although `fail_on_log` names them or Flutter logs them as unhandled"),
     key!(avoid, Many("SELECTOR"), parse::avoid, show::avoid,
         "Widgets never to touch while exploring, such as 'text(\"Log out\")'"),
     key!(texts, Many("TEXT"), parse::texts,
@@ -170,7 +174,7 @@ pub static KEYS: &[Key] = &[
     key!(grant_perm, "Grant the app every runtime permission that it asks for"),
     key!(disable_rotate, "Never rotate the screen while exploring"),
     key!(utg, "Write the graph of screens and transitions").or(&["generate_utg"]),
-    key!(strict, "Fail a property that was never checked"),
+    key!(strict, "Fail a property that was never checked, and a stale saved failure"),
     key!(debug, "Print every event"),
     key!(is_emulator, Nothing, |g: Given| g.switch().map(Some),
         "Wait for the device to boot, and allow it longer [default: detected]"),

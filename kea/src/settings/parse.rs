@@ -178,6 +178,14 @@ pub fn texts(given: Given) -> Parsed<Vec<String>> {
     given.items().into_iter().map(|item| item.verbatim().map(str::to_owned)).collect()
 }
 
+pub fn patterns(given: Given) -> Parsed<Vec<regex::Regex>> {
+    let pattern = |item: Given| {
+        regex::Regex::new(item.verbatim()?)
+            .map_err(|error| item.problem(format!("it is no regular expression: {error}")))
+    };
+    given.items().into_iter().map(pattern).collect()
+}
+
 pub fn url(given: Given) -> Parsed<String> {
     let text = given.text()?;
     if text.starts_with("http://") || text.starts_with("https://") {

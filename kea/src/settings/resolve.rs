@@ -15,6 +15,9 @@ use super::yaml::{self, Data, Problem, Value};
 use super::{check, parse};
 use crate::probe::quote;
 
+/// Whoever sets only a count wants that many events.
+const TIMEOUT_BESIDE_A_COUNT: std::time::Duration = std::time::Duration::from_secs(3600);
+
 /// The settings of one run, and how they came about.
 #[derive(Clone, Debug)]
 pub struct Resolved {
@@ -58,11 +61,11 @@ pub fn read(sources: &Sources) -> Result<Resolved, SettingsError> {
 
     let mut layers = Layers { resolved: defaults(sources, &file_base), problems: Vec::new() };
     if !file_wins && let Some(config) = &config {
-        layers.file(config, &file_base);
+        layers.file(config, &file_base, file_wins);
     }
     layers.typed(sources, &typed_base)?;
     if file_wins && let Some(config) = &config {
-        layers.file(config, &file_base);
+        layers.file(config, &file_base, file_wins);
     }
     SettingsError::unless_empty(layers.problems)?;
 
@@ -181,7 +184,7 @@ impl Layers {
         Ok(())
     }
 
-    fn file(&mut self, path: &Path, base: &Base) {
+    fn file(&mut self, path: &Path, base: &Base, is_python_keas: bool) {
         let at = |line| Origin::File { path: path.to_owned(), line };
         let entries = yaml::read_file(path).and_then(|document| match document.data {
             Data::Map(entries) => Ok(entries),
@@ -196,7 +199,9 @@ impl Layers {
         for (name, value) in &entries {
             let here = at(name.line);
             let word = Given { value: name, base }.verbatim().unwrap_or_default();
-            let Some(key) = Key::named(word) else {
+            // In Python Kea's file, `count` is its flag `-n`.
+            let meant = if is_python_keas && spelled_alike("count", word) { "restart_every" } else { word };
+            let Some(key) = Key::named(meant) else {
                 self.problems.extend(unknown_key(word).map(|problem| format!("{here}: {problem}")));
                 continue;
             };
@@ -310,6 +315,9 @@ impl Resolved {
         let settings = &mut self.settings;
         if is_set("timeout") && !is_set("count") {
             settings.count = None;
+        }
+        if is_set("count") && !is_set("timeout") {
+            settings.timeout = Some(TIMEOUT_BESIDE_A_COUNT);
         }
         if let (false, Some(AppSource::Files(files))) = (is_set("system"), &settings.app) {
             settings.system =

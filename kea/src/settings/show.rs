@@ -24,6 +24,10 @@ pub fn path_or_off(given: &Option<PathBuf>) -> Value {
     given.as_deref().map_or(json!("off"), path)
 }
 
+pub fn patterns(patterns: &[regex::Regex]) -> Value {
+    patterns.iter().map(regex::Regex::as_str).collect()
+}
+
 pub fn seconds(time: Duration) -> Value {
     if time.subsec_nanos() == 0 { json!(time.as_secs()) } else { json!(time.as_secs_f64()) }
 }

@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use regex::Regex;
+
 use crate::screen::Selector;
 
 /// Every setting, resolved and checked. Paths are absolute.
@@ -40,6 +42,9 @@ pub struct Settings {
     pub replay: Vec<PathBuf>,
     /// Optional built-in properties, by name without `kea::`.
     pub builtins: Vec<String>,
+    /// Lines of the app's log that fail `kea::no_crash`, and lines that never do.
+    pub fail_on_log: Vec<Regex>,
+    pub ignore_log: Vec<Regex>,
     pub avoid: Vec<Avoid>,
     pub texts: Vec<String>,
     pub weights: Weights,
@@ -198,9 +203,9 @@ impl Default for Settings {
             system: System::Android,
             properties: Vec::new(),
             output_dir: "output".into(),
-            policy: PolicyName::Random,
-            count: Some(100),
-            timeout: Some(Duration::from_secs(3600)),
+            policy: PolicyName::Adaptive,
+            count: Some(2000),
+            timeout: Some(Duration::from_secs(600)),
             restart_every: None,
             reset: None,
             seed: None,
@@ -213,6 +218,8 @@ impl Default for Settings {
             map: Some("output/map.json".into()),
             replay: Vec::new(),
             builtins: Vec::new(),
+            fail_on_log: Vec::new(),
+            ignore_log: Vec::new(),
             avoid: Vec::new(),
             texts: Vec::new(),
             weights: Weights::default(),

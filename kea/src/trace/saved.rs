@@ -26,7 +26,7 @@ pub struct Saved {
     /// The place in the source, or the crash's signature.
     #[serde(default)]
     pub signature: String,
-    /// The failing line, which tells the place after lines have moved.
+    /// The failing line, which tells the place after lines have moved. In a helper, the test's call of it follows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
     #[serde(default)]
@@ -34,6 +34,9 @@ pub struct Saved {
     /// Why this failure is tolerated. Only the user sets it.
     #[serde(default, deserialize_with = "reason")]
     pub known: Option<String>,
+    /// The `reset` under which it was found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reset: Option<String>,
     pub steps: Vec<Step>,
     /// Under `reset: restart`, the steps before shrinking, which may have made data that the shrunk ones need.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -110,13 +113,6 @@ impl Saved {
         Ok(())
     }
 
-    /// Brings back the secrets that the steps type. Those that main paths name must be known by then.
-    pub fn reveal_secrets(&mut self) {
-        for step in self.steps.iter_mut().chain(&mut self.steps_as_found) {
-            *step = step.map_texts(&secrets::reveal);
-        }
-    }
-
     fn write_draft(&self, folder: &Path) -> io::Result<NamedTempFile> {
         let file = files::draft_in(folder, |out| out.write_all(self.to_text()?.as_bytes()))?;
         file.as_file().sync_all()?;
@@ -141,6 +137,7 @@ impl Saved {
             ("source", self.source.as_ref().map(masked).transpose()?),
             ("message", Some(masked(&self.message)?)),
             ("known", Some(serde_json::to_string(&self.known)?)),
+            ("reset", self.reset.as_ref().map(serde_json::to_string).transpose()?),
             ("steps", Some(list(&self.steps)?)),
             (
                 "steps_as_found",

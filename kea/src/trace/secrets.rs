@@ -4,6 +4,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A shorter secret is masked only where it stands alone or in quotes; it would match inside ordinary words.
 const SHORTEST_MASKED_ANYWHERE: usize = 4;
+/// In a step, a shorter one is masked only as a whole word: `test` in `Latest` is a coincidence.
+const SHORTEST_MASKED_IN_STEPS: usize = 8;
 /// A property that draws a new password for each check must not slow a long run down.
 const MOST_HIDDEN: usize = 256;
 
@@ -43,12 +45,33 @@ pub fn is_secret(text: &str) -> bool {
 pub fn name(name: &str, text: &str) {
     let entry = (format!("<secret:{name}>"), text.to_owned());
     let mut table = table();
-    if !table.named.contains(&entry) {
-        table.named.push(entry);
-    }
+    table.named.retain(|(stand_in, _)| *stand_in != entry.0);
+    table.named.push(entry);
 }
 
 pub fn mask(text: &str) -> String {
+    mask_with(text, |text, secret, stand_in| text.replace(secret, stand_in))
+}
+
+/// For a text that a step types or looks for, which must still be right when it is replayed.
+pub fn mask_in_step(text: &str) -> String {
+    mask_with(text, |text, secret, stand_in| {
+        let is_letter = |c: char| c.is_ascii_alphanumeric();
+        let (mut masked, mut end) = (String::new(), 0);
+        for (start, _) in text.match_indices(secret) {
+            let (before, after) = (&text[..start], &text[start + secret.len()..]);
+            let is_in_word = before.ends_with(is_letter) || after.starts_with(is_letter);
+            if !is_in_word || secret.chars().count() >= SHORTEST_MASKED_IN_STEPS {
+                masked += &text[end..start];
+                masked += stand_in;
+                end = start + secret.len();
+            }
+        }
+        masked + &text[end..]
+    })
+}
+
+fn mask_with(text: &str, replace: fn(&str, &str, &str) -> String) -> String {
     let table = table();
     let mut hidden: Vec<&String> = table.hidden.iter().collect();
     hidden.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
@@ -61,7 +84,7 @@ pub fn mask(text: &str) -> String {
         }
         masked = masked.replace(&format!("{secret:?}"), &format!("\"{stand_in}\""));
         if secret.chars().count() >= SHORTEST_MASKED_ANYWHERE {
-            masked = masked.replace(secret.as_str(), stand_in);
+            masked = replace(&masked, secret, stand_in);
         }
     }
     masked
@@ -69,6 +92,9 @@ pub fn mask(text: &str) -> String {
 
 /// Undoes [`mask`] for the secrets that have names.
 pub fn reveal(text: &str) -> String {
+    if !text.contains("<secret:") {
+        return text.to_owned();
+    }
     let named = table().named.clone();
     named.into_iter().fold(text.to_owned(), |revealed, (stand_in, value)| {
         if revealed.contains(&stand_in) { revealed.replace(&stand_in, &secret(value)) } else { revealed }

@@ -37,7 +37,7 @@ impl Step {
 
     /// The form that may be shown or stored.
     pub fn masked(&self) -> Self {
-        self.map_texts(&secrets::mask)
+        self.map_texts(&secrets::mask_in_step)
     }
 
     /// A main path that takes these steps, as Rust to paste.

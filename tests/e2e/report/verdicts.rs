@@ -127,7 +127,7 @@ fn three_tries_that_were_all_blocked_make_a_test_broken() {
     let summary = script.end(None);
     assert!(failure_text(&summary, "thrice", Verdict::Broken).contains("nearest: id(\"search\")"));
     assert_eq!(judged(&summary, "twice").0, Verdict::NeverChecked);
-    assert_eq!(judged(&summary, "also_discarded").0, Verdict::NeverChecked);
+    assert_eq!(judged(&summary, "also_discarded").0, Verdict::Broken);
 }
 
 #[test]

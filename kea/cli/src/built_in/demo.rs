@@ -41,7 +41,10 @@ pub fn run(Args {}: Args, sources: &Sources) -> Outcome {
     let summary = super::explore("demo", &Registration::all(), &resolved)?;
 
     let is_found = |name: &str| summary.test(name).is_some_and(|test| test.verdict == Verdict::Failed);
-    let missed: Vec<&str> = BROKEN_BY_PLANTED_BUGS.into_iter().filter(|name| !is_found(name)).collect();
+    // HarmonyOS cannot rotate.
+    let can_run = |name: &&str| summary.test(name).is_none_or(|test| test.verdict != Verdict::Unsupported);
+    let broken: Vec<&str> = BROKEN_BY_PLANTED_BUGS.into_iter().filter(can_run).collect();
+    let missed: Vec<&str> = broken.iter().copied().filter(|name| !is_found(name)).collect();
     if !missed.is_empty() {
         return Err(Failure::of_tests(format!(
             "this run did not find the planted bugs of {}",
@@ -51,7 +54,7 @@ pub fn run(Args {}: Args, sources: &Sources) -> Outcome {
     print(format_args!(
         "\nThose failures are the point: kea caught each of the {} tests that the planted bugs break.\n\
          Now your own app: `cargo kea smoke -a APP`, or `cargo kea init` in its repository.",
-        BROKEN_BY_PLANTED_BUGS.len()
+        broken.len()
     ))?;
     Ok(ExitCode::SUCCESS)
 }
@@ -69,7 +72,7 @@ fn demo_settings(sources: &Sources) -> Outcome<Resolved> {
     let is_unset = |name| *resolved.origin(name) == Origin::Default;
     let mut settings = resolved.settings.clone();
     if is_unset("device") {
-        settings.device = DeviceChoice::Named(vec!["sim".to_owned()]);
+        settings.device = DeviceChoice::Named(vec!["sim:notes".to_owned()]);
     }
     if !settings.device.is_only_simulators() || settings.app.is_some() {
         return Err(Failure::bad_input(

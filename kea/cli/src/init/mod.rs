@@ -3,6 +3,7 @@
 mod app;
 
 use std::fs::{self, OpenOptions};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -17,6 +18,7 @@ use crate::provenance::{self, Provenance};
 use crate::suite::{OWN_FOLDER, uses_kea};
 
 const MANIFEST: &str = include_str!("manifest.template");
+const BUILD: &str = include_str!("build.template");
 const CONFIG: &str = include_str!("config.template");
 const PROPERTIES: &str = include_str!("properties.template");
 
@@ -50,7 +52,9 @@ pub fn run(args: Args, sources: &Sources) -> Outcome {
 
     let tests = folder.join("tests");
     fs::create_dir_all(&tests).map_err(Failure::writing(&tests))?;
+    let suffix = BuildHasherDefault::<DefaultHasher>::new().hash_one(&folder) as u32;
     let manifest = MANIFEST
+        .replace("{suffix}", &format!("{suffix:08x}"))
         .replace("{patches}", &provenance.patches())
         .replace("{dependency}", &provenance.dependency());
     let config =
@@ -60,6 +64,7 @@ pub fn run(args: Args, sources: &Sources) -> Outcome {
     let files = [
         ("Cargo.toml", Some(manifest)),
         ("Cargo.lock", lock_file),
+        ("build.rs", Some(BUILD.to_owned())),
         (config_name, Some(config)),
         ("tests/app.rs", Some(PROPERTIES.to_owned())),
         (".gitignore", Some("/target\n/output\n".to_owned())),

@@ -86,6 +86,8 @@ fn may_be_module_of(target: &Target, path: &Path) -> bool {
     let root = source::read(&target.root_file);
     module.is_some_and(|module| source::modules(&root).iter().any(|declared| declared == module))
         || path.file_name().is_some_and(|name| root.contains(&format!("{}\"", name.to_string_lossy())))
+        // The package that `init` writes takes in every file beside its root.
+        || root.contains("/other_files.rs") && path.parent() == target.root_file.parent()
         || path.starts_with(target.package_dir.join("src"))
 }
 

@@ -56,6 +56,11 @@ fn the_demo_finds_its_bugs_whatever_the_users_settings_and_saves_no_regressions(
 }
 
 #[test]
+fn the_demo_finds_its_bugs_on_harmonyos() {
+    User::new().run("demo -is_harmonyos --shrink-timeout 0").exits(0).says("each of the 11 tests");
+}
+
+#[test]
 fn a_demo_that_finds_nothing_fails() {
     User::new().run("demo -d sim:notes+fixed --count 20").exits(101).says("did not find");
 }

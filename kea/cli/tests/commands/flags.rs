@@ -67,7 +67,7 @@ fn grant_perm_spares_the_app_its_prompt() {
 fn disable_rotate_keeps_the_screen_upright() {
     for (flag, rotates) in [("", true), ("-disable_rotate", false)] {
         let phone = phones(&["notes+fixed"]);
-        smoke(&phone, &format!("-a {NOTES} --count 6 --weights rotate=100 {flag}"));
+        smoke(&phone, &format!("-a {NOTES} --count 6 -p random --weights rotate=100 {flag}"));
         let turned = phone.input_log().iter().any(|received| matches!(received.input, Input::Rotate(1 | 3)));
         assert_eq!(turned, rotates);
     }
@@ -92,13 +92,12 @@ fn t_ends_a_run_that_has_no_count() {
 #[test]
 fn o_p_utg_and_debug_shape_the_run_and_its_output() {
     let user = User::new();
-    let plain = user.run("smoke -d sim:notes+fixed --count 8 --seed 1").exits(0);
+    let plain = user.run("smoke -d sim:notes+fixed --count 8 --seed 1 -p random").exits(0);
     assert_eq!(user.result()["runs"][0]["policy"], "random");
     assert!(!user.path("output/latest/utg.dot").exists());
 
     user.write("mine/keep.txt", "kept");
-    let chatty =
-        user.run("smoke -d sim:notes+fixed --count 8 --seed 1 -o mine -p adaptive -utg -debug").exits(0);
+    let chatty = user.run("smoke -d sim:notes+fixed --count 8 --seed 1 -o mine -utg -debug").exits(0);
     assert!(user.read("mine/latest/result.json").contains(r#""policy": "adaptive""#));
     assert!(user.read("mine/latest/utg.dot").contains("->"));
     assert_eq!(user.read("mine/keep.txt"), "kept");
@@ -116,7 +115,7 @@ fn is_harmonyos_drives_the_device_through_hdc() {
 #[test]
 fn load_config_lets_the_file_win() {
     let user = User::new();
-    user.write("config.yml", "env: Linux\nsystem: android\ndevice: sim:notes+fixed\ncount: 4\n");
+    user.write("config.yml", "env: Linux\nsystem: android\ndevice: sim:notes+fixed\nevent_count: 4\n");
     for (flag, events) in [("", 2), ("-load_config", 4)] {
         user.run(&format!("smoke --count 2 {flag}")).exits(0);
         assert_eq!(user.result()["events"], events);

@@ -42,6 +42,7 @@ fn bad_settings_do_not_wait_for_a_build() {
 fn a_suite_that_cargo_test_would_silently_skip_is_pointed_out() {
     let user = User::new();
     user.run("init").exits(0);
+    user.write("Cargo.toml", &user.read("Cargo.toml").replace("autotests = false", ""));
     user.write("tests/extra.rs", "kea::main!();");
     user.run("--test extra").exits(2).says("name = \"extra\"\n  harness = false");
 }

@@ -132,7 +132,7 @@ fn logs_are_classified() {
         "notacrash-system-err-caused-by-api30",
         "anr-am_anr-events-buffer",
     ] {
-        assert_eq!(super::crashes::reports_in(&log(name)).len(), 0, "{name}");
+        assert_eq!(super::crashes::reports_in(&log(name), &Default::default()).len(), 0, "{name}");
     }
 }
 

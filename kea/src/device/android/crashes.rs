@@ -3,6 +3,8 @@
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+use regex::Regex;
+
 use super::signature;
 use crate::device::{Crash, CrashKind};
 use crate::probe::Patterns;
@@ -68,13 +70,37 @@ impl Owner {
     }
 }
 
+/// The lines that fail an app which lives on.
+#[derive(Clone, Debug, Default)]
+pub struct LogRules {
+    pub failing: Vec<Regex>,
+    pub ignored: Vec<Regex>,
+}
+
+impl LogRules {
+    fn fails(&self, line: &Line) -> bool {
+        // Flutter catches every exception of the app's own code, and only logs it.
+        let is_unhandled =
+            line.tag == "flutter" && line.level == "E" && line.message.contains("Unhandled Exception");
+        if !is_unhandled && self.failing.is_empty() {
+            return false;
+        }
+        let text = format!("{} {}: {}", line.level, line.tag, line.message);
+        let matches = |patterns: &[Regex]| patterns.iter().any(|pattern| pattern.is_match(&text));
+        (is_unhandled || matches(&self.failing)) && !matches(&self.ignored)
+    }
+}
+
 pub struct Report {
+    /// Whether it is only a line that the rules name. Such a line does not say whose process wrote it.
+    is_logged_error: bool,
     kind: CrashKind,
     pub stamp: String,
     /// Whole lines that only this report has. A second reading of the log finds at least one of them again.
     pub marks: Vec<String>,
     /// The pid, thread and tag of its lines.
     writer: [String; 3],
+    level: String,
     process: Option<String>,
     lines: Vec<String>,
     touched: Instant,
@@ -83,10 +109,12 @@ pub struct Report {
 impl Report {
     fn begin(kind: CrashKind, line: &Line) -> Self {
         let mut report = Self {
+            is_logged_error: false,
             kind,
             stamp: line.stamp.to_owned(),
             marks: vec![line.whole.to_owned()],
             writer: [line.pid, line.thread, line.tag].map(str::to_owned),
+            level: line.level.to_owned(),
             process: None,
             lines: Vec::new(),
             touched: Instant::now(),
@@ -121,6 +149,15 @@ impl Report {
         self.kind == CrashKind::Native && !self.lines.iter().any(|line| line.trim_start().starts_with("#00 "))
     }
 
+    /// The pid that logged it, and the crash that it is if that is the app's.
+    pub fn logged_error(&self, owner: &Owner) -> Option<(String, Crash)> {
+        self.is_logged_error.then(|| {
+            let (summary, signature) = signature::logged_error(&self.lines);
+            let (process, stack) = (owner.package.clone(), self.lines.join("\n"));
+            (self.writer[0].clone(), Crash { kind: self.kind, process, summary, signature, stack })
+        })
+    }
+
     pub fn crash_of(&self, owner: &Owner) -> Option<Crash> {
         let named = self.process.as_deref()?;
         let is_cut =
@@ -147,21 +184,26 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn read(&mut self, line: &Line) {
+    pub fn read(&mut self, line: &Line, rules: &LogRules) {
         let begins = match line.tag {
             "AndroidRuntime" if line.message.starts_with("FATAL EXCEPTION") => Some(CrashKind::Exception),
-            "ActivityManager" if line.message.starts_with("ANR in ") => Some(CrashKind::Freeze),
             "libc" if line.message.starts_with("Fatal signal ") => Some(CrashKind::Native),
             "DEBUG" if line.message.starts_with("*** *** ***") => Some(CrashKind::Native),
+            // Vendors log it under tags of their own, such as MediaTek's `AnrManager`.
+            _ if line.message.starts_with("ANR in ") => Some(CrashKind::Freeze),
             _ => None,
         };
+        let is_in_crash =
+            |report: &Report| !report.is_logged_error && report.writer == [line.pid, line.thread, line.tag];
+        let is_logged_error = begins.is_none() && rules.fails(line) && !self.open.iter().any(is_in_crash);
+        let begins = begins.or(is_logged_error.then_some(CrashKind::Exception));
         let same_thread = |report: &Report| {
             report.writer[0] == line.pid && report.writer[1] == line.thread && !report.is_announcement()
         };
         if let Some(index) = self.open.iter().position(same_thread) {
             let report = &mut self.open[index];
             let is_native = report.kind == CrashKind::Native;
-            if begins.is_none() && report.writer[2] == line.tag && (is_native || line.level == "E") {
+            if begins.is_none() && report.writer[2] == line.tag && (is_native || line.level == report.level) {
                 if let Some(pid) = report.add(line) {
                     report.marks.push(line.whole.to_owned());
                     self.join_announcement(index, &pid);
@@ -175,7 +217,7 @@ impl Reader {
             if self.open.len() >= MOST_OPEN_REPORTS {
                 self.ended.push(self.open.remove(0));
             }
-            self.open.push(Report::begin(kind, line));
+            self.open.push(Report { is_logged_error, ..Report::begin(kind, line) });
         }
     }
 
@@ -210,16 +252,16 @@ impl Reader {
     }
 }
 
-pub fn reports_in(log: &str) -> Vec<Report> {
+pub fn reports_in(log: &str, rules: &LogRules) -> Vec<Report> {
     let mut reader = Reader::default();
-    log.lines().filter_map(Line::parse).for_each(|line| reader.read(&line));
+    log.lines().filter_map(Line::parse).for_each(|line| reader.read(&line, rules));
     reader.finish()
 }
 
 #[cfg(test)]
 pub fn crashes_in(log: &str, package: &str) -> Vec<Crash> {
     let owner = Owner { package: package.to_owned(), processes: Vec::new() };
-    reports_in(log).iter().filter_map(|report| report.crash_of(&owner)).collect()
+    reports_in(log, &LogRules::default()).iter().filter_map(|report| report.crash_of(&owner)).collect()
 }
 
 #[cfg(test)]
@@ -248,6 +290,31 @@ mod tests {
 
     fn crashes(log: &str) -> Vec<Crash> {
         crashes_in(log, "org.example.notes")
+    }
+
+    #[test]
+    fn an_anr_under_a_vendors_tag_is_one() {
+        let log = "01-02 03:04:05.678  900  950 I AnrManager: ANR in org.example (org.example/.Main)\n\
+                   01-02 03:04:05.678  900  950 I AnrManager: Reason: Input dispatching timed out\n";
+        let summaries: Vec<_> =
+            crashes_in(log, "org.example").into_iter().map(|it| (it.kind, it.summary)).collect();
+        assert_eq!(summaries, [(CrashKind::Freeze, "ANR: Input dispatching timed out".to_owned())]);
+    }
+
+    #[test]
+    fn an_unhandled_flutter_exception_fails_unless_it_is_ignored_and_other_lines_when_they_are_named() {
+        let log = "01-02 03:04:05.678   71   72 E flutter : [ERROR:vm.cc(41)] Unhandled Exception: No row 3\n\
+                   01-02 03:04:05.678   71   72 E flutter : #0      Notes.open (package:notes/main.dart:7:5)\n\
+                   01-02 03:04:05.679   71   71 W Sync    : gave up after 3 tries\n";
+        let signatures = |failing: &[&str], ignored: &[&str]| {
+            let [failing, ignored] =
+                [failing, ignored].map(|it| it.iter().map(|it| Regex::new(it).unwrap()).collect());
+            let reports = reports_in(log, &LogRules { failing, ignored });
+            let errors = reports.iter().filter_map(|report| report.logged_error(&Owner::default()));
+            errors.map(|(pid, crash)| format!("{pid} {}", crash.signature)).collect::<Vec<_>>()
+        };
+        assert_eq!(signatures(&[], &[]), ["71 logged Notes.open"]);
+        assert_eq!(signatures(&["^W Sync:"], &["No row"]), ["71 logged gave up after  tries"]);
     }
 
     #[test]

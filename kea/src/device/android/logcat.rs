@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use encoding_rs::UTF_8;
 
 use super::adb::{Adb, Follower};
-use super::crashes::{Line, Owner, Reader, Report, reports_in};
+use super::crashes::{Line, LogRules, Owner, Reader, Report, reports_in};
 use crate::device::{Crash, CrashSearch, Fault};
 use crate::probe::{Framer, quote};
 
@@ -40,6 +40,7 @@ pub struct Watcher {
 #[derive(Default)]
 struct Log {
     owner: Owner,
+    rules: LogRules,
     reader: Reader,
     /// Every report that began before this stamp is dealt with.
     dealt_with: Option<String>,
@@ -49,16 +50,19 @@ struct Log {
     repeating: bool,
     marks: VecDeque<String>,
     crashes: Vec<Crash>,
+    /// Each with the pid that logged it, which may be another app's.
+    logged_errors: Vec<(String, Crash)>,
     lines: VecDeque<String>,
 }
 
 impl Watcher {
     /// `tail` is the output of [`TAIL`].
-    pub fn start(adb: &Adb, owner: Owner, tail: &str, instant: bool) -> Result<Self, Fault> {
+    pub fn start(adb: &Adb, owner: Owner, rules: LogRules, tail: &str, instant: bool) -> Result<Self, Fault> {
         let dealt_with = last_stamp(tail);
-        let marks = reports_in(tail).into_iter().flat_map(|report| report.marks).collect();
+        let marks = reports_in(tail, &rules).into_iter().flat_map(|report| report.marks).collect();
         let log = Log {
             owner,
+            rules,
             streamed: dealt_with.clone().unwrap_or_default(),
             dealt_with,
             marks,
@@ -104,7 +108,22 @@ impl Watcher {
         if self.instant && search == CrashSearch::Arrived {
             return Ok(Vec::new());
         }
-        Ok(std::mem::take(&mut lock(&self.log).crashes))
+        let logged_errors = self.take_own_logged_errors(adb)?;
+        Ok([std::mem::take(&mut lock(&self.log).crashes), logged_errors].concat())
+    }
+
+    fn take_own_logged_errors(&self, adb: &Adb) -> Result<Vec<Crash>, Fault> {
+        let mut log = lock(&self.log);
+        if log.logged_errors.is_empty() {
+            return Ok(Vec::new());
+        }
+        let errors = std::mem::take(&mut log.logged_errors);
+        let names: Vec<String> =
+            log.owner.processes.iter().chain([&log.owner.package]).map(|it| quote(it)).collect();
+        drop(log);
+        let pids = adb.shell(&format!("pidof {}", names.join(" ")))?.output;
+        let own = errors.into_iter().filter(|(pid, _)| pids.split_whitespace().any(|own| own == pid));
+        Ok(own.map(|(_, crash)| crash).collect())
     }
 
     pub fn take_lines(&mut self) -> Vec<String> {
@@ -116,8 +135,8 @@ impl Watcher {
         let began = Instant::now();
         loop {
             let text = read_whole(adb, &command)?;
-            let reports = reports_in(&text);
             let mut log = lock(&self.log);
+            let reports = reports_in(&text, &log.rules);
             let is_awaited = |report: &Report| report.is_unfinished() && !log.has_seen(report);
             if self.instant || began.elapsed() >= TOMBSTONE_WITHIN || !reports.iter().any(is_awaited) {
                 reports.into_iter().for_each(|report| log.accept(report));
@@ -148,7 +167,7 @@ impl Log {
 
     fn read(&mut self, text: &str) {
         let Some(line) = Line::parse(text) else { return };
-        self.reader.read(&line);
+        self.reader.read(&line, &self.rules);
         self.repeating &= line.stamp <= self.streamed.as_str();
         if self.repeating {
             return;
@@ -172,10 +191,16 @@ impl Log {
     }
 
     fn accept(&mut self, report: Report) {
-        let Some(crash) = report.crash_of(&self.owner) else { return };
-        let is_news = self.crashes.iter().all(|waiting| waiting.signature != crash.signature);
-        if !self.has_seen(&report) && (is_news || self.crashes.len() < MOST_WAITING_CRASHES) {
-            self.crashes.push(crash);
+        if let Some(error) = report.logged_error(&self.owner) {
+            if !self.has_seen(&report) && self.logged_errors.len() < MOST_WAITING_CRASHES {
+                self.logged_errors.push(error);
+            }
+        } else {
+            let Some(crash) = report.crash_of(&self.owner) else { return };
+            let is_news = self.crashes.iter().all(|waiting| waiting.signature != crash.signature);
+            if !self.has_seen(&report) && (is_news || self.crashes.len() < MOST_WAITING_CRASHES) {
+                self.crashes.push(crash);
+            }
         }
         for mark in report.marks {
             if !self.marks.contains(&mark) {

@@ -158,6 +158,12 @@ impl Driver for Phone {
         self.watcher.as_mut().map_or(Ok(Vec::new()), |watcher| watcher.take_crashes(&self.adb, search))
     }
 
+    fn is_running(&mut self) -> Result<Option<bool>, Fault> {
+        let found = self.adb.shell(&format!("pidof {}", quote(&self.info.app)))?;
+        // With any other status the device has no `pidof`.
+        Ok(matches!(found.status, 0 | 1).then_some(found.status == 0))
+    }
+
     fn take_log(&mut self) -> Vec<String> {
         self.watcher.as_mut().map(Watcher::take_lines).unwrap_or_default()
     }

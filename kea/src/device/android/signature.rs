@@ -16,6 +16,15 @@ pub fn describe(kind: CrashKind, lines: &[String]) -> (String, String) {
     }
 }
 
+/// The same for an error that the app has only logged. Dart's first frame is `#0      Class.method (file:line)`.
+pub fn logged_error(lines: &[String]) -> (String, String) {
+    let summary = lines.first().cloned().unwrap_or_default();
+    let frame =
+        lines.iter().find_map(|line| Some(before(line.strip_prefix("#0 ")?, &['(']).trim().to_owned()));
+    let place = frame.unwrap_or_else(|| summary.replace(|c: char| c.is_ascii_digit(), ""));
+    (summary, format!("logged {place}"))
+}
+
 fn exception(lines: &[&str]) -> (String, String) {
     let thrown = lines.iter().position(|line| line.starts_with("Process: ")).map_or(1, |at| at + 1);
     let Some(summary) = lines.get(thrown) else {

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::adb::Adb;
 use super::agent::{Agent, NoStart};
 use super::changes::{self, Change, path_of};
-use super::crashes::Owner;
+use super::crashes::{LogRules, Owner};
 use super::jar::{self, AgentStatus, agent_status};
 use super::logcat::{self, Watcher};
 use super::manifest::Manifest;
@@ -175,7 +175,12 @@ impl Start<'_> {
             package.grant_permissions(adb, (!is_new && !self.settings.keep_env).then_some(journal))?;
         }
         let owner = Owner { package: name.clone(), processes: package.manifest.processes.clone() };
-        *watcher = Some(Watcher::start(adb, owner, &logcat::read_whole(adb, logcat::TAIL)?, *instant)?);
+        let rules = LogRules {
+            failing: self.settings.fail_on_log.clone(),
+            ignored: self.settings.ignore_log.clone(),
+        };
+        *watcher =
+            Some(Watcher::start(adb, owner, rules, &logcat::read_whole(adb, logcat::TAIL)?, *instant)?);
         info.activities.clone_from(&package.manifest.activities);
         (info.app, known.app) = (name.clone(), Some(name));
         self.phone.package = Some(package);

@@ -132,6 +132,7 @@ impl Harmony {
         if !crashes.reads_reports() {
             let advice =
                 "this device does not list its fault reports, so native crashes and freezes go unseen";
+            self.info.lacks.push((Capability::FreezeReports, advice.to_owned()));
             self.info.advice.push(advice.to_owned());
         }
         if grant_perm {

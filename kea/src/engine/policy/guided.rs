@@ -6,15 +6,16 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
 use rand::Rng as _;
 
 use super::random::{Random, USUAL_RESTART_EVERY};
 use super::{Move, Policy, Situation, Standing};
 use crate::engine::event::Level;
-use crate::engine::ledger::Run;
 use crate::engine::outcome::{Abort, Outcome, Performed};
-use crate::engine::worker::Worker;
+use crate::engine::policy::Briefing;
+use crate::engine::run::Run;
 use crate::property::{MainPath, Test};
 use crate::screen::{Action, Key, Screen};
 use crate::trace::Step;
@@ -63,10 +64,10 @@ enum Phase {
 }
 
 impl Guided {
-    pub fn new(worker: &Worker, random: Random) -> Result<Self, Abort> {
-        let run = worker.run.clone();
+    pub fn new(briefing: &Briefing, random: Random) -> Result<Self, Abort> {
+        let run = briefing.run.clone();
         let paths = run.suite.main_paths.len();
-        if paths == 0 && worker.device == 0 {
+        if paths == 0 && briefing.number == 0 {
             run.notice(
                 Level::Warning,
                 "`guided` follows `#[kea::main_path]` functions and there is none, so it explores at random",
@@ -79,12 +80,12 @@ impl Guided {
             rests: 0,
         };
         let mut turns: VecDeque<Turn> = (0..paths).map(whole).collect();
-        turns.rotate_left(worker.device % paths.max(1));
+        turns.rotate_left(briefing.number % paths.max(1));
         let first_checks = vec![vec![0; run.suite.tests.len()]; paths];
         let own_path = |test: &Test| {
             let paths = run.suite.main_paths.iter().enumerate();
             let distances = paths.filter_map(|(number, path)| Some((distance(path, test)?, number)));
-            distances.min().filter(|_| test.is_selected).map(|(_, number)| number)
+            if test.is_selected { distances.min().map(|(_, number)| number) } else { None }
         };
         let (own_paths, draws) =
             (run.suite.tests.iter().map(own_path).collect(), vec![false; run.suite.tests.len()]);
@@ -172,7 +173,10 @@ impl Guided {
                 distance,
             )
         };
-        let test = open.min_by_key(rank).filter(|_| done.len() < MOST_CHECKS_AT_THE_END)?.test;
+        let test = open.min_by_key(rank)?.test;
+        if done.len() >= MOST_CHECKS_AT_THE_END {
+            return None;
+        }
         self.first_checks[path][test] += u32::from(done.is_empty());
         done.push(test);
         Some(Move::Check(test))
@@ -220,14 +224,17 @@ impl Policy for Guided {
         chosen.unwrap_or(Move::Reset)
     }
 
-    fn observe(&mut self, performed: &Performed, worker: &Worker) -> Result<(), Abort> {
+    fn observe(&mut self, performed: &Performed, _time_explored: Duration) -> Result<(), Abort> {
         if let Step::Check { property, draws } = &performed.taken.step
             && let Some(test) = self.run.suite.find(property)
         {
             self.draws[test] |= !draws.is_empty();
         }
-        let why = performed.outcome.obstacle().filter(|_| std::mem::take(&mut self.is_following));
-        let (Some(why), Some((turn, phase))) = (why, &mut self.current) else { return Ok(()) };
+        let Some(why) = performed.outcome.obstacle() else { return Ok(()) };
+        if !std::mem::take(&mut self.is_following) {
+            return Ok(());
+        }
+        let Some((turn, phase)) = &mut self.current else { return Ok(()) };
         // Off the plain path a step may well be missing, and a discard is the luck of the draw.
         let (Phase::Approach { next }, None, false) =
             (&phase, turn.prefix, performed.outcome == Outcome::Discarded)
@@ -240,7 +247,7 @@ impl Policy for Guided {
         let text =
             format!("the main path `{name}` ({file}:{line}) no longer runs. Step {next}, {step}: {why}");
         self.current = None;
-        worker.run.notice(Level::Warning, text)
+        self.run.notice(Level::Warning, text)
     }
 
     fn on_reset(&mut self) {
@@ -257,7 +264,7 @@ impl Policy for Guided {
     }
 
     fn goes_on_outside(&self, screen: &Screen) -> bool {
-        let starting = self.turns.front().filter(|_| self.is_fresh).map(|turn| (turn, 0));
+        let starting = if self.is_fresh { self.turns.front().map(|turn| (turn, 0)) } else { None };
         let upcoming = match &self.current {
             Some((turn, Phase::Approach { next })) if turn.prefix.is_none_or(|prefix| *next < prefix) => {
                 Some((turn, *next))

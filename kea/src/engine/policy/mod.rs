@@ -6,10 +6,13 @@ mod knowledge;
 mod llm;
 mod random;
 
-use super::offer::Offer;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::input::offer::Offer;
+use super::input::typist::Typist;
 use super::outcome::{Abort, Performed};
-use super::typist::Typist;
-use super::worker::Worker;
+use super::run::Run;
 use crate::draw::Rng;
 use crate::screen::{Action, Screen};
 use crate::settings::PolicyName;
@@ -17,11 +20,23 @@ use crate::trace::Step;
 pub use adaptive::keep_starting_map;
 pub use knowledge::Knowledge;
 
+/// What a policy is told before it starts.
+pub struct Briefing {
+    pub run: Arc<Run>,
+    pub knowledge: Arc<Knowledge>,
+    /// Its position among the run's policies, one for each device.
+    pub number: usize,
+    pub app: String,
+    /// Whether a reset erases the app's data.
+    pub resets_clear: bool,
+    pub can_type_unicode: bool,
+}
+
 pub trait Policy {
     fn next(&mut self, situation: &mut Situation) -> Move;
 
     /// Sees every step, also those that the explorer takes by itself to return to the app.
-    fn observe(&mut self, _performed: &Performed, _worker: &Worker) -> Result<(), Abort> {
+    fn observe(&mut self, _performed: &Performed, _time_explored: Duration) -> Result<(), Abort> {
         Ok(())
     }
 
@@ -38,7 +53,7 @@ pub trait Policy {
         false
     }
 
-    fn finish(&mut self, _worker: &Worker) -> Result<(), Abort> {
+    fn finish(&mut self) -> Result<(), Abort> {
         Ok(())
     }
 }
@@ -87,12 +102,12 @@ impl Situation<'_> {
     }
 }
 
-pub fn choose(worker: &Worker) -> Result<Box<dyn Policy>, Abort> {
-    let random = random::Random::new(worker.run.settings.weights.check);
-    match worker.run.settings.policy {
-        PolicyName::Guided => Ok(Box::new(guided::Guided::new(worker, random)?)),
+pub fn choose(briefing: &Briefing) -> Result<Box<dyn Policy>, Abort> {
+    let random = random::Random::new(briefing.run.settings.weights.check);
+    match briefing.run.settings.policy {
+        PolicyName::Guided => Ok(Box::new(guided::Guided::new(briefing, random)?)),
         PolicyName::Random => Ok(Box::new(random)),
-        PolicyName::Adaptive => Ok(Box::new(adaptive::Adaptive::new(worker)?)),
-        PolicyName::Llm => Ok(Box::new(llm::Llm::new(worker)?)),
+        PolicyName::Adaptive => Ok(Box::new(adaptive::Adaptive::new(briefing)?)),
+        PolicyName::Llm => Ok(Box::new(llm::Llm::new(briefing)?)),
     }
 }

@@ -112,7 +112,7 @@ impl Failure {
     pub fn reliability(&self) -> String {
         match (self.reproduced, self.replays) {
             (_, 0) => "not replayed".into(),
-            (0, replays) => format!("reproduced 0 of {replays}: it did not happen again"),
+            (0, replays) => format!("flaky, reproduced 0 of {replays}: it did not happen again"),
             (reproduced, replays) => format!("reproduced {reproduced} of {replays}"),
         }
     }

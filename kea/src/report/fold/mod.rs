@@ -47,6 +47,8 @@ pub struct Run {
     pub devices: Vec<DeviceReady>,
     pub events: u64,
     pub unsupported_events: u64,
+    /// The events that had been taken when the last new screen showed.
+    pub last_discovery: u64,
     pub inputs: u64,
     pub resets: u64,
     pub seconds: f64,
@@ -126,11 +128,19 @@ impl Fold {
             Event::Started(start) => self.start(start),
             Event::Device(device) => {
                 self.exploration.declare(&device.activities);
+                for (test, why) in &device.unwatched {
+                    if let Some(tally) = self.tally(*test) {
+                        tally.record(&CheckOutcome::Unsupported(why.clone()));
+                    }
+                }
                 let devices = &mut self.run_mut().devices;
                 devices.retain(|earlier| earlier.device != device.device);
                 devices.push(device);
             }
-            Event::NewScreen(screen) => self.exploration.add_screen(screen),
+            Event::NewScreen(screen) => {
+                self.run_mut().last_discovery = self.run().events;
+                self.exploration.add_screen(screen);
+            }
             Event::Step(step) => self.step(step),
             Event::Reset { .. } => self.run_mut().resets += 1,
             Event::Found(finding) => self.found(*finding),
@@ -248,13 +258,22 @@ impl Fold {
         position
     }
 
-    /// Counts a check for each test of this kind that the current run selected.
-    fn check_all(&mut self, kind: TestKind) {
+    /// Counts a check for each test of this kind that the current run selected, and that some device of it can check.
+    fn check_all(&mut self, kind: TestKind, skipped: &[usize]) {
         let Some(run) = self.runs.last() else { return };
-        for (info, &index) in run.start.tests.iter().zip(&run.tests) {
-            if info.kind == kind && (info.selected || kind == TestKind::Watch) {
-                self.tests[index].counts.enabled += 1;
-                self.tests[index].counts.checks += 1;
+        for (test, (info, &index)) in run.start.tests.iter().zip(&run.tests).enumerate() {
+            let is_blind =
+                |device: &DeviceReady| device.unwatched.iter().any(|(unwatched, _)| *unwatched == test);
+            let is_unwatched = !run.devices.is_empty() && run.devices.iter().all(is_blind);
+            if info.kind != kind || !(info.selected || kind == TestKind::Watch) || is_unwatched {
+                continue;
+            }
+            let counts = &mut self.tests[index].counts;
+            counts.enabled += 1;
+            if skipped.contains(&test) {
+                counts.interrupted += 1;
+            } else {
+                counts.checks += 1;
             }
         }
     }
@@ -272,10 +291,10 @@ impl Fold {
         run.seconds = run.seconds.max(step.seconds);
         run.unsupported_events += u64::from(step.unsupported);
         if !step.unsupported {
-            self.check_all(TestKind::Watch);
+            self.check_all(TestKind::Watch, &[]);
         }
         if step.invariants_checked {
-            self.check_all(TestKind::Invariant);
+            self.check_all(TestKind::Invariant, &step.skipped);
         }
         for &test in &step.enabled {
             if let Some(tally) =
@@ -319,7 +338,7 @@ impl Fold {
     fn replayed(&mut self, mut replay: SavedReplay) {
         replay.test = replay.test.and_then(|test| self.run().tests.get(test).copied());
         if !matches!(replay.outcome, SavedOutcome::Stale(_) | SavedOutcome::Unsupported(_)) {
-            self.check_all(TestKind::Watch);
+            self.check_all(TestKind::Watch, &[]);
         }
         if let (Some(test), SavedOutcome::Unsupported(why)) = (replay.test, &replay.outcome) {
             self.tests[test].record(&CheckOutcome::Unsupported(why.clone()));

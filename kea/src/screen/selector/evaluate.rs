@@ -4,15 +4,29 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::{Comparison, Field, Part, Relation, Selector};
-use crate::screen::{Bounds, Screen, Widget};
+use crate::screen::{Bounds, Screen, Widget, WindowKind};
 
 impl Selector {
     /// At least the first `enough` matches on the whole screen.
     pub(in crate::screen) fn evaluate(&self, screen: &Screen, enough: usize) -> Vec<usize> {
-        self.evaluate_in(screen, 0..screen.entries().len(), enough)
+        // The system's bars have a Home and a Back on every screen. They come last in the document.
+        let first_bar = screen.windows().iter().find(|window| window.kind == WindowKind::Bar);
+        let end = match first_bar {
+            Some(bar) if !self.names_its_package() => bar.nodes.start,
+            _ => screen.entries().len(),
+        };
+        self.evaluate_in(screen, 0..end, enough)
     }
 
-    /// The same, with the first match of the chain taken from `scope`.
+    fn names_its_package(&self) -> bool {
+        self.leading_tests().iter().any(|part| match part {
+            Part::Text(Field::Package, ..) | Part::Matches(Field::Package, _) => true,
+            Part::Text(Field::Id, _, id) => id.contains(':'),
+            _ => false,
+        })
+    }
+
+    /// As [`Self::evaluate`], with the first match of the chain taken from `scope`.
     pub(in crate::screen) fn evaluate_in(
         &self,
         screen: &Screen,

@@ -28,13 +28,22 @@ fn found(selector: Selector) -> Vec<String> {
 }
 
 #[test]
+fn the_systems_bars_match_only_by_full_id_or_by_package() {
+    let screen = sketch("Frame\n  Text #title\nBar\n  Key #sys:id/home @Back");
+    let selectors = [id("home"), desc("Back"), id("sys:id/home"), desc("Back").package("")];
+    assert_eq!(selectors.map(|selector| screen.has(selector)), [false, false, true, true]);
+    assert!(screen.nodes().all(|node| screen.find(node.selector()) == Some(node)));
+}
+
+#[test]
 fn ids_and_classes_match_bare_or_full() {
-    assert_eq!(found(id("title")), ["Milk", "Oat milk ..", "12:00"]);
+    assert_eq!(found(id("title")), ["Milk", "Oat milk .."]);
     assert_eq!(found(id("system:id/title")), ["12:00"]);
     assert_eq!(found(id("qa")), ["Answer"]);
     assert_eq!(found(id("app:id/qa")), [""; 0]);
     assert_eq!(found(class("widget.Text")).len(), 2);
-    assert_eq!(found(class("Text")).len(), 3);
+    assert_eq!(found(class("Text")).len(), 2);
+    assert_eq!(found(class("Text").package("")).len(), 3);
 }
 
 #[test]

@@ -156,7 +156,7 @@ fn python_keas_files_load_and_point_to_the_porting_guide() {
         let settings = scene.read("-load_config").settings;
         let Some(AppSource::Files(files)) = &settings.app else { panic!("no app in {path:?}") };
         assert_eq!(settings.system == System::HarmonyOs, files[0].ends_with("example/orangeMall.hap"));
-        assert_eq!(settings.count, Some(100));
+        assert_eq!((settings.restart_every, settings.count), (Some(100), Some(2000)));
         assert_says(&scene.refusal(""), &[".py is Python", "docs/porting.md"]);
         loaded += 1;
     }

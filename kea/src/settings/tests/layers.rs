@@ -14,14 +14,26 @@ fn flags_win_over_variables_and_those_over_the_file_unless_it_is_loaded() {
     assert_eq!(shown["seed"], json!({"value": 3, "from": "flag --seed"}));
     assert_eq!(shown["count"], json!({"value": 2, "from": "environment variable KEA_COUNT"}));
     assert_eq!(scene.tidy(&shown["timeout"]), r#"{"from":"config.yml:3","value":1}"#);
-    assert_eq!(shown["policy"], json!({"value": "random", "from": "default"}));
+    assert_eq!(shown["policy"], json!({"value": "adaptive", "from": "default"}));
 
     let loaded = scene.read("--seed 3 -p guided -load_config").to_json();
     assert_eq!(
-        ["seed", "count", "policy"].map(|key| loaded[key]["value"].to_string()),
+        ["seed", "timeout", "policy"].map(|key| loaded[key]["value"].to_string()),
         ["1", "1", "\"guided\""]
     );
     assert_says(&Scene::new().refusal("-load_config"), &["found no config.yml"]);
+}
+
+#[test]
+fn a_run_has_both_usual_limits_unless_one_is_set() {
+    let limits = |scene: Scene, flags| {
+        let shown = scene.read(flags).to_json();
+        ["count", "timeout", "restart_every"].map(|key| shown[key]["value"].to_string()).join(" ")
+    };
+    assert_eq!(limits(Scene::new(), ""), "2000 600 null");
+    assert_eq!(limits(Scene::new(), "--count 9000"), "9000 3600 null");
+    assert_eq!(limits(Scene::with_config("count: 100"), "-t 7200"), "100 7200 null");
+    assert_eq!(limits(Scene::with_config("count: 100"), "-t 7200 -load_config"), "null 7200 100");
 }
 
 #[test]

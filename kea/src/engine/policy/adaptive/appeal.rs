@@ -28,7 +28,7 @@ const FAILURE_PRICE_WITH_A_MODEL: f32 = 120.0;
 /// The share of the switches that a phase flips.
 const FLIPPED_SHARE: f32 = 0.65;
 /// How far chance moves an appeal, from its lowest to its highest.
-const WHIM: f32 = 1.4;
+const JITTER: f32 = 1.4;
 const FEW_ROWS: usize = 2;
 
 /// One setting of the switches, which holds for a while.
@@ -53,7 +53,7 @@ pub struct Appeal<'a> {
     pub demand: &'a Demand,
     pub phase: Phase,
     pub settings: Facts,
-    pub deeds: Facts,
+    pub actions: Facts,
 }
 
 impl Demand {
@@ -97,9 +97,9 @@ impl Appeal<'_> {
         // Data is built up before it is destroyed.
         let thrift = if rows <= FEW_ROWS { 1.0 - 0.6 * control.destroys } else { 1.0 };
         // It stays the same until the control is used, so that a walk keeps to its goal.
-        let whim = 1.0 + WHIM * (chance((self.phase.seed, id, control.usage.uses)) - 0.5);
+        let jitter = 1.0 + JITTER * (chance((self.phase.seed, id, control.usage.uses)) - 0.5);
         let harms = control.usage.harms as f32;
-        worth * thrift * whim / (1.0 + 8.0 * harms * harms)
+        worth * thrift * jitter / (1.0 + 8.0 * harms * harms)
     }
 
     fn of_check(&self, id: ControlId, control: &Control) -> f32 {
@@ -142,7 +142,7 @@ impl Appeal<'_> {
 
     /// A page that shows the data may show it wrongly, with nothing to press there.
     fn of_another_look(&self, control: &Control) -> f32 {
-        let Some(&(to, share)) = control.exits.first().filter(|_| control.role == Role::Button) else {
+        let (Role::Button, Some(&(to, share))) = (control.role, control.exits.first()) else {
             return 0.0;
         };
         let visit = &self.memory.visits[to];
@@ -193,7 +193,7 @@ impl Appeal<'_> {
         2.2 * saturating(on_page as f32, 1.0)
             + 1.5 * saturating(self.settings.beyond(usage.settings) as f32, 1.0)
             + if control.role == Role::Check { 0.8 } else { 0.5 }
-                * saturating(self.deeds.beyond(usage.deeds) as f32, 1.0)
+                * saturating(self.actions.beyond(usage.actions) as f32, 1.0)
             + 0.7 * saturating((self.memory.changes - mark.used_changes) as f32, 8.0)
             + 0.1 * saturating((self.memory.step - mark.used_step) as f32, 300.0)
     }

@@ -31,8 +31,8 @@ impl Family {
     /// `may_renew` is false where new labels prove nothing: after scrolling, or in a popup.
     pub fn shows(&mut self, labels: &[Key], may_renew: bool) {
         let known = self.members.len();
-        for label in labels.iter().filter(|_| !self.is_data) {
-            if self.members.iter().all(|(member, _)| member != label) {
+        for label in labels {
+            if !self.is_data && self.members.iter().all(|(member, _)| member != label) {
                 self.members.push((*label, None));
             }
         }

@@ -51,7 +51,7 @@ impl Intent {
         let fits =
             |known: &str| said.iter().any(|word| word == known || !known.is_ascii() && word.contains(known));
         let found = VOCABULARY.iter().find(|(_, known)| known.split(' ').any(fits));
-        found.filter(|_| said.len() <= MOST_WORDS).map(|(intent, _)| *intent)
+        if said.len() <= MOST_WORDS { found.map(|(intent, _)| *intent) } else { None }
     }
 }
 

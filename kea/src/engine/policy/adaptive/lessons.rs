@@ -5,7 +5,7 @@ use super::intent::Intent;
 use super::locate::Here;
 use super::map::{ControlId, Map, PageId, Role, learn};
 use super::memory::{Memory, Row, Visit};
-use super::sight::Toggle;
+use super::view::Toggle;
 use crate::engine::policy::Standing;
 
 const MOST_DEEDS: usize = 64;
@@ -57,7 +57,7 @@ impl Lesson<'_> {
         self.note_presence(stayed);
         let settings = self.memory.setting_facts();
         self.note_widgets();
-        if let Some(attempt) = self.attempt.as_ref().filter(|_| stayed) {
+        if stayed && let Some(attempt) = &self.attempt {
             let control = &mut self.map.controls[attempt.control];
             control.usage.is_alias |= control.role == Role::Button && settings != self.memory.setting_facts();
         }
@@ -75,13 +75,13 @@ impl Lesson<'_> {
         let Some(attempt) = attempt else { return };
         let control = &mut map.controls[attempt.control];
         let earlier = memory.visit(here.page).copied();
-        let differs = earlier.is_some_and(|visit| visit.content != here.sight.content);
+        let differs = earlier.is_some_and(|visit| visit.content != here.view.content);
         let left_popup = !stayed && memory.stack.last().is_some_and(|(_, is_popup)| *is_popup);
         // What a menu's item or a form's button did may show only on some other page.
         let has_committed = has_returned && left_popup && control.intent != Intent::Dismiss
             || !stayed && control.intent == Intent::Submit;
         let has_changed = has_committed || differs && !is_shift && (stayed || has_returned);
-        let has_shrunk = has_changed && earlier.is_some_and(|visit| here.sight.rows < visit.rows);
+        let has_shrunk = has_changed && earlier.is_some_and(|visit| here.view.rows < visit.rows);
         let is_idle = attempt.was_void || stayed && !differs && control.role != Role::Check;
         let (rate, opener) = (control.rate(), memory.visits[control.page].opened_from);
         learn(&mut control.changes, has_changed && control.role != Role::Field, rate);
@@ -108,10 +108,12 @@ impl Lesson<'_> {
         }
         let may_have_changed = stayed && matches!(control.role, Role::Button | Role::Row);
         if has_changed && control.role != Role::Field || may_have_changed {
-            memory.deeds.truncate(MOST_DEEDS - 1);
-            memory.deeds.push_front((memory.step, attempt.control));
+            memory.actions.truncate(MOST_DEEDS - 1);
+            memory.actions.push_front((memory.step, attempt.control));
         }
-        if let Some((family, label)) = attempt.member.filter(|_| !has_returned && (!stayed || differs))
+        if let Some((family, label)) = attempt.member
+            && !has_returned
+            && (!stayed || differs)
             && !matches!(control.role, Role::Switch { .. } | Role::Radio)
         {
             map.families.entry(family).and_modify(|family| family.opened(label, here.page));
@@ -123,7 +125,8 @@ impl Lesson<'_> {
         let button = &mut self.map.controls[attempt.control];
         button.usage.refusals += u32::from(stayed);
         button.usage.was_accepted |= !stayed;
-        for &field in self.map.pages[button.page].controls.iter().filter(|_| !stayed) {
+        let left_behind = if stayed { &[][..] } else { &self.map.pages[button.page].controls };
+        for &field in left_behind {
             let mark = &mut self.memory.marks[field];
             // Other words will do as well, and the same ones may be refused as taken.
             let is_worth_keeping = |text: &String| is_new_page || text.parse::<u32>().is_ok();
@@ -140,8 +143,8 @@ impl Lesson<'_> {
         let Self { map, memory, here, .. } = self;
         let earlier = memory.visit(here.page).map(|visit| visit.step);
         let since = earlier.unwrap_or(memory.erased_step);
-        let deeds = memory.deeds.iter().take_while(|(step, _)| *step > since);
-        let suspects: Vec<ControlId> = deeds.map(|(_, control)| *control).collect();
+        let actions = memory.actions.iter().take_while(|(step, _)| *step > since);
+        let suspects: Vec<ControlId> = actions.map(|(_, control)| *control).collect();
         for &id in &map.pages[here.page].controls {
             let check = &mut map.controls[id];
             if check.role != Role::Check || Some(memory.marks[id].seen_step) == earlier {
@@ -155,7 +158,7 @@ impl Lesson<'_> {
                     .for_each(|cause| cause.1 *= 0.3);
                 check.causes.sort_by(|a, b| b.1.total_cmp(&a.1));
             } else {
-                // One deed enabled it, however many there were.
+                // One action enabled it, however many there were.
                 suspects.iter().for_each(|suspect| check.blame(*suspect, 0.5 / suspects.len() as f32));
             }
         }
@@ -174,7 +177,10 @@ impl Lesson<'_> {
             }
             mark.seen_step = memory.step;
         }
-        for &id in map.pages[here.page].controls.iter().filter(|_| !stayed) {
+        if stayed {
+            return;
+        }
+        for &id in &map.pages[here.page].controls {
             learn(&mut map.controls[id].presence, memory.marks[id].seen_step == memory.step, PRESENCE_RATE);
         }
     }
@@ -186,7 +192,7 @@ impl Lesson<'_> {
         if memory.rows.len() > MOST_ROWS {
             memory.rows.clear();
         }
-        for (handle, control) in here.sight.handles.iter().zip(&here.controls) {
+        for (handle, control) in here.view.handles.iter().zip(&here.controls) {
             let Some((id, control)) = control.map(|id| (id, &map.controls[id])) else { continue };
             match (control.role, handle.toggle, &handle.row) {
                 (Role::Switch { is_on_at_first }, Some(Toggle::Switch { is_on }), _)
@@ -218,13 +224,13 @@ impl Lesson<'_> {
             if memory.stack.len() >= DEEPEST_STACK {
                 memory.stack.remove(1);
             }
-            memory.stack.push((page, self.here.sight.is_popup));
+            memory.stack.push((page, self.here.view.is_popup));
         }
     }
 
     fn note_visit(&mut self, stayed: bool) {
         let Self { map, memory, here, standings, .. } = self;
-        let (mut facts, mut near_tests) = (here.sight.facts, 0);
+        let (mut facts, mut near_tests) = (here.view.facts, 0);
         let opened_from: Option<PageId> = memory.visits[here.page].opened_from;
         for standing in standings.iter().filter(|standing| standing.holding > 0) {
             facts.insert((standing.test, standing.holding));
@@ -240,13 +246,14 @@ impl Lesson<'_> {
         if let Some((subject, _)) = memory.subject.as_ref().filter(|(_, owner)| *owner != here.page) {
             facts.insert(memory.rows.get(&key(subject)).filter(|row| row.is_made).map(|_| subject));
         }
-        let (step, changes, content, rows) =
-            (memory.step, memory.changes, here.sight.content, here.sight.rows);
+        let (step, changes, content, rows) = (memory.step, memory.changes, here.view.content, here.view.rows);
         let last = memory.visits[here.page];
-        let same_looks = match last.content == content {
-            _ if stayed => last.same_looks,
-            true => last.same_looks + 1,
-            false => 0,
+        let same_looks = if stayed {
+            last.same_looks
+        } else if last.content == content {
+            last.same_looks + 1
+        } else {
+            0
         };
         memory.visits[here.page] = Visit {
             same_looks,
@@ -255,7 +262,7 @@ impl Lesson<'_> {
             facts,
             content,
             rows,
-            is_popup: here.sight.is_popup,
+            is_popup: here.view.is_popup,
             opened_from,
             near_tests,
         };

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::facts::{Key, key};
 use super::intent::Intent;
 use super::map::{ControlId, Map, PageId, Role};
-use super::sight::{Handle, Sight, Toggle};
-use crate::engine::offer::Offer;
+use super::view::{Handle, Toggle, View};
+use crate::engine::input::offer::Offer;
 use crate::engine::policy::Situation;
 use crate::settings::EventKind;
 
@@ -14,7 +14,7 @@ const MOST_FAMILIES: usize = 4000;
 
 pub struct Here {
     pub page: PageId,
-    pub sight: Sight,
+    pub view: View,
     /// One for each offer. `None` once the map is full.
     pub controls: Vec<Option<ControlId>>,
     /// For each offer that is a row and may yet prove to be data, its family.
@@ -36,16 +36,16 @@ pub struct Arrival<'a> {
 impl Here {
     /// `check_keys` has a key for each test.
     pub fn find(map: &mut Map, situation: &Situation, check_keys: &[Key], arrival: &Arrival) -> Self {
-        let sight = Sight::of(situation.screen, situation.offers);
-        let is_heading_data = !arrival.subject.is_empty() && sight.heading.contains(arrival.subject);
-        let (frame, page) = map.frames.recognise(&sight, is_heading_data);
+        let view = View::of(situation.screen, situation.offers);
+        let is_heading_data = !arrival.subject.is_empty() && view.heading.contains(arrival.subject);
+        let (frame, page) = map.frames.recognise(&view, is_heading_data);
         map.pages.resize_with(map.frames.page_count(), Default::default);
         let known_controls = map.controls.len();
 
-        let offers = || situation.offers.iter().zip(&sight.handles);
+        let offers = || situation.offers.iter().zip(&view.handles);
         let family_of = |offer: &Offer, handle: &Handle| {
             let has_kin = !handle.is_unique && offer.kind == EventKind::Click && !offer.is_guess;
-            has_kin.then(|| key((frame, sight.is_popup.then_some(page), handle.name)))
+            has_kin.then(|| key((frame, view.is_popup.then_some(page), handle.name)))
         };
         let mut labels: BTreeMap<Key, (Vec<Key>, bool)> = BTreeMap::new();
         for (offer, handle) in offers() {
@@ -59,8 +59,8 @@ impl Here {
         for (family, (labels, are_data)) in labels {
             if map.families.len() < MOST_FAMILIES || map.families.contains_key(&family) {
                 let family = map.families.entry(family).or_default();
-                family.shows(&labels, !sight.is_popup && arrival.shifted != Some(page));
-                if are_data && !sight.is_popup {
+                family.shows(&labels, !view.is_popup && arrival.shifted != Some(page));
+                if are_data && !view.is_popup {
                     family.set_data();
                 }
             }
@@ -76,10 +76,9 @@ impl Here {
             };
             let own = (!is_data && !handle.is_unique).then_some((&handle.label, handle.ordinal));
             let key = key((offer.kind, offer.direction, handle.name, own));
-            controls.push(map.control(page, key, family.filter(|_| !is_data), || {
-                describe(offer, handle, is_data, fields)
-            }));
-            families.push(family.filter(|_| !is_data && handle.row.is_some() && !sight.is_popup));
+            let family = if is_data { None } else { family };
+            controls.push(map.control(page, key, family, || describe(offer, handle, is_data, fields)));
+            families.push(if handle.row.is_some() && !view.is_popup { family } else { None });
         }
         let enabled = situation.standings.iter().filter(|standing| standing.is_enabled());
         let checks = enabled.filter_map(|standing| {
@@ -87,7 +86,7 @@ impl Here {
                 map.control(page, check_keys[standing.test], None, || (Role::Check, Intent::Unknown));
             Some((control?, standing.test))
         });
-        Self { page, checks: checks.collect(), sight, controls, families, known_controls }
+        Self { page, checks: checks.collect(), view, controls, families, known_controls }
     }
 
     pub fn present(&self) -> impl Iterator<Item = ControlId> + '_ {
@@ -112,6 +111,6 @@ fn describe(offer: &Offer, handle: &Handle, is_data: bool, fields: usize) -> (Ro
         (_, Some(Toggle::Radio { .. })) => Role::Radio,
         (_, None) => Role::Button,
     };
-    let button = offer.node.as_ref().filter(|_| role == Role::Button);
+    let button = if role == Role::Button { offer.node.as_ref() } else { None };
     (role, button.map_or(Intent::Unknown, |node| Intent::of(node, &handle.label)))
 }

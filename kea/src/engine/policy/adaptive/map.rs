@@ -109,7 +109,7 @@ pub struct Usage {
     pub facts: Facts,
     pub settings: Facts,
     /// The changes to the data that it has been used soon after.
-    pub deeds: Facts,
+    pub actions: Facts,
     /// How many times in a row each of its rows has done nothing.
     pub idle_sweeps: u32,
     /// How often a walk towards it has gone wrong since its last use.

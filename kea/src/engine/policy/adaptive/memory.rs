@@ -32,7 +32,7 @@ pub struct Memory {
     /// The switches that are not as they were at first, and the radio buttons chosen, by page and group.
     pub settings: BTreeMap<(PageId, Key), Key>,
     /// The latest steps that may have changed something.
-    pub deeds: VecDeque<(u64, ControlId)>,
+    pub actions: VecDeque<(u64, ControlId)>,
     /// The controls that last did change something, each with the page that its own was opened from.
     pub changers: VecDeque<(ControlId, Option<PageId>)>,
     /// The last row of data that was touched, and the page that it was on.
@@ -118,7 +118,7 @@ impl Memory {
         if is_erased {
             self.erased_step = self.step;
             self.settings.clear();
-            self.deeds.clear();
+            self.actions.clear();
             self.changers.clear();
             self.rows.clear();
             self.marks.iter_mut().for_each(|mark| mark.is_chosen = false);
@@ -134,7 +134,9 @@ impl Memory {
     pub fn facts_at(&self, page: PageId) -> Facts {
         let visit = &self.visits[page];
         let mut facts = visit.facts;
-        if let Some(beneath) = visit.opened_from.filter(|_| visit.is_popup) {
+        if visit.is_popup
+            && let Some(beneath) = visit.opened_from
+        {
             facts.extend(self.visits[beneath].facts);
         }
         facts
@@ -147,9 +149,9 @@ impl Memory {
     }
 
     /// The latest changes to the data.
-    pub fn deed_facts(&self) -> Facts {
+    pub fn action_facts(&self) -> Facts {
         let mut facts = Facts::default();
-        self.changers.iter().for_each(|deed| facts.insert(deed));
+        self.changers.iter().for_each(|action| facts.insert(action));
         facts
     }
 
@@ -174,7 +176,7 @@ impl Memory {
         control.usage.uses = control.usage.uses.saturating_add(1);
         control.usage.facts.extend(self.facts_at(control.page));
         control.usage.settings.extend(self.setting_facts());
-        control.usage.deeds.extend(self.deed_facts());
+        control.usage.actions.extend(self.action_facts());
         control.usage.misses = 0.0;
         let mark = &mut self.marks[id];
         (mark.used_step, mark.used_changes, mark.used_content) = (self.step, self.changes, visit.content);

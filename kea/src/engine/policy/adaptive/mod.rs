@@ -1,50 +1,51 @@
 //! Exploring by a map that is learned on the way. `docs/policies.md` says how it behaves.
 //!
-//! Each step places the screen on the map (`sight`, `locate`), learns from the last step (`lessons`), weighs every
-//! control within reach (`appeal`), and takes one step towards the best (`planner`, `hands`).
+//! Each step places the screen on the map (`view`, `locate`), learns from the last step (`lessons`), weighs every
+//! control within reach (`appeal`), and takes one step towards the best (`planner`, `operator`).
 
 mod appeal;
-mod errands;
 mod facts;
 mod family;
-mod hands;
 mod intent;
 mod lessons;
 mod locate;
 mod map;
 mod memory;
+mod operator;
 mod pages;
 mod planner;
 mod resets;
 mod routes;
-mod sight;
 mod store;
+mod view;
+mod walks;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use rand::Rng as _;
 use rand::seq::IndexedRandom;
 
 use super::{Move, Policy, Situation};
 use crate::engine::event::{Event, Level};
-use crate::engine::ledger::Run;
 use crate::engine::outcome::{Abort, Nature, Outcome, Performed};
-use crate::engine::worker::Worker;
+use crate::engine::policy::{Briefing, Knowledge};
+use crate::engine::run::Run;
 use crate::screen::{Action, Orientation};
 use crate::settings::Weights;
 use crate::trace::Step;
 use appeal::{Appeal, Demand, Phase};
 use facts::{Key, key};
-use hands::Hands;
 use lessons::{Attempt, Lesson};
 use locate::Arrival;
 pub use locate::Here;
 use map::{ControlId, Map, Role};
 use memory::Memory;
+use operator::Operator;
 use planner::{Plan, Planner, USUAL_SEARCH};
-use routes::{Errand, LONGEST_ROUTE, Way};
-pub use sight::wording;
+use routes::{LONGEST_ROUTE, Walk, Way};
 pub use store::{Kept, keep_starting_map};
+pub use view::wording;
 
 /// How long one setting of the switches holds.
 const PHASE_STEPS: u64 = 400;
@@ -59,6 +60,8 @@ const LANDSCAPE_STEPS: u64 = 4;
 
 pub struct Adaptive {
     run: Arc<Run>,
+    knowledge: Arc<Knowledge>,
+    app: String,
     /// Whether a reset erases the app's data.
     clears: bool,
     /// For each test, the key of its controls and the words that its precondition looks for.
@@ -74,25 +77,25 @@ pub struct Adaptive {
     opened_step: u64,
     /// The first steps since the last reset.
     trail: Vec<Step>,
-    errand: Option<Errand>,
+    walk: Option<Walk>,
     /// The routes of earlier runs that are still to be walked, the shortest last.
-    known_routes: Vec<Errand>,
+    known_routes: Vec<Walk>,
     is_closing: bool,
     watch: resets::Watch,
 }
 
 impl Adaptive {
-    pub fn new(worker: &Worker) -> Result<Self, Abort> {
-        let run = worker.run.clone();
-        if let Some(problem) = run.knowledge.open_map(run.settings.map.as_deref(), &worker.info.app) {
+    pub fn new(briefing: &Briefing) -> Result<Self, Abort> {
+        let run = briefing.run.clone();
+        if let Some(problem) = briefing.knowledge.open_map(run.settings.map.as_deref(), &briefing.app) {
             run.notice(Level::Warning, problem)?;
         }
         let tests = &run.suite.tests;
-        let mut known_routes: Vec<(usize, Errand)> = {
-            let kept = run.knowledge.map();
+        let mut known_routes: Vec<(usize, Walk)> = {
+            let kept = briefing.knowledge.map();
             let routes = tests.iter().enumerate().filter_map(|(test, declared)| {
                 let steps = kept.map.routes.get(&declared.name)?.steps.as_ref()?;
-                Some((steps.len(), Errand::along(test, steps)))
+                Some((steps.len(), Walk::along(test, steps)))
             });
             routes.collect()
         };
@@ -103,18 +106,20 @@ impl Adaptive {
             literals.flat_map(intent::words).filter(|word| word.len() > 3).collect()
         });
         Ok(Self {
-            clears: worker.executor.clears,
+            clears: briefing.resets_clear,
+            knowledge: briefing.knowledge.clone(),
+            app: briefing.app.clone(),
             check_keys: tests.iter().map(|test| key(&test.name)).collect(),
             check_words: check_words.collect(),
             memory: Memory::default(),
-            phase: Phase { seed: key((run.seed, worker.device)).into(), ..Phase::default() },
+            phase: Phase { seed: key((run.seed, briefing.number)).into(), ..Phase::default() },
             attempt: None,
             plan: None,
             walked: 0,
             opened_step: 0,
             trail: Vec::new(),
-            errand: None,
-            known_routes: known_routes.into_iter().map(|(_, errand)| errand).collect(),
+            walk: None,
+            known_routes: known_routes.into_iter().map(|(_, walk)| walk).collect(),
             is_closing: false,
             watch: resets::Watch::default(),
             run,
@@ -123,14 +128,14 @@ impl Adaptive {
 
     /// Places the screen on the map, and learns from the step that led to it.
     pub fn look(&mut self, situation: &Situation) -> Here {
-        let run = self.run.clone();
-        let map = &mut run.knowledge.map().map;
+        let knowledge = self.knowledge.clone();
+        let map = &mut knowledge.map().map;
         let attempt = self.attempt.take();
         let last = attempt.as_ref().map(|attempt| &map.controls[attempt.control]);
         let shifted =
             last.filter(|it| matches!(it.role, Role::Scroll | Role::Rotate | Role::Back)).map(|it| it.page);
         let subject =
-            self.memory.subject.as_ref().map(|(row, _)| sight::without_digits(row)).unwrap_or_default();
+            self.memory.subject.as_ref().map(|(row, _)| view::without_digits(row)).unwrap_or_default();
         let here = Here::find(map, situation, &self.check_keys, &Arrival { subject: &subject, shifted });
         self.memory.grow_with(map);
         let is_opened = self.memory.stack.last().is_none_or(|(page, _)| *page != here.page);
@@ -142,18 +147,21 @@ impl Adaptive {
         }
         self.note_misses(map, &here);
         for (_, test) in &here.checks {
-            let is_errand = self
-                .errand
+            let is_walk = self
+                .walk
                 .as_ref()
                 .is_some_and(|it| it.test == *test && matches!(it.way, Way::Planned { .. }));
-            map.routes.entry(run.suite.tests[*test].name.clone()).or_default().offer(&self.trail, is_errand);
+            map.routes
+                .entry(self.run.suite.tests[*test].name.clone())
+                .or_default()
+                .offer(&self.trail, is_walk);
         }
         here
     }
 
     /// Steps since anything new was seen, or 0 while a route is being walked.
     pub fn steps_in_vain(&self) -> u64 {
-        let is_busy = self.errand.is_some() || !self.known_routes.is_empty() || self.is_closing;
+        let is_busy = self.walk.is_some() || !self.known_routes.is_empty() || self.is_closing;
         if is_busy { 0 } else { self.memory.step - self.memory.discovery_step }
     }
 
@@ -165,35 +173,37 @@ impl Adaptive {
         offer: usize,
         text: Option<String>,
     ) -> Move {
-        let map = &mut self.run.knowledge.map().map;
+        let map = &mut self.knowledge.map().map;
         self.memory.grow_with(map);
-        let mut hands = Hands { map, memory: &mut self.memory, here, situation };
-        let action = match (hands.action(offer), text) {
+        let mut operator = Operator { map, memory: &mut self.memory, here, situation };
+        let action = match (operator.action(offer), text) {
             (Action::SetText { target, .. }, Some(text)) => Action::SetText { target, text },
             (action, _) => action,
         };
         let chosen;
-        (chosen, self.attempt) = hands.take(offer, action);
+        (chosen, self.attempt) = operator.take(offer, action);
         chosen
     }
 
     pub fn decide(&mut self, here: &Here, situation: &mut Situation) -> Move {
-        let run = self.run.clone();
-        let map = &mut run.knowledge.map().map;
+        let knowledge = self.knowledge.clone();
+        let map = &mut knowledge.map().map;
         // Another device may have added to it since the look.
         self.memory.grow_with(map);
-        let chosen = self.run_errands(map, here, situation).or_else(|| self.pursue(map, here, situation));
+        let chosen = self.run_walks(map, here, situation).or_else(|| self.pursue(map, here, situation));
         let chosen = chosen.or_else(|| {
             let offers: Vec<usize> = (0..situation.offers.len()).collect();
             let offer =
                 *offers.choose_weighted(situation.rng, |offer| situation.offers[*offer].weight).ok()?;
-            let mut hands = Hands { map, memory: &mut self.memory, here, situation };
-            let action = hands.action(offer);
-            Some(hands.take(offer, action))
+            let mut operator = Operator { map, memory: &mut self.memory, here, situation };
+            let action = operator.action(offer);
+            Some(operator.take(offer, action))
         });
         let next;
         (next, self.attempt) = chosen.unwrap_or((Move::Reset, None));
-        self.plan = self.plan.filter(|_| self.attempt.is_some());
+        if self.attempt.is_none() {
+            self.plan = None;
+        }
         next
     }
 
@@ -224,7 +234,7 @@ impl Adaptive {
             demand: &demand,
             phase: self.phase,
             settings,
-            deeds: self.memory.deed_facts(),
+            actions: self.memory.action_facts(),
         };
         let most = match self.memory.step % FULL_SEARCH_EVERY {
             0 => usize::MAX,
@@ -241,15 +251,16 @@ impl Adaptive {
             return None;
         }
         let turned = self.turning_back(map, here, situation);
-        let mut hands = Hands { map, memory: &mut self.memory, here, situation };
+        let mut operator = Operator { map, memory: &mut self.memory, here, situation };
         let plan = search.plan?;
-        let first = turned.or_else(|| hands.field_before(plan.first, self.opened_step)).unwrap_or(plan.first);
+        let first =
+            turned.or_else(|| operator.field_before(plan.first, self.opened_step)).unwrap_or(plan.first);
         if first == plan.goal {
             self.walked = 0;
         } else if first == plan.first {
             self.plan = Some(plan);
         }
-        hands.operate(first)
+        operator.operate(first)
     }
 
     fn turning_back(&self, map: &Map, here: &Here, situation: &Situation) -> Option<ControlId> {
@@ -280,7 +291,7 @@ impl Adaptive {
 
     /// A button that says "Trash" may lead to where `id("trash_list")` is.
     fn note_hints(&mut self, map: &Map, here: &Here, situation: &Situation) {
-        for ((offer, handle), id) in situation.offers.iter().zip(&here.sight.handles).zip(&here.controls) {
+        for ((offer, handle), id) in situation.offers.iter().zip(&here.view.handles).zip(&here.controls) {
             let is_new =
                 |id: &ControlId| self.memory.marks[*id].seen_step == 0 && !map.controls[*id].is_tried;
             let (Some(id), Some(node)) = (id.filter(is_new), &offer.node) else { continue };
@@ -292,8 +303,8 @@ impl Adaptive {
         }
     }
 
-    fn save(&self, worker: &Worker) -> Result<(), Abort> {
-        let saved = self.run.knowledge.map().save(&worker.info.app);
+    fn save(&self) -> Result<(), Abort> {
+        let saved = self.knowledge.map().save(&self.app);
         saved.or_else(|problem| self.run.notice(Level::Warning, problem))
     }
 }
@@ -304,7 +315,7 @@ impl Policy for Adaptive {
         self.decide(&here, situation)
     }
 
-    fn observe(&mut self, performed: &Performed, worker: &Worker) -> Result<(), Abort> {
+    fn observe(&mut self, performed: &Performed, time_explored: Duration) -> Result<(), Abort> {
         let step = &performed.taken.step;
         if self.trail.len() <= LONGEST_ROUTE {
             self.trail.push(step.clone());
@@ -313,11 +324,11 @@ impl Policy for Adaptive {
             self.watch.turned_step = (*to == Orientation::Landscape).then_some(self.memory.step);
         }
         // The explorer takes the steps outside the app by itself.
-        if let Some(Errand { way: Way::Known(steps), .. }) = &mut self.errand {
+        if let Some(Walk { way: Way::Known(steps), .. }) = &mut self.walk {
             steps.pop_front_if(|next| next == step && !performed.before.shows_app());
         }
-        let run = self.run.clone();
-        let mut kept = run.knowledge.map();
+        let knowledge = self.knowledge.clone();
+        let mut kept = knowledge.map();
         if let Some(attempt) = &mut self.attempt {
             attempt.has_left_app |= !performed.after.screen.shows_app();
             attempt.was_void |= performed.outcome.obstacle().is_some();
@@ -326,24 +337,24 @@ impl Policy for Adaptive {
             let has_crashed = performed.failures.iter().any(|failure| failure.nature == Nature::Crash);
             usage.harms += u32::from(has_crashed || matches!(performed.outcome, Outcome::Unsupported(_)));
         }
-        self.is_closing |= self.is_closing(&kept.map, worker);
+        self.is_closing |= self.is_closing(&kept.map, time_explored);
         drop(kept);
-        if self.memory.step.is_multiple_of(SAVE_EVERY) { self.save(worker) } else { Ok(()) }
+        if self.memory.step.is_multiple_of(SAVE_EVERY) { self.save() } else { Ok(()) }
     }
 
     fn on_reset(&mut self) {
         self.memory.start_afresh(self.clears);
         self.memory.marks.iter_mut().for_each(|mark| mark.flips = 0);
-        (self.attempt, self.plan, self.errand) = (None, None, None);
+        (self.attempt, self.plan, self.walk) = (None, None, None);
         self.trail.clear();
         self.watch = resets::Watch::default();
     }
 
-    fn finish(&mut self, worker: &Worker) -> Result<(), Abort> {
-        self.save(worker)?;
+    fn finish(&mut self) -> Result<(), Abort> {
+        self.save()?;
         let selected = self.run.suite.tests.iter().filter(|test| test.is_selected);
-        let main_paths = routes::main_paths(&self.run.knowledge.map().map, selected.map(|test| &*test.name));
-        if self.run.knowledge.leave() && !main_paths.is_empty() {
+        let main_paths = routes::main_paths(&self.knowledge.map().map, selected.map(|test| &*test.name));
+        if self.knowledge.leave() && !main_paths.is_empty() {
             self.run.emit(Event::Learned { main_paths })?;
         }
         Ok(())

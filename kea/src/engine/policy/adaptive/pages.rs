@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::facts::{Key, key};
 use super::map::PageId;
-use super::sight::Sight;
+use super::view::View;
 
 const MOST_FRAMES: usize = 400;
 pub const MOST_PAGES: usize = 1000;
@@ -46,14 +46,13 @@ impl Frames {
     }
 
     /// The number of its frame, and its page.
-    pub fn recognise(&mut self, sight: &Sight, is_heading_data: bool) -> (usize, PageId) {
-        let heading = key(&sight.heading);
+    pub fn recognise(&mut self, view: &View, is_heading_data: bool) -> (usize, PageId) {
+        let heading = key(&view.heading);
         let has_room = self.page_count < MOST_PAGES;
         let likeness = |frame: &Frame| {
-            let has_heading =
-                !sight.heading.is_empty() && frame.headings.iter().any(|(it, _)| *it == heading);
-            let alike = overlap(&frame.parts, &sight.parts) + if has_heading { HEADING_BONUS } else { 0.0 };
-            if frame.is_popup == sight.is_popup { alike } else { 0.0 }
+            let has_heading = !view.heading.is_empty() && frame.headings.iter().any(|(it, _)| *it == heading);
+            let alike = overlap(&frame.parts, &view.parts) + if has_heading { HEADING_BONUS } else { 0.0 };
+            if frame.is_popup == view.is_popup { alike } else { 0.0 }
         };
         let nearest = self.frames.iter().map(likeness).enumerate().rev().max_by(|a, b| a.1.total_cmp(&b.1));
         let number = match nearest {
@@ -63,7 +62,7 @@ impl Frames {
                 number
             }
             _ => {
-                let (is_popup, parts) = (sight.is_popup, sight.parts.clone());
+                let (is_popup, parts) = (view.is_popup, view.parts.clone());
                 self.frames.push(Frame { is_popup, parts, headings: Vec::new(), data_page: None });
                 self.frames.len() - 1
             }
@@ -74,10 +73,10 @@ impl Frames {
         }
         let own_pages = frame.headings.iter().filter(|(_, page)| Some(*page) != frame.data_page).count();
         let is_data = is_heading_data || own_pages >= MOST_PAGES_OF_A_FRAME;
-        let page = match frame.data_page.filter(|_| is_data) {
-            Some(page) => page,
-            None if !has_room => frame.headings.first().map_or(0, |(_, page)| *page),
-            None => {
+        let page = match frame.data_page {
+            Some(page) if is_data => page,
+            _ if !has_room => frame.headings.first().map_or(0, |(_, page)| *page),
+            _ => {
                 self.page_count += 1;
                 self.page_count - 1
             }
@@ -113,7 +112,7 @@ mod tests {
     fn page(frames: &mut Frames, heading: &str, buttons: &str, is_data: bool) -> PageId {
         let buttons: String = buttons.split(' ').map(|it| format!("\n  View clickable @{it}")).collect();
         let screen = sketch(&format!("Frame [0,0][1000,2000]\n  Text '{heading}'{buttons}"));
-        frames.recognise(&Sight::of(&screen, &[]), is_data).1
+        frames.recognise(&View::of(&screen, &[]), is_data).1
     }
 
     #[test]

@@ -62,7 +62,9 @@ impl Planner<'_> {
                 best = Some((score, goal, depth));
             }
         };
-        while let Some(Reverse((bits, page))) = open.pop().filter(|_| weighed < most) {
+        while let Some(Reverse((bits, page))) = open.pop()
+            && weighed < most
+        {
             let (distance, way) = ways[page];
             if bits > distance.to_bits() {
                 continue;
@@ -168,7 +170,7 @@ impl Planner<'_> {
         let is_way = !matches!(control.role, Role::Check | Role::Interruption);
         let is_untried_back = control.role == Role::Back && control.exits.is_empty();
         let returns = if is_untried_back { 0.8 } else { control.returns };
-        let opener = self.memory.visits[control.page].opened_from.filter(|_| returns > 0.5);
+        let opener = if returns > 0.5 { self.memory.visits[control.page].opened_from } else { None };
         // Where it has returned to before says little of where it will now.
         let rest = if opener.is_some() { 1.0 - returns } else { 1.0 };
         let known = control.exits.iter().map(move |(to, share)| (*to, share * rest));

@@ -51,8 +51,8 @@ impl Adaptive {
             // The way in is the last thing used on a page that there is no longer a way to.
             let recent = |page: usize| memory.visits[page].step + TRAPPED_STEPS >= memory.step;
             let outside = (0..map.controls.len()).filter(|id| !recent(map.controls[*id].page));
-            if let Some(door) =
-                outside.max_by_key(|id| memory.marks[*id].used_step).filter(|_| !has_restarted)
+            if let Some(door) = outside.max_by_key(|id| memory.marks[*id].used_step)
+                && !has_restarted
             {
                 map.controls[door].usage.harms += 1;
             }

@@ -1,6 +1,6 @@
 //! Routes: the fewest steps that have led from a reset to where a property is enabled.
 //!
-//! A route is always a walk that really happened, so it needs no proof. To make it short, an errand goes there
+//! A route is always a walk that really happened, so it needs no proof. To make it short, a walk goes there
 //! straight after a reset, by way of what seems to enable the property.
 
 use std::collections::VecDeque;
@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 
 use super::facts::Key;
 use super::map::{ControlId, Map, Role};
-use crate::engine::offer::Offer;
+use crate::engine::input::offer::Offer;
 use crate::screen::{Action, Key as Button, Screen};
 use crate::settings::EventKind;
 use crate::trace::{Step, secrets};
 
 pub const LONGEST_ROUTE: usize = 30;
-/// No errand would do better than this.
+/// No walk would do better than this.
 const SHORT_ROUTE: usize = 2;
 const MOST_ERRANDS: usize = 5;
 
@@ -23,12 +23,13 @@ const MOST_ERRANDS: usize = 5;
 pub struct Route {
     /// With secrets masked. `None` if every walk so far was too long.
     pub steps: Option<Vec<Step>>,
-    /// How many errands have tried to shorten it.
-    errands: usize,
+    /// How many walks have tried to shorten it.
+    #[serde(rename = "errands")]
+    walks: usize,
 }
 
 /// A walk to one property, which ends with its check.
-pub struct Errand {
+pub struct Walk {
     pub test: usize,
     pub way: Way,
     pub steps_left: usize,
@@ -43,25 +44,25 @@ pub enum Way {
 
 impl Route {
     /// `trail` is the walk since the last reset.
-    pub fn offer(&mut self, trail: &[Step], is_errand: bool) {
+    pub fn offer(&mut self, trail: &[Step], is_walk: bool) {
         if trail.len() < self.steps.as_ref().map_or(LONGEST_ROUTE + 1, Vec::len) {
             self.steps = Some(trail.iter().map(Step::masked).collect());
         }
-        if is_errand {
-            self.errands = MOST_ERRANDS;
+        if is_walk {
+            self.walks = MOST_ERRANDS;
         }
     }
 
     pub fn may_shorten(&self) -> bool {
-        self.errands < MOST_ERRANDS && self.steps.as_ref().is_none_or(|steps| steps.len() > SHORT_ROUTE)
+        self.walks < MOST_ERRANDS && self.steps.as_ref().is_none_or(|steps| steps.len() > SHORT_ROUTE)
     }
 
-    pub fn errands(&self) -> usize {
-        self.errands
+    pub fn walks(&self) -> usize {
+        self.walks
     }
 }
 
-impl Errand {
+impl Walk {
     pub fn along(test: usize, steps: &[Step]) -> Self {
         let steps = steps.iter().map(|step| step.map_texts(&secrets::reveal));
         Self { test, way: Way::Known(steps.collect()), steps_left: LONGEST_ROUTE + 1 }
@@ -70,11 +71,11 @@ impl Errand {
     /// The first goes straight there, and each later one tries another cause.
     pub fn to_shorten(map: &mut Map, test: usize, name: &str, key: Key) -> Self {
         let route = map.routes.entry(name.to_owned()).or_default();
-        route.errands += 1;
+        route.walks += 1;
         let checks = map.controls.iter().filter(|control| control.role == Role::Check && control.key == key);
         let mut causes: Vec<(ControlId, f32)> = checks.flat_map(|check| check.causes.clone()).collect();
         causes.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let via = route.errands.checked_sub(2).and_then(|rank| causes.get(rank)).map(|(cause, _)| *cause);
+        let via = route.walks.checked_sub(2).and_then(|rank| causes.get(rank)).map(|(cause, _)| *cause);
         Self { test, way: Way::Planned { via }, steps_left: LONGEST_ROUTE / 2 }
     }
 }

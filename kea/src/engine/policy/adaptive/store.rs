@@ -64,7 +64,7 @@ impl Kept {
             }
             Ok(file) => {
                 let is_full = file.map.controls.len() >= MOST_CONTROLS || file.map.pages.len() >= MOST_PAGES;
-                let place = empty.file.filter(|_| !file.is_frozen);
+                let place = if file.is_frozen { None } else { empty.file };
                 if !is_full {
                     return (Self { map: file.map, file: place }, None);
                 }

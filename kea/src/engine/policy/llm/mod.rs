@@ -12,9 +12,9 @@ use rustc_hash::FxHashMap;
 use super::adaptive::Adaptive;
 use super::{Move, Policy, Situation};
 use crate::engine::event::Level;
-use crate::engine::ledger::Run;
 use crate::engine::outcome::{Abort, Performed};
-use crate::engine::worker::Worker;
+use crate::engine::policy::{Briefing, Knowledge};
+use crate::engine::run::Run;
 use crate::screen::Action;
 use crate::settings::EventKind;
 use crate::trace::Step;
@@ -35,6 +35,7 @@ const RECENT_STEPS: usize = 6;
 
 pub struct Llm {
     run: Arc<Run>,
+    knowledge: Arc<Knowledge>,
     adaptive: Adaptive,
     client: Client,
     can_type_unicode: bool,
@@ -50,8 +51,8 @@ pub struct Llm {
 }
 
 impl Llm {
-    pub fn new(worker: &Worker) -> Result<Self, Abort> {
-        let settings = &worker.run.settings;
+    pub fn new(briefing: &Briefing) -> Result<Self, Abort> {
+        let settings = &briefing.run.settings;
         let (Some(url), Some(model)) = (&settings.llm_url, &settings.llm_model) else {
             return Err(Abort::Fatal(format!(
                 "the `llm` policy needs `llm_url` and `llm_model`, and {KEY_VARIABLE} if the endpoint takes a key. \
@@ -61,10 +62,11 @@ impl Llm {
         let key =
             std::env::var(KEY_VARIABLE).ok().map(|key| secret(key.trim())).filter(|key| !key.is_empty());
         Ok(Self {
-            run: worker.run.clone(),
-            adaptive: Adaptive::new(worker)?,
+            run: briefing.run.clone(),
+            adaptive: Adaptive::new(briefing)?,
             client: Client::new(url, model, key, LONGEST_CALL.min(settings.check_timeout)),
-            can_type_unicode: worker.info.can(crate::device::Capability::UnicodeText),
+            can_type_unicode: briefing.can_type_unicode,
+            knowledge: briefing.knowledge.clone(),
             steps: 0,
             recent_steps: VecDeque::new(),
             consultations: FxHashMap::default(),
@@ -101,8 +103,7 @@ impl Llm {
     fn consult(&mut self, situation: &Situation) -> Option<Advice> {
         let question = Question::about(situation.screen, situation.offers, &self.recent_steps);
         let most = self.run.settings.llm_max_calls;
-        let number =
-            question.has_choices().then(|| self.run.knowledge.count_call()).filter(|it| *it <= most)?;
+        let number = question.has_choices().then(|| self.knowledge.count_call()).filter(|it| *it <= most)?;
         let answer = self.client.ask(INSTRUCTIONS, &question.text);
         self.say(Level::Debug, format!("call {number} to the model:\n{}answer: {answer:?}", question.text));
         if number == most {
@@ -151,7 +152,7 @@ impl Policy for Llm {
         }
     }
 
-    fn observe(&mut self, performed: &Performed, worker: &Worker) -> Result<(), Abort> {
+    fn observe(&mut self, performed: &Performed, time_explored: Duration) -> Result<(), Abort> {
         if self.recent_steps.len() >= RECENT_STEPS {
             self.recent_steps.pop_front();
         }
@@ -160,7 +161,7 @@ impl Policy for Llm {
             Step::Act(Action::SetText { target, .. }) => format!("Type in {target}"),
             step => step.to_string(),
         });
-        self.adaptive.observe(performed, worker)
+        self.adaptive.observe(performed, time_explored)
     }
 
     fn on_reset(&mut self) {
@@ -168,7 +169,7 @@ impl Policy for Llm {
         self.adaptive.on_reset();
     }
 
-    fn finish(&mut self, worker: &Worker) -> Result<(), Abort> {
-        self.adaptive.finish(worker)
+    fn finish(&mut self) -> Result<(), Abort> {
+        self.adaptive.finish()
     }
 }

@@ -5,9 +5,9 @@ use std::fmt::Write;
 
 use serde_json::Value;
 
-use crate::engine::offer::Offer;
-use crate::engine::place::app_nodes;
+use crate::engine::input::offer::Offer;
 use crate::engine::policy::adaptive::wording;
+use crate::screen::place::app_nodes;
 use crate::screen::{Node, Screen};
 use crate::settings::EventKind;
 use crate::trace::secrets::mask;
@@ -113,7 +113,7 @@ fn quoted(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::offer::offers;
+    use crate::engine::input::offer::offers;
     use crate::screen::sketch::sketch;
     use crate::settings::Weights;
     use crate::trace::secrets::secret;

@@ -1,0 +1,504 @@
+//! Takes steps on one device and says what each came to, in the same way for exploring and for replaying.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::predicates::{self, Predicates};
+use crate::app::{App, Circumstances, Halt, Pace, Record, Shot, Watch};
+use crate::device::{Capability, CrashSearch, Fault, Need};
+use crate::draw::{Choice, Draw, Source};
+use crate::engine::event::Location;
+use crate::engine::identity::{self, Origin};
+use crate::engine::judge::{self, Excuse};
+use crate::engine::outcome::{Abort, Failure, Nature, Outcome, Performed, Taken, Unmet, declaration};
+use crate::engine::run::Run;
+use crate::property::{Heartbeat, Hook, Models, Stopped};
+use crate::screen::{Action, Key, Screen, WindowKind};
+use crate::trace::{Step, secrets};
+
+/// A freeze is declared after 5 or 6 s, and logged once its stacks are collected.
+const FREEZE_WAIT: Duration = Duration::from_secs(12);
+
+pub struct Executor {
+    pub app: App,
+    /// Whether a reset erases the app's data, so that a replay starts from the same state each time.
+    pub clears: bool,
+    run: Arc<Run>,
+    models: Models,
+    heartbeat: Heartbeat,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Manner {
+    /// The step was chosen on the last screen: act at once, and settle quickly.
+    Exploring,
+    /// The step was written down earlier: wait this long for its target.
+    Following(Duration),
+}
+
+/// How a step's own code or action ended, before crashes and invariants are looked at.
+struct Ended {
+    outcome: Outcome,
+    violation: Option<Failure>,
+    circumstances: Circumstances,
+    after: Screen,
+}
+
+impl Executor {
+    pub fn new(run: Arc<Run>, app: App, heartbeat: Heartbeat, clears: bool) -> Self {
+        Self { app, clears, run, models: Models::default(), heartbeat }
+    }
+
+    pub fn predicates(&self) -> Predicates<'_> {
+        Predicates { suite: &self.run.suite, models: &self.models, heartbeat: &self.heartbeat }
+    }
+
+    /// Starts the app afresh and runs the initializers. Returns what fails before any step is taken.
+    pub fn reset(&mut self) -> Result<Vec<Failure>, Abort> {
+        self.app.lock().end_app(self.clears)?;
+        // The same values in every run, so that saved failures replay.
+        self.app.lock().begin_step(Source::new(&[], 0));
+        // Models describe the app's data, and last as long as it does.
+        if self.clears {
+            self.models = Models::default();
+        } else {
+            self.models.forget_distrusted();
+        }
+        let run = self.run.clone();
+        run.suite.reset_hooks.iter().try_for_each(|hook| self.run_hook("reset hook", hook))?;
+        let launched = self.app.lock().launch();
+        let initialized = match launched {
+            Ok(()) => run.suite.initializers.iter().try_for_each(|hook| self.run_hook("initializer", hook)),
+            Err(Halt::Crashed) => Ok(()),
+            Err(halt) => return Err(halt.into()),
+        };
+        // What an app puts off until just after its start would otherwise be blamed on the first steps.
+        let pace = if self.app.lock().has_virtual_clock() { Pace::Quiet } else { Pace::Still };
+        let screen = self.app.lock().settle(pace)?;
+        let crashes = self.take_crashes(initialized.is_err() || !screen.shows_app())?;
+        let records = self.app.lock().take_records();
+        name_secrets(&records);
+        if crashes.is_empty() {
+            initialized?;
+            // A first screen that lacks something does not keep the app from being explored.
+            return if screen.lacks().is_some() {
+                Ok(Vec::new())
+            } else {
+                Ok(self.check_invariants(screen, pace)?.1)
+            };
+        }
+        Ok(crashes)
+    }
+
+    /// `seed` gives the values that the step has not recorded.
+    pub fn perform(&mut self, step: &Step, manner: Manner, seed: u64) -> Result<Performed, Abort> {
+        let (settled, inputs_before) = {
+            let mut session = self.app.lock();
+            let pace = match (step, manner) {
+                (Step::Check { .. }, _) => Pace::Quiet,
+                (Step::Act(_), Manner::Exploring) => Pace::Quick,
+                (Step::Act(_), Manner::Following(_)) => Pace::Still,
+            };
+            session.begin_step(Source::new(
+                if let Step::Check { draws, .. } = step { draws } else { &[] },
+                seed,
+            ));
+            (session.settle(pace), session.inputs_sent)
+        };
+        let came_while_waiting = settled.is_err();
+        let before = settled.as_ref().ok().cloned().or_else(|| self.app.lock().last_screen().cloned());
+        let performed =
+            settled.map_err(Abort::from).and_then(|it| self.take_and_judge(step, manner, it, inputs_before));
+        match (performed, before) {
+            (Err(Abort::Lacking(need)), Some(before)) => {
+                self.unsupported(step, Unmet { need: *need, came_while_waiting }, before, inputs_before)
+            }
+            (other, _) => other,
+        }
+    }
+
+    /// Nothing that the step saw counts, except a crash that came before the need.
+    fn unsupported(
+        &self,
+        step: &Step,
+        unmet: Unmet,
+        before: Screen,
+        inputs_before: u64,
+    ) -> Result<Performed, Abort> {
+        let failures = self.take_crashes(true)?;
+        let mut session = self.app.lock();
+        Ok(Performed {
+            taken: as_taken(step, session.source.take_drawn()),
+            outcome: Outcome::Unsupported(unmet.need.to_string()),
+            failures,
+            missed_target: None,
+            skipped: Vec::new(),
+            circumstances: session.circumstances(),
+            records: session.take_records(),
+            after: Shot { screen: before.clone(), image: None, log: Vec::new() },
+            before,
+            inputs: (session.inputs_sent - inputs_before) as u32,
+            unmet: Some(unmet),
+        })
+    }
+
+    fn take_and_judge(
+        &mut self,
+        step: &Step,
+        manner: Manner,
+        before: Screen,
+        inputs_before: u64,
+    ) -> Result<Performed, Abort> {
+        let ended = match self.take(step, manner, &before) {
+            // An app that hangs takes the dump down with it. That is its freeze, and no fault of the device.
+            Err(Abort::Lost(_)) if self.app.lock().has_crashed(CrashSearch::UpToNow) == Ok(true) => Ended {
+                outcome: Outcome::Crashed,
+                violation: None,
+                circumstances: Circumstances::default(),
+                after: before.clone(),
+            },
+            taken => taken?,
+        };
+        let Ended { outcome, violation, circumstances, after } = ended;
+
+        let inputs = (self.app.lock().inputs_sent - inputs_before) as u32;
+        let went_wrong = matches!(outcome, Outcome::Violated | Outcome::Crashed | Outcome::Missing(_));
+        let has_alert = after.front().is_some_and(|window| window.kind == WindowKind::Alert);
+        // Back often leaves the app. If it was a crash instead, the log's stream will say so in a moment.
+        let may_leave =
+            matches!((step, manner), (Step::Act(Action::Press { key: Key::Back }), Manner::Exploring));
+        let has_vanished = before.shows_app() && !after.shows_app() && !may_leave;
+        let mut failures = self.take_crashes(went_wrong || has_alert || has_vanished)?;
+        let outcome = judge::outcome(outcome, !failures.is_empty(), &circumstances);
+        if outcome == Outcome::Violated {
+            failures.extend(violation);
+        }
+        let missed_target = match (step, &outcome) {
+            (Step::Check { property, .. }, Outcome::Missing(why))
+                if judge::may_miss_be_failure(inputs, &circumstances) =>
+            {
+                self.run.suite.find(property).map(|test| missed_target(test, why, &circumstances))
+            }
+            _ => None,
+        };
+
+        let records = self.app.lock().take_records();
+        let (after, broken) = match self.check_invariants(after.clone(), pace_after(step, manner)) {
+            // What has failed by now stands. The next look meets the need again.
+            Err(Abort::Lacking(_)) if !failures.is_empty() => (after, Vec::new()),
+            checked => checked?,
+        };
+        for failure in broken.into_iter().chain(self.glimpsed_invariants(&records, &circumstances)) {
+            if failures.iter().all(|known| known.origin != failure.origin) {
+                failures.push(failure);
+            }
+        }
+        let mut session = self.app.lock();
+        Ok(Performed {
+            taken: as_taken(step, session.source.take_drawn()),
+            outcome,
+            failures,
+            missed_target,
+            skipped: self.predicates().distrusted_invariants(),
+            circumstances: Circumstances { covered_by: session.circumstances().covered_by, ..circumstances },
+            records,
+            before,
+            after: session.shoot(after),
+            inputs,
+            unmet: None,
+        })
+    }
+
+    /// Scrolls until the action's target shows. If it never does, the action itself says so.
+    pub fn bring_into_sight(&self, action: &Action, within: Duration) -> Result<(), Abort> {
+        let Some(target) = action.target() else { return Ok(()) };
+        self.app.lock().search_lists_for(target, within).or_else(|halt| outcome_of(halt).map(drop))
+    }
+
+    /// The app's crashes, as failures. A log arrives late, so ask the device if there is cause for suspicion.
+    pub fn take_crashes(&self, is_suspected: bool) -> Result<Vec<Failure>, Abort> {
+        let mut session = self.app.lock();
+        // On a device with no delays, asking each time is what makes a seed repeat exactly.
+        let asks = is_suspected || session.reacts_at_once();
+        if !session.has_crashed(if asks { CrashSearch::UpToNow } else { CrashSearch::Arrived })? {
+            session.look_for_death()?;
+        }
+        let failures = session.take_crashes().into_iter().map(|crash| Failure {
+            origin: Origin { test: self.run.suite.watcher_of(crash.kind), signature: crash.signature },
+            message: format!("{}: {}", crash.process, crash.summary),
+            location: None,
+            stack: Some(crash.stack),
+            nature: Nature::Crash,
+        });
+        Ok(failures.collect())
+    }
+
+    /// A freeze is logged seconds after the input that caused it.
+    pub fn await_freeze(&self) -> Result<Vec<Failure>, Abort> {
+        self.await_crashes(FREEZE_WAIT)
+    }
+
+    /// Watches for up to `within`.
+    pub fn await_crashes(&self, within: Duration) -> Result<Vec<Failure>, Abort> {
+        let began = self.app.lock().now();
+        loop {
+            let left = within.saturating_sub(self.app.lock().since(began));
+            let is_last_try = left.is_zero() || self.app.lock().is_timeless();
+            let crashes = self.take_crashes(is_last_try)?;
+            if !crashes.is_empty() || is_last_try {
+                return Ok(crashes);
+            }
+            self.app.lock().look_again(left)?;
+        }
+    }
+
+    fn take(&mut self, step: &Step, manner: Manner, before: &Screen) -> Result<Ended, Abort> {
+        let (outcome, violation) = match step {
+            Step::Act(action) => (self.act(action, manner, before)?, None),
+            Step::Check { property, .. } => self.check(property, manner, before)?,
+        };
+        let is_overdue = violation.as_ref().is_some_and(|it| it.nature == Nature::Overdue);
+        if matches!(outcome, Outcome::Violated | Outcome::Missing(_)) && !is_overdue {
+            self.app.lock().last_screen().map_or(Ok(()), require_whole)?;
+        }
+        let mut session = self.app.lock();
+        let circumstances = session.circumstances();
+        Ok(Ended { outcome, violation, circumstances, after: session.settle(pace_after(step, manner))? })
+    }
+
+    fn act(&self, action: &Action, manner: Manner, screen: &Screen) -> Result<Outcome, Abort> {
+        let mut session = self.app.lock();
+        let result = match manner {
+            Manner::Exploring => session.act_at_once(action, screen),
+            Manner::Following(within) => session.act(action, within),
+        };
+        result.map_or_else(outcome_of, |()| Ok(Outcome::Done))
+    }
+
+    fn check(
+        &mut self,
+        name: &str,
+        manner: Manner,
+        screen: &Screen,
+    ) -> Result<(Outcome, Option<Failure>), Abort> {
+        let run = self.run.clone();
+        let not_enabled = |why: String| Ok((Outcome::NotEnabled(why), None));
+        let found = run.suite.find(name).and_then(|index| Some((index, run.suite.tests[index].property()?)));
+        let Some((index, property)) = found else {
+            return not_enabled(format!("there is no property `{name}`"));
+        };
+        let test = &run.suite.tests[index];
+        if !self.models.are_trusted(&test.models) {
+            return not_enabled("an earlier check stopped midway, so its model is not trusted".to_owned());
+        }
+        let clauses = property.when.clauses;
+        let (began, mut screen) = (self.app.lock().now(), screen.clone());
+        loop {
+            let why = match self.predicates().clauses_holding(index, &screen) {
+                _ if !screen.shows_app() => "the app is not in front".to_owned(),
+                Ok(holding) if holding < clauses.len() => format!("`{}` does not hold", clauses[holding]),
+                Ok(_) => break,
+                Err(failure) => return Ok((Outcome::Violated, Some(*failure))),
+            };
+            let mut session = self.app.lock();
+            let left = match manner {
+                Manner::Following(within) => within.saturating_sub(session.since(began)),
+                Manner::Exploring => Duration::ZERO,
+            };
+            if left.is_zero() {
+                return not_enabled(why);
+            }
+            session.look_again(left)?;
+            screen = session.settle(Pace::Quiet)?;
+        }
+        self.app.lock().believe();
+        if self.app.lock().driver.info().can(Capability::Toasts) {
+            self.app.lock().driver.take_toast()?;
+        }
+        let Err(stopped) = self.run_user_code(test.function(), Some(index), property.body.run) else {
+            return Ok((Outcome::Done, None));
+        };
+        self.models.distrust(&test.models);
+        let own = |signature: &str, message, nature| Failure {
+            origin: Origin { test: index, signature: signature.to_owned() },
+            message,
+            location: declaration(test),
+            stack: None,
+            nature,
+        };
+        let failure = match stopped {
+            Stopped::Halted(Halt::Violated { signature, message }) => {
+                own(&signature, message, Nature::Assertion)
+            }
+            Stopped::Halted(Halt::Overdue) => {
+                own("overdue", run.overdue_message(test.function()), Nature::Overdue)
+            }
+            Stopped::Halted(halt) => return Ok((outcome_of(halt)?, None)),
+            Stopped::Internal(why) => return Err(internal_error(test.function(), &why)),
+            failed => predicates::failure(index, test, failed, || self.data_of_check()),
+        };
+        Ok((Outcome::Violated, Some(failure)))
+    }
+
+    /// What the check has drawn, and what the screen says.
+    fn data_of_check(&self) -> Vec<String> {
+        let session = self.app.lock();
+        let drawn = session.source.drawn().iter().filter_map(|draw| match &draw.choice {
+            Choice::Text(text) | Choice::Pick { label: text, .. } => Some(text.trim_matches('"').to_owned()),
+            _ => None,
+        });
+        drawn.chain(session.last_screen().into_iter().flat_map(predicates::texts_of)).collect()
+    }
+
+    fn run_hook(&self, role: &str, hook: &Hook) -> Result<(), Abort> {
+        let declared = hook.declared;
+        let why = match self.run_user_code(declared.name, None, hook.code.run) {
+            Ok(()) => return Ok(()),
+            Err(Stopped::Failed { message, place: Some((file, line)), .. }) => {
+                format!("{message} ({file}:{line})")
+            }
+            Err(Stopped::Failed { message, place: None, .. }) => message,
+            Err(Stopped::Internal(why)) => return Err(internal_error(declared.name, &why)),
+            Err(Stopped::Halted(Halt::Overdue)) => self.run.overdue_message(declared.name),
+            Err(Stopped::Halted(halt)) => {
+                outcome_of(halt)?.obstacle().unwrap_or("the app crashed").to_owned()
+            }
+        };
+        Err(Abort::Fatal(format!(
+            "the {role} `{}` ({}:{}) failed: {why}\nIt must succeed at the start and after every reset. Put a step \
+             that is not always needed behind `if app.screen().has(...)`.",
+            declared.name, declared.file, declared.line
+        )))
+    }
+
+    fn run_user_code(
+        &self,
+        function: &'static str,
+        test: Option<usize>,
+        code: fn(&App, &Models) -> Result<(), String>,
+    ) -> Result<(), Stopped> {
+        let deadline = self.app.lock().wall_time().checked_add(self.run.settings.check_timeout);
+        self.app.lock().deadline = deadline;
+        let result = self.heartbeat.guard(function, test, || code(&self.app, &self.models));
+        self.app.lock().deadline = None;
+        result
+    }
+
+    /// Invariants are believed only of a page that has loaded, and a violation must outlast a patient look.
+    fn check_invariants(&self, screen: Screen, pace: Pace) -> Result<(Screen, Vec<Failure>), Abort> {
+        if self.predicates().invariants().next().is_none() || !screen.shows_app() {
+            return Ok((screen, Vec::new()));
+        }
+        let first = self.app.lock().settle_loaded(pace, Watch::Brief)?;
+        let suspected = self.predicates().broken_invariants(&first, true);
+        if suspected.is_empty() {
+            return Ok((first, suspected));
+        }
+        let (began, reading) = {
+            let session = self.app.lock();
+            (session.now(), session.load_times.reading())
+        };
+        let mut screen = self.app.lock().settle(Pace::Quiet)?;
+        let mut broken = self.predicates().broken_invariants(&screen, true);
+        while !broken.is_empty() {
+            let mut session = self.app.lock();
+            let Some(time) = session.load_times.still_to_pass(Watch::Patient) else { break };
+            screen = session.look_again(time)?;
+            drop(session);
+            broken = self.predicates().broken_invariants(&screen, true);
+        }
+        if broken.is_empty()
+            && let Some(reading) = reading
+        {
+            let mut session = self.app.lock();
+            // A notice that has gone was no less wrong for that, and leaving the app mends nothing.
+            if session.load_times.has_passing_notice(&reading) || !screen.shows_app() {
+                return require_whole(&first).map(|()| (screen, suspected));
+            }
+            let waited = session.since(began);
+            session.load_times.learn(reading.later(waited));
+            drop(session);
+            suspected.iter().try_for_each(|failure| self.run.excuse(failure, &Excuse::StillLoading))?;
+        }
+        if !broken.is_empty() {
+            require_whole(&screen)?;
+        }
+        Ok((screen, broken))
+    }
+
+    /// The invariants broken by the screens that a check passed through.
+    fn glimpsed_invariants(&self, records: &[Record], circumstances: &Circumstances) -> Vec<Failure> {
+        let screens = records.iter().filter_map(|record| match record {
+            Record::Acted { before, .. } => Some(&before.screen),
+            _ => None,
+        });
+        let loaded = screens.zip(&circumstances.were_loaded).skip(1);
+        let believed = loaded.filter(|(screen, was_loaded)| **was_loaded && screen.lacks().is_none());
+        let broken = believed.flat_map(|(screen, _)| self.predicates().broken_invariants(screen, false));
+        let nature = if self.app.lock().is_timeless() { Nature::Assertion } else { Nature::Glimpsed };
+        broken.map(|failure| Failure { nature, ..failure }).collect()
+    }
+}
+
+fn pace_after(step: &Step, manner: Manner) -> Pace {
+    if matches!((step, manner), (Step::Act(_), Manner::Exploring)) { Pace::Quick } else { Pace::Still }
+}
+
+fn missed_target(test: usize, why: &str, circumstances: &Circumstances) -> Failure {
+    let location = circumstances.call_site.map(|at| Location { file: at.file().to_owned(), line: at.line() });
+    Failure {
+        origin: Origin { test, signature: identity::of_missing_target(location.as_ref()) },
+        message: format!("other checks of it complete, but here {why}"),
+        location,
+        stack: None,
+        nature: Nature::Missing,
+    }
+}
+
+fn internal_error(function: &str, why: &str) -> Abort {
+    Abort::Fatal(format!(
+        "kea panicked under `{function}`, which says nothing of the app: {why}\nIf that code calls `app` from an \
+         async runtime, move the call out of it. Otherwise please report this."
+    ))
+}
+
+/// A saved failure may look for what an initializer typed, and each reset types it again.
+fn name_secrets(records: &[Record]) {
+    let typed = records.iter().filter_map(|record| match record {
+        Record::Acted { action, .. } => action.text(),
+        _ => None,
+    });
+    for (number, text) in (1..).zip(typed.filter(|text| secrets::is_secret(text))) {
+        secrets::name(&format!("initializer {number}"), text);
+    }
+}
+
+/// What seems wrong on a screen that the device shows only in part may be right on a phone.
+fn require_whole(screen: &Screen) -> Result<(), Abort> {
+    let Some(what) = screen.lacks() else { return Ok(()) };
+    let at = screen.activity().unwrap_or_default().to_owned();
+    Err(Abort::Lacking(Box::new(Need { at, ..Need::new(what) })))
+}
+
+fn outcome_of(halt: Halt) -> Result<Outcome, Abort> {
+    match halt {
+        Halt::Missing(why) => Ok(Outcome::Missing(why)),
+        Halt::Fault(Fault::Unsupported(why)) => Ok(Outcome::Unsupported(why)),
+        Halt::Discarded => Ok(Outcome::Discarded),
+        Halt::Crashed => Ok(Outcome::Crashed),
+        other => Err(other.into()),
+    }
+}
+
+fn as_taken(step: &Step, drawn: Vec<Draw>) -> Taken {
+    let recorded = drawn.iter().map(|draw| match (&draw.choice, draw.seed) {
+        (Choice::Text(text), Some(seed)) if secrets::is_secret(text) => Choice::Secret { secret: seed },
+        (choice, _) => choice.clone(),
+    });
+    let step = match step {
+        Step::Check { property, .. } => Step::Check { property: property.clone(), draws: recorded.collect() },
+        act => act.clone(),
+    };
+    let domains = drawn.into_iter().map(|draw| draw.domain).collect();
+    Taken { step, domains }
+}

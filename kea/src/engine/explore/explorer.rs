@@ -1,0 +1,547 @@
+//! The loop that explores one device: look, choose, take a step, deal with what failed.
+
+use std::sync::Arc;
+
+use rand::{Rng as _, SeedableRng};
+use rustc_hash::FxHashSet;
+
+use super::homing::{self, Homing};
+use super::responsiveness::Responsiveness;
+use super::survey;
+use crate::app::{Circumstances, Pace, Record, Shot};
+use crate::device::{Capability, Need};
+use crate::draw::Rng;
+use crate::engine::event::{CheckOutcome, CheckResult, Event, Level, StepTaken};
+use crate::engine::execute::Manner;
+use crate::engine::failure::{self, Sighting, film};
+use crate::engine::input::typist::Typist;
+use crate::engine::input::unsupported::StepKey;
+use crate::engine::outcome::{Abort, Failure, Nature, Outcome, Performed};
+use crate::engine::policy::{self, Briefing, Knowledge, Move, Policy, Situation};
+use crate::engine::worker::Worker;
+use crate::screen::place::{Place, widget_name};
+use crate::screen::{Action, Key, Screen};
+use crate::trace::Step;
+use crate::trace::secrets::mask;
+
+/// Choices in a row that came to no event. The screen may flicker, but a run must not spin.
+const MOST_IDLE_TURNS: u32 = 50;
+/// Each is avoided afterwards, so this many with no step between them will never end.
+const MOST_NEEDS_IN_A_ROW: u32 = 50;
+
+pub struct Explorer<'a> {
+    worker: &'a mut Worker,
+    policy: Box<dyn Policy>,
+    rng: Rng,
+    typist: Typist,
+    /// The steps since the last reset.
+    trail: Vec<Step>,
+    needs_reset: bool,
+    /// Steps in a row that ended outside the app.
+    steps_outside: u32,
+    /// Where the last step ended.
+    place: Option<Place>,
+    /// The activity of that place, asked for only when `avoid` needs it.
+    activity: Option<(Option<Place>, Option<String>)>,
+    /// `(place, widget)` of each way into an avoided activity.
+    forbidden_doors: FxHashSet<(Place, String)>,
+    last_touched: Option<(Place, String)>,
+    /// The key of the last step of `trail`.
+    last_key: Option<StepKey>,
+    needs_in_a_row: u32,
+    responsiveness: Responsiveness,
+    /// Missed targets of properties that have not completed a check yet.
+    waiting_misses: Vec<Sighting>,
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(worker: &'a mut Worker, knowledge: Arc<Knowledge>) -> Result<Self, Abort> {
+        let mut rng = Rng::seed_from_u64(worker.run.seed);
+        rng.set_stream(worker.device as u64);
+        let briefing = Briefing {
+            run: worker.run.clone(),
+            knowledge,
+            number: worker.device,
+            app: worker.info.app.clone(),
+            resets_clear: worker.executor.clears,
+            can_type_unicode: worker.info.can(Capability::UnicodeText),
+        };
+        Ok(Self {
+            policy: policy::choose(&briefing)?,
+            rng,
+            typist: Typist::new(&worker.run.settings.texts, briefing.can_type_unicode),
+            trail: Vec::new(),
+            needs_reset: true,
+            steps_outside: 0,
+            place: None,
+            activity: None,
+            forbidden_doors: FxHashSet::default(),
+            last_touched: None,
+            last_key: None,
+            needs_in_a_row: 0,
+            responsiveness: Responsiveness::default(),
+            waiting_misses: Vec::new(),
+            worker,
+        })
+    }
+
+    /// Explores until the run's events or time are spent.
+    pub fn explore(mut self) -> Result<(), Abort> {
+        self.worker.start_clock();
+        let result = self.take_turns().and_then(|()| self.sweep_for_crashes());
+        let result = result.and_then(|()| match self.rule_out_frozen_device(true) {
+            // Every event has been taken, and the fault came after them.
+            Err(Abort::Lost(_)) => Ok(()),
+            other => other,
+        });
+        self.worker.pause_clock();
+        self.note_time();
+        result.and(self.policy.finish())
+    }
+
+    fn take_turns(&mut self) -> Result<(), Abort> {
+        let (mut faults, mut idle_turns) = (0, 0);
+        while self.begin_event() {
+            let turn = self.turn(idle_turns > MOST_IDLE_TURNS);
+            if matches!(turn, Ok(true)) {
+                (faults, idle_turns) = (0, 0);
+                continue;
+            }
+            self.worker.run.ledger().events_begun -= 1;
+            idle_turns += 1;
+            match turn {
+                Err(Abort::Lost(why)) => {
+                    self.worker.recover(&why, &mut faults)?;
+                    // A crash that was logged before the fault still has its steps.
+                    match self.sweep_for_crashes() {
+                        Ok(()) | Err(Abort::Lost(_)) => self.needs_reset = true,
+                        Err(other) => return Err(other),
+                    }
+                }
+                Err(Abort::Lacking(need)) => self.reset_after(&need, "Wait")?,
+                Err(other) => return Err(other),
+                Ok(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn begin_event(&self) -> bool {
+        let settings = &self.worker.run.settings;
+        let explored = self.worker.time_explored();
+        let mut ledger = self.worker.run.ledger();
+        let has_room = settings.count.is_none_or(|count| ledger.events_begun < count)
+            && settings.timeout.is_none_or(|timeout| explored < timeout);
+        ledger.events_begun += u64::from(has_room);
+        has_room
+    }
+
+    /// Returns whether it came to an event.
+    fn turn(&mut self, must_act: bool) -> Result<bool, Abort> {
+        self.rule_out_frozen_device(false)?;
+        let limit = self.worker.run.settings.restart_every.or(self.policy.usual_restart_every());
+        if self.needs_reset || limit.is_some_and(|limit| self.trail.len() as u64 >= limit) {
+            self.reset()?;
+            if self.needs_reset {
+                return Ok(false);
+            }
+        }
+        let screen = self.worker.executor.app.lock().settle(Pace::Quick)?;
+        let (chosen, enabled) = if must_act {
+            (Move::Input(Action::Press { key: Key::Back }), Vec::new())
+        } else {
+            let (chosen, enabled) = self.choose(&screen)?;
+            (self.supported(chosen, &screen), enabled)
+        };
+        let (step, manner) = match chosen {
+            Move::Reset => {
+                self.needs_reset = true;
+                return Ok(false);
+            }
+            Move::Input(action) => (Step::Act(action), Manner::Exploring),
+            Move::Follow(step) => (step, Manner::Following(self.worker.wait_timeout())),
+            Move::Check(test) => {
+                let property = self.worker.run.suite.tests[test].name.clone();
+                (Step::Check { property, draws: Vec::new() }, Manner::Exploring)
+            }
+        };
+        let performed = self.worker.executor.perform(&step, manner, self.rng.random());
+        // Its input may have arrived, and be the cause of a crash that is logged later.
+        let performed = performed.inspect_err(|_| self.trail.push(step.clone()))?;
+        self.policy.observe(&performed, self.worker.time_explored())?;
+        self.responsiveness.observe(&performed);
+        let was_idle = performed.inputs == 0
+            && performed.failures.is_empty()
+            && matches!(
+                (&step, &performed.outcome),
+                (_, Outcome::NotEnabled(_)) | (Step::Act(_), Outcome::Missing(_))
+            );
+        if was_idle {
+            return Ok(false);
+        }
+        let logged = self.log(&performed, enabled);
+        let logged = logged.and(self.learn_support(&performed));
+        // A fault while the step is logged must not lose what the step found.
+        self.trail.push(performed.taken.step);
+        if let Some(miss) = performed.missed_target {
+            self.hold_miss(miss, &performed.after, &performed.circumstances);
+        }
+        self.deal_with(performed.failures, performed.after.screen, &performed.circumstances)?;
+        self.deal_with_misses()?;
+        logged.map(|()| true)
+    }
+
+    /// Offers and checks are filtered before a policy sees them. This stops the moves that come from elsewhere.
+    fn supported(&self, chosen: Move, screen: &Screen) -> Move {
+        let unsupported = &self.worker.run.ledger().unsupported_steps;
+        let is_open =
+            |step: &Step| unsupported.is_empty() || !unsupported.contains(StepKey::of_step(step, screen));
+        match chosen {
+            Move::Follow(step) if !is_open(&step) => Move::Reset,
+            Move::Input(action) => {
+                let mut ways = [action, Action::Press { key: Key::Back }, Action::Restart].into_iter();
+                ways.find(|way| is_open(&Step::Act(way.clone()))).map_or(Move::Reset, Move::Input)
+            }
+            other => other,
+        }
+    }
+
+    /// Remembers whether the device could carry the step through. It has not joined the trail yet.
+    fn learn_support(&mut self, performed: &Performed) -> Result<(), Abort> {
+        let (step, key) = (&performed.taken.step, StepKey::of_step(&performed.taken.step, &performed.before));
+        let previous = self.trail.last().zip(self.last_key.replace(key));
+        let Some(unmet) = &performed.unmet else {
+            self.needs_in_a_row = 0;
+            if performed.outcome == Outcome::Done {
+                self.worker.run.ledger().unsupported_steps.note_completed(key);
+            }
+            return Ok(());
+        };
+        // What a wait brings on was set going by the step before it.
+        let (step, key, text) = match previous {
+            Some((step, key)) if unmet.came_while_waiting => (step, key, format!("{step}, and wait")),
+            _ => (step, key, step.to_string()),
+        };
+        self.worker.run.ledger().unsupported_steps.add(step, key);
+        self.reset_after(&unmet.need, &text)
+    }
+
+    fn reset_after(&mut self, need: &Need, step: &str) -> Result<(), Abort> {
+        self.needs_reset = true;
+        self.worker.report_need(need, step)?;
+        self.needs_in_a_row += 1;
+        if self.needs_in_a_row < MOST_NEEDS_IN_A_ROW {
+            return Ok(());
+        }
+        let (app, serial) = (&self.worker.info.app, &self.worker.info.serial);
+        Err(Abort::DeviceGone(format!(
+            "{MOST_NEEDS_IN_A_ROW} steps in a row were unsupported, so {app} cannot be explored on {serial}. The last: \
+             {need}. Test it on a phone or an emulator"
+        )))
+    }
+
+    /// The next move, and the properties that are enabled.
+    fn choose(&mut self, screen: &Screen) -> Result<(Move, Vec<usize>), Abort> {
+        let is_inside = screen.shows_app();
+        if !is_inside && !self.policy.goes_on_outside(screen) {
+            return Ok((Move::Input(self.way_home(screen)?), Vec::new()));
+        }
+        let activity = self.activity_for_avoiding(screen)?;
+        let avoided = survey::avoided(self.worker, screen, activity.as_deref());
+        if avoided.is_everything && !self.policy.goes_on_outside(screen) {
+            self.forbidden_doors.extend(self.last_touched.take());
+            return Ok((Move::Input(Action::Press { key: Key::Back }), Vec::new()));
+        }
+        let (mut offers, mut standings) = (Vec::new(), Vec::new());
+        if is_inside {
+            (offers, standings) =
+                (survey::offers(self.worker, screen, &avoided), survey::standings(self.worker, screen));
+            standings.retain(|standing| !self.worker.run.ledger().tallies[standing.test].is_hopeless());
+        }
+        let ledger = self.worker.run.ledger();
+        if !ledger.unsupported_steps.is_empty() {
+            let tests = &self.worker.run.suite.tests;
+            offers.retain(|offer| !ledger.unsupported_steps.contains(StepKey::of_offer(offer, screen)));
+            standings.retain(|it| {
+                !ledger.unsupported_steps.contains(StepKey::of_check(&tests[it.test].name, screen))
+            });
+        }
+        drop(ledger);
+        if !self.forbidden_doors.is_empty()
+            && let Some(place) = self.place
+        {
+            let is_door = |node| self.forbidden_doors.contains(&(place, widget_name(node)));
+            let doors: Vec<bool> =
+                offers.iter().map(|offer| offer.node.as_ref().is_some_and(is_door)).collect();
+            offers = offers
+                .into_iter()
+                .zip(doors)
+                .filter_map(|(offer, is_door)| (!is_door).then_some(offer))
+                .collect();
+        }
+        let enabled =
+            standings.iter().filter(|standing| standing.is_enabled()).map(|standing| standing.test).collect();
+        let mut situation = Situation {
+            screen,
+            offers: &offers,
+            standings: &standings,
+            typist: &mut self.typist,
+            rng: &mut self.rng,
+        };
+        Ok((self.policy.next(&mut situation), enabled))
+    }
+
+    fn way_home(&mut self, screen: &Screen) -> Result<Action, Abort> {
+        let left_by_key =
+            matches!(self.trail.last(), Some(Step::Act(Action::Press { key: Key::Back | Key::Home })));
+        match homing::next(screen, self.steps_outside.saturating_sub(1), left_by_key) {
+            Homing::Take(action) => Ok(action),
+            Homing::RecoverThen(action) => self.worker.recover_driver().map(|()| action),
+            Homing::GiveUp => {
+                let front = screen.nodes().next().map(|root| root.package().to_owned()).unwrap_or_default();
+                let (app, serial) = (&self.worker.info.app, &self.worker.info.serial);
+                Err(Abort::DeviceGone(format!(
+                    "{app} does not come to the front on {serial}, which shows {front}. Unlock the device, close what \
+                     covers the app, and see that the app starts by hand"
+                )))
+            }
+        }
+    }
+
+    /// Asking costs a shell command, so the answer is kept until the place changes.
+    fn activity_for_avoiding(&mut self, screen: &Screen) -> Result<Option<String>, Abort> {
+        if self.worker.run.settings.avoid.iter().all(|rule| rule.activity.is_none()) {
+            return Ok(None);
+        }
+        let place = Place::of(screen);
+        if self.activity.as_ref().is_none_or(|(asked_at, _)| *asked_at != place) {
+            self.activity = Some((place, survey::activity(self.worker, screen)?));
+        }
+        Ok(self.activity.as_ref().and_then(|(_, activity)| activity.clone()))
+    }
+
+    fn reset(&mut self) -> Result<(), Abort> {
+        self.sweep_for_crashes()?;
+        self.trail.clear();
+        self.needs_reset = true;
+        let failures = self.worker.reset()?;
+        self.needs_reset = false;
+        self.policy.on_reset();
+        if self.worker.executor.clears {
+            self.typist.forget();
+        }
+        let seconds = self.worker.time_explored().as_secs_f64();
+        self.worker.run.emit(Event::Reset { device: self.worker.device, seconds })?;
+        let screen = self.worker.executor.app.lock().settle(Pace::Quick)?;
+        self.steps_outside = u32::from(!screen.shows_app());
+        self.place = survey::locate(self.worker, &screen)?;
+        let is_crash = |failure: &Failure| failure.nature == Nature::Crash;
+        let crash_at_start =
+            failures.iter().find(|failure| is_crash(failure) && !screen.shows_app()).cloned();
+        self.deal_with(failures, screen, &Circumstances::default())?;
+        crash_at_start.map_or(Ok(()), |crash| {
+            Err(Abort::Fatal(format!(
+                "the app crashes as it starts, so it cannot be explored: {}",
+                crash.message
+            )))
+        })
+    }
+
+    /// Looks for crashes that the steps since the last reset caused and that have not arrived yet.
+    fn sweep_for_crashes(&mut self) -> Result<(), Abort> {
+        let screen = self.worker.executor.app.lock().last_screen().cloned();
+        match screen {
+            Some(screen) if !self.trail.is_empty() => {
+                self.deal_with(self.worker.executor.take_crashes(true)?, screen, &Circumstances::default())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// After many inputs with no effect, finds out whether the app ignored them, or hangs, or the device is frozen.
+    fn rule_out_frozen_device(&mut self, is_at_the_end: bool) -> Result<(), Abort> {
+        // Under a virtual clock a freeze is known as soon as the input returns.
+        if self.worker.info.has_virtual_clock || !self.responsiveness.take_doubt(is_at_the_end) {
+            return Ok(());
+        }
+        self.needs_reset = true;
+        let screen = self.worker.executor.app.lock().settle(Pace::Quick)?;
+        if self.worker.executor.app.lock().go_home()?.is_some() {
+            return Ok(());
+        }
+        let freezes = self.worker.executor.await_freeze()?;
+        if !freezes.is_empty() {
+            return self.deal_with(freezes, screen, &Circumstances::default());
+        }
+        self.worker.recover_driver()?;
+        if self.worker.executor.app.lock().go_home()?.is_some() {
+            return Ok(());
+        }
+        Err(Abort::DeviceGone(format!(
+            "{} accepts inputs and does nothing, even for the Home key, so the last checks show nothing. Restart it",
+            self.worker.info.serial
+        )))
+    }
+
+    fn sighting(&self, failure: Failure, shot: &Shot, circumstances: &Circumstances) -> Sighting {
+        let event = self.worker.run.ledger().events_done;
+        Sighting {
+            failure,
+            steps: self.trail.clone(),
+            shot: shot.clone(),
+            event,
+            seconds: self.worker.time_explored().as_secs_f64(),
+            circumstances: circumstances.clone(),
+            was_device_frozen: false,
+        }
+    }
+
+    /// A target that no check ever finds is a mistake in the property, so a miss waits until some check completes.
+    fn hold_miss(&mut self, miss: Failure, shot: &Shot, circumstances: &Circumstances) {
+        if self.worker.run.suite.tests[miss.origin.test].is_selected
+            && self.waiting_misses.iter().all(|waiting| waiting.failure.origin != miss.origin)
+        {
+            self.waiting_misses.push(self.sighting(miss, shot, circumstances));
+        }
+    }
+
+    fn deal_with_misses(&mut self) -> Result<(), Abort> {
+        let run = self.worker.run.clone();
+        let has_completed = |miss: &mut Sighting| run.ledger().tallies[miss.failure.origin.test].passes > 0;
+        let due: Vec<Sighting> = self.waiting_misses.extract_if(.., has_completed).collect();
+        for miss in due {
+            if failure::merge_repeat(self.worker, &miss.failure)? {
+                continue;
+            }
+            // If it has only just happened, its screen can still be watched.
+            if miss.steps == self.trail {
+                self.deal_with(vec![miss.failure], miss.shot.screen, &miss.circumstances)?;
+            } else {
+                self.sweep_for_crashes()?;
+                self.triage(&[miss])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn deal_with(
+        &mut self,
+        failures: Vec<Failure>,
+        screen: Screen,
+        circumstances: &Circumstances,
+    ) -> Result<(), Abort> {
+        let mut new = Vec::new();
+        for failure in failures {
+            let is_wanted = failure.nature == Nature::Crash
+                || self.worker.run.suite.tests[failure.origin.test].is_selected;
+            if is_wanted && !failure::merge_repeat(self.worker, &failure)? {
+                new.push(failure);
+            }
+        }
+        if new.is_empty() {
+            return Ok(());
+        }
+        self.worker.pause_clock();
+        let shot = {
+            let mut session = self.worker.executor.app.lock();
+            session.is_filming = true;
+            let shot = session.shoot(screen);
+            session.is_filming = false;
+            shot
+        };
+        let (new, was_device_frozen) = failure::rule_out_freezes(self.worker, new);
+        let sighting =
+            |failure| Sighting { was_device_frozen, ..self.sighting(failure, &shot, circumstances) };
+        self.triage(&new.into_iter().map(sighting).collect::<Vec<_>>())
+    }
+
+    fn triage(&mut self, sightings: &[Sighting]) -> Result<(), Abort> {
+        self.worker.pause_clock();
+        self.trail.clear();
+        self.needs_reset = true;
+        // Each is triaged even if the run is ending, so that none goes unreported.
+        let results: Vec<_> =
+            sightings.iter().map(|sighting| failure::triage(self.worker, sighting)).collect();
+        self.worker.start_clock();
+        results.into_iter().collect()
+    }
+
+    fn log(&mut self, performed: &Performed, enabled: Vec<usize>) -> Result<(), Abort> {
+        let from = self.place;
+        let located = survey::locate(self.worker, &performed.after.screen);
+        self.place = located.clone().unwrap_or_default();
+        let is_inside = performed.after.screen.shows_app();
+        self.steps_outside = if is_inside { 0 } else { self.steps_outside + 1 };
+        let mut touched = Vec::new();
+        for record in &performed.records {
+            let Record::Acted { action, target, before } = record else { continue };
+            action.text().inspect(|text| self.typist.remember(text));
+            let place =
+                if before.screen.is_same_dump(&performed.before) { from } else { Place::of(&before.screen) };
+            self.last_touched = place.zip(target.as_ref().map(widget_name));
+            touched
+                .extend(self.last_touched.as_ref().map(|(place, widget)| (place.to_string(), mask(widget))));
+        }
+        let check = match &performed.taken.step {
+            Step::Check { property, .. } => {
+                self.worker.run.suite.find(property).map(|test| self.tally(test, &performed.outcome))
+            }
+            Step::Act(_) => None,
+        };
+        let seconds = self.note_time();
+        let mut ledger = self.worker.run.ledger();
+        ledger.events_done += 1;
+        if let (Some(from), Some(to), Outcome::Done) = (from, self.place, &performed.outcome) {
+            ledger.graph.learn(from, &performed.taken.step, to);
+        }
+        let step = StepTaken {
+            device: self.worker.device,
+            number: ledger.events_done,
+            seconds,
+            text: performed.taken.step.to_string(),
+            from: from.map(|place| place.to_string()),
+            to: self.place.map(|place| place.to_string()),
+            enabled,
+            details: if check.is_some() { film::details(&performed.records) } else { Vec::new() },
+            check,
+            touched,
+            inputs: performed.inputs,
+            invariants_checked: is_inside && performed.unmet.is_none(),
+            skipped: performed.skipped.clone(),
+            unsupported: performed.unmet.is_some(),
+        };
+        self.worker
+            .run
+            .notice(Level::Debug, format!("{}: {} ({:?})", step.number, step.text, performed.outcome))?;
+        self.worker.run.emit(Event::Step(step))?;
+        drop(ledger);
+        self.worker.flush_log().and(located.map(drop))
+    }
+
+    fn tally(&self, test: usize, outcome: &Outcome) -> CheckResult {
+        let mut ledger = self.worker.run.ledger();
+        let tally = &mut ledger.tallies[test];
+        tally.tries += 1;
+        tally.passes += u64::from(*outcome == Outcome::Done);
+        tally.violations += u64::from(*outcome == Outcome::Violated);
+        tally.unsupported += u64::from(matches!(outcome, Outcome::Unsupported(_)));
+        tally.discards += u64::from(*outcome == Outcome::Discarded);
+        let outcome = match outcome {
+            Outcome::Done => CheckOutcome::Passed,
+            Outcome::Violated => CheckOutcome::Violated,
+            Outcome::Discarded => CheckOutcome::Discarded,
+            Outcome::Missing(why) => CheckOutcome::Blocked(mask(why)),
+            Outcome::Unsupported(why) => CheckOutcome::Unsupported(mask(why)),
+            Outcome::NotEnabled(_) | Outcome::Crashed | Outcome::Interrupted(_) => CheckOutcome::Interrupted,
+        };
+        CheckResult { test, outcome }
+    }
+
+    /// Returns the seconds explored on this device.
+    fn note_time(&self) -> f64 {
+        let seconds = self.worker.time_explored().as_secs_f64();
+        let mut ledger = self.worker.run.ledger();
+        ledger.explore_seconds = ledger.explore_seconds.max(seconds);
+        seconds
+    }
+}

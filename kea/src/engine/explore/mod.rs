@@ -1,0 +1,8 @@
+//! Exploring one device with a policy.
+
+mod explorer;
+mod homing;
+mod responsiveness;
+mod survey;
+
+pub use explorer::Explorer;

@@ -1,0 +1,115 @@
+//! Taking stock of a screen: where it is, what it offers, and how near each precondition is to holding.
+
+use crate::device::Capability;
+use crate::engine::event::{Event, NewScreen};
+use crate::engine::input::avoid::Avoided;
+use crate::engine::input::offer::{self, Offer};
+use crate::engine::outcome::Abort;
+use crate::engine::policy::Standing;
+use crate::engine::worker::Worker;
+use crate::screen::place::{self, Place};
+use crate::screen::{Screen, missed_during};
+use crate::settings::{EventKind, Weights};
+use crate::trace::secrets::mask;
+
+/// An app whose titles are its data has no end of places. Past this many, new ones are not reported.
+const MOST_PLACES: usize = 1000;
+
+/// The mix of inputs, without those that are turned off or that this device cannot send.
+fn weights(worker: &Worker) -> Weights {
+    let mut weights = worker.run.settings.weights.clone();
+    if worker.run.settings.disable_rotate || !worker.info.can(Capability::Rotation) {
+        weights.inputs.retain(|(kind, _)| *kind != EventKind::Rotate);
+    }
+    weights
+}
+
+/// The screen's place, which is reported if it is new. `None` outside the app or past the limit.
+pub fn locate(worker: &Worker, screen: &Screen) -> Result<Option<Place>, Abort> {
+    let Some(place) = Place::of(screen) else { return Ok(None) };
+    {
+        let mut ledger = worker.run.ledger();
+        if ledger.places.contains_key(&place) || ledger.places.len() >= MOST_PLACES {
+            return Ok(ledger.places.contains_key(&place).then_some(place));
+        }
+        ledger.labels.add(screen);
+    }
+    let activity = activity(worker, screen)?;
+    // A secure window refuses screenshots.
+    let image = worker.executor.app.lock().driver.screenshot().ok();
+    let image = image.map(|image| worker.run.sink.store_image(&image)).transpose()?;
+    let sure =
+        offer::offers(screen, &Weights::default(), &|_, _| false).into_iter().filter(|offer| !offer.is_guess);
+    let mut widgets: Vec<String> =
+        sure.filter_map(|offer| Some(mask(&place::widget_name(&offer.node?)))).collect();
+    widgets.sort();
+    widgets.dedup();
+    let seconds = worker.time_explored().as_secs_f64();
+    let mut ledger = worker.run.ledger();
+    if ledger.places.insert(place, activity.clone()).is_none() {
+        let (id, title) = (place.to_string(), mask(&place::title(screen)));
+        let display = screen.bounds();
+        worker.run.emit(Event::NewScreen(NewScreen {
+            id,
+            seconds,
+            activity,
+            title,
+            image,
+            display,
+            widgets,
+        }))?;
+    }
+    Ok(Some(place))
+}
+
+pub fn activity(worker: &Worker, screen: &Screen) -> Result<Option<String>, Abort> {
+    match screen.activity() {
+        Some(named) => Ok(Some(named.to_owned())),
+        None => Ok(worker.executor.app.lock().driver.activity()?),
+    }
+}
+
+pub fn avoided(worker: &Worker, screen: &Screen, activity: Option<&str>) -> Avoided {
+    let avoided = Avoided::on(screen, activity, &worker.run.settings.avoid);
+    avoided.rules.iter().for_each(|&rule| worker.run.ledger().matched_avoid_rules[rule] = true);
+    avoided
+}
+
+pub fn offers(worker: &Worker, screen: &Screen, avoided: &Avoided) -> Vec<Offer> {
+    offer::offers(screen, &weights(worker), &|node, kind| avoided.forbids(node, kind))
+}
+
+/// How each property that may still be checked stands on this screen.
+pub fn standings(worker: &Worker, screen: &Screen) -> Vec<Standing> {
+    let predicates = worker.executor.predicates();
+    let running = worker.run.suite.tests.iter().enumerate().filter(|(_, test)| test.runs);
+    let standings = running.filter_map(|(index, test)| {
+        let property = test.property()?;
+        let clauses = property.when.clauses.len();
+        let is_trusted = predicates.models.are_trusted(&test.models);
+        // A precondition that panics counts as holding, so that its check reports the panic.
+        let holding =
+            if is_trusted { predicates.clauses_holding(index, screen).unwrap_or(clauses) } else { 0 };
+        let is_furthest = is_trusted && worker.run.ledger().tallies[index].progress.count(holding);
+        let missed = (is_furthest && holding < clauses)
+            .then(|| missed_during(|| drop(predicates.clauses_holding(index, screen))));
+        let mut ledger = worker.run.ledger();
+        if let Some(missed) = missed {
+            ledger.labels.add(screen);
+            ledger.tallies[index].progress.set_missed(missed);
+        }
+        let tally = &mut ledger.tallies[index];
+        tally.distrusted += u64::from(!is_trusted);
+        let checks = tally.passes + tally.violations;
+        property.max_checks.is_none_or(|most| checks < most).then_some(Standing {
+            test: index,
+            clauses,
+            holding,
+            is_trusted,
+            weight: property.weight,
+            tries: tally.tries,
+            violations: tally.violations,
+        })
+    });
+    standings.collect()
+}

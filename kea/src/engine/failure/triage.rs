@@ -1,0 +1,261 @@
+//! From a new failure to a finding: save it, see that it recurs, shrink it, confirm it.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::evidence::evidence;
+use super::film;
+use super::finding::{Sighting, describe, known, report};
+use super::replay::{Plan, Replay, replay};
+use super::shrink::{self, Link, Replayer};
+use crate::app::Record;
+use crate::engine::event::{Confirmation, Event};
+use crate::engine::identity::{self, Origin};
+use crate::engine::judge::{self, Evidence, Ruling};
+use crate::engine::outcome::{Abort, Nature, Outcome};
+use crate::engine::worker::Worker;
+use crate::screen::place::{Place, exact_hash};
+use crate::trace::secrets::mask;
+use crate::trace::{Saved, Step};
+
+/// Errors that quote ever new data would each be shrunk and saved.
+const MOST_SHRUNK_ERRORS: usize = 10;
+const CONFIRMING_REPLAYS: usize = 3;
+const UNDER_RESTART: &str = "Under `reset: restart` the app keeps its data, so these steps may need what earlier ones \
+    left on this device; the saved file also has the steps as found. `reset: clear` erases the app's data before each \
+    replay, and gives steps that fail on any device.";
+
+/// One failure on its way through triage.
+struct Case<'a> {
+    worker: &'a mut Worker,
+    origin: Origin,
+    /// The simplest form so far, which is also what its file holds.
+    saved: Saved,
+    file: Option<PathBuf>,
+    confirmation: Confirmation,
+    /// When shrinking must stop.
+    deadline: Option<Instant>,
+    /// The message of the latest replay that failed.
+    latest_message: String,
+}
+
+enum Stop {
+    OutOfTime,
+    Aborted(Abort),
+}
+
+/// Whatever stops it, the failure is reported in its simplest form so far. The caller must reset afterwards.
+pub fn triage(worker: &mut Worker, sighting: &Sighting) -> Result<(), Abort> {
+    let failure = &sighting.failure;
+    if let Some((file, reason)) = known(worker, failure) {
+        return report(worker, sighting, Some(&file), Some(reason)).map(drop);
+    }
+    // Replaying a property that never ends would hold up every later run.
+    if failure.nature == Nature::Overdue || has_many_errors(worker, &failure.origin) {
+        return report(worker, sighting, None, None).map(drop);
+    }
+    let saved = describe(worker, failure, &sighting.steps);
+    let folder = worker.run.settings.regressions.as_ref();
+    let created =
+        folder.map(|folder| saved.create_in(folder).map_err(|error| unsaved(folder, &error))).transpose();
+    let mut case = Case {
+        origin: failure.origin.clone(),
+        saved,
+        file: created.clone().unwrap_or_default(),
+        confirmation: Confirmation::default(),
+        deadline: worker.now().checked_add(worker.run.settings.shrink_timeout),
+        latest_message: String::new(),
+        worker,
+    };
+    case.handle(sighting).and(created.map(drop))
+}
+
+fn has_many_errors(worker: &Worker, origin: &Origin) -> bool {
+    let is_alike = |other: &&Origin| other.test == origin.test && identity::is_of_error(&other.signature);
+    identity::is_of_error(&origin.signature)
+        && worker.run.ledger().findings.keys().filter(is_alike).count() >= MOST_SHRUNK_ERRORS
+}
+
+fn unsaved(path: &std::path::Path, error: &std::io::Error) -> Abort {
+    let path = path.display();
+    Abort::Fatal(format!(
+        "cannot save a failure in {path}: {error}. Make room, or set `regressions` to another folder or `off`"
+    ))
+}
+
+impl Case<'_> {
+    fn handle(&mut self, sighting: &Sighting) -> Result<(), Abort> {
+        let shrinks = !self.worker.run.settings.shrink_timeout.is_zero();
+        let may_be_early =
+            sighting.failure.nature != Nature::Crash && !self.worker.executor.app.lock().reacts_at_once();
+        let needs_replay = shrinks || may_be_early || self.ruling(sighting, false) != Ruling::Flaky;
+        let first = if needs_replay { self.replay_as_found(true) } else { Ok(None) };
+        if let Ruling::Excused(excuse) = self.ruling(sighting, matches!(first, Ok(Some(_)))) {
+            self.withdraw();
+            return self.worker.run.excuse(&sighting.failure, &excuse).and(first.map(drop));
+        }
+        let Some(finding) = report(self.worker, sighting, self.file.as_deref(), None)? else {
+            self.withdraw();
+            return first.map(drop);
+        };
+        self.confirmation.finding = finding;
+        let finished = first.and_then(|first| if shrinks { self.shrink_and_confirm(first) } else { Ok(()) });
+        let remark = match &finished {
+            Ok(()) if !shrinks => Some("It is as it was found, since `shrink_timeout` is 0."),
+            Ok(()) => None,
+            Err(_) => Some("The run ended while this was being shrunk; these are the fewest steps so far."),
+        };
+        self.confirmation.remarks.extend(remark.map(str::to_owned));
+        self.announce().and(finished)
+    }
+
+    fn ruling(&self, sighting: &Sighting, has_recurred: bool) -> Ruling {
+        let evidence = evidence(self.worker, &sighting.failure, &sighting.circumstances, has_recurred);
+        judge::rule(&Evidence { was_device_frozen: sighting.was_device_frozen, ..evidence })
+    }
+
+    /// Counts as a confirming replay until shrinking changes the steps.
+    fn replay_as_found(&mut self, is_careful: bool) -> Result<Option<Replay>, Abort> {
+        let plan = Plan::to_reproduce(&self.origin, &self.saved.steps, self.worker.wait_timeout());
+        let replay = replay(self.worker, Plan { skips_obstacles: true, is_careful, ..plan })?;
+        self.count(&replay);
+        Ok(replay.failure.is_some().then_some(replay))
+    }
+
+    fn count(&mut self, replay: &Replay) {
+        self.confirmation.replays += 1;
+        self.confirmation.reproduced += usize::from(replay.failure.is_some());
+        if let (None, Some((need, _))) = (&replay.failure, &replay.unmet) {
+            let remark = mask(&format!("A replay did not run to its end. Unsupported: {need}."));
+            if !self.confirmation.remarks.contains(&remark) {
+                self.confirmation.remarks.push(remark);
+            }
+        }
+    }
+
+    fn shrink_and_confirm(&mut self, mut recurred: Option<Replay>) -> Result<(), Abort> {
+        while recurred.is_none() && self.confirmation.replays < CONFIRMING_REPLAYS {
+            recurred = self.replay_as_found(false)?;
+        }
+        let Some(replay) = recurred else {
+            let remark = "It is flaky: it did not recur, so it is not shrunk. It may depend on timing, or on state that a reset leaves.";
+            self.confirmation.remarks.push(remark.to_owned());
+            return Ok(());
+        };
+        if self.confirmation.replays > 1 {
+            self.confirmation.remarks.push("It does not recur every time, so fewer steps may do.".to_owned());
+        }
+        if !self.worker.executor.clears {
+            self.saved.steps_as_found = self.saved.steps.clone();
+            self.confirmation.remarks.push(UNDER_RESTART.to_owned());
+        }
+        self.confirmation.shrink_replays = self.confirmation.replays;
+        let graph = self.worker.run.ledger().graph.clone();
+        let found = self.links(&replay, |position| position);
+        match self.keep(&found).and_then(|()| shrink::shrink(self, &graph, found)) {
+            Ok(()) => {}
+            Err(Stop::OutOfTime) => {
+                self.confirmation.remarks.push("Shrinking stopped at `shrink_timeout`.".to_owned())
+            }
+            Err(Stop::Aborted(abort)) => return Err(abort),
+        }
+        self.confirm()
+    }
+
+    fn confirm(&mut self) -> Result<(), Abort> {
+        (self.confirmation.replays, self.confirmation.reproduced) = (0, 0);
+        while self.confirmation.replays < CONFIRMING_REPLAYS {
+            let is_filmed = self.confirmation.reproduced == 0;
+            let plan = Plan::to_reproduce(&self.origin, &self.saved.steps, self.worker.wait_timeout());
+            let replay = replay(self.worker, Plan { is_filmed, is_careful: is_filmed, ..plan })?;
+            self.count(&replay);
+            if is_filmed && replay.failure.is_some() {
+                self.confirmation.film = film::frames(&replay, &*self.worker.run.sink)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn announce(&mut self) -> Result<(), Abort> {
+        // A failure that comes and goes is found again although it has a file.
+        if self.file.is_some()
+            && let Some(twin) = self.worker.run.regressions.twin_of(&self.saved)
+        {
+            self.withdraw();
+            self.file = Some(twin);
+        }
+        self.worker.run.emit(Event::Confirmed(Box::new(Confirmation {
+            message: mask(&self.saved.message),
+            steps: self.saved.steps.iter().map(Step::to_string).collect(),
+            rust: main_path(&self.saved),
+            file: self.file.as_ref().map(|path| path.display().to_string()),
+            ..std::mem::take(&mut self.confirmation)
+        })))
+    }
+
+    /// Removes the file that this case made moments ago.
+    fn withdraw(&mut self) {
+        self.file.take().map(std::fs::remove_file);
+    }
+
+    fn links(&mut self, replay: &Replay, id_at: impl Fn(usize) -> usize) -> Vec<Link> {
+        self.latest_message =
+            replay.failure.as_ref().map(|failure| failure.message.clone()).unwrap_or_default();
+        let links = replay.performed.iter().map(|(position, performed)| Link {
+            id: id_at(*position),
+            step: performed.taken.step.clone(),
+            domains: performed.taken.domains.clone(),
+            from: Place::of(&performed.before),
+            to: Place::of(&performed.after.screen),
+            changed_the_screen: exact_hash(&performed.before) != exact_hash(&performed.after.screen),
+            before: performed.before.clone(),
+            unfinished: (performed.outcome != Outcome::Done).then(|| {
+                let acted = |record: &Record| {
+                    if let Record::Acted { action, .. } = record { Some(action.clone()) } else { None }
+                };
+                performed.records.iter().filter_map(acted).collect()
+            }),
+        });
+        links.collect()
+    }
+}
+
+/// The way to where the failure shows, if that takes any steps. `guided` checks the property at its end by itself.
+pub fn main_path(saved: &Saved) -> String {
+    let is_own_check = |step: &Step| matches!(step, Step::Check { property, .. } if *property == saved.test);
+    let way = saved
+        .steps
+        .split_last()
+        .filter(|(last, _)| is_own_check(last))
+        .map_or(&saved.steps[..], |(_, way)| way);
+    if way.is_empty() { String::new() } else { Step::to_main_path(&saved.test, way) }
+}
+
+impl Replayer for Case<'_> {
+    type Stop = Stop;
+
+    fn replay(&mut self, candidate: &[Link]) -> Result<Option<Vec<Link>>, Stop> {
+        if self.deadline.is_some_and(|deadline| self.worker.now() >= deadline) {
+            return Err(Stop::OutOfTime);
+        }
+        let steps = shrink::steps_of(candidate);
+        let adapter = |position: usize, screen: &_| shrink::adapt(&candidate[position], screen);
+        // Most candidates miss a target somewhere, and waiting for each would cost more than the replay.
+        let plan = Plan::to_reproduce(&self.origin, &steps, Duration::ZERO);
+        let replay = replay(self.worker, Plan { skips_obstacles: true, adapter: Some(&adapter), ..plan });
+        let replay = replay.map_err(Stop::Aborted)?;
+        self.confirmation.shrink_replays += 1;
+        Ok(replay.failure.is_some().then(|| self.links(&replay, |position| candidate[position].id)))
+    }
+
+    fn keep(&mut self, best: &[Link]) -> Result<(), Stop> {
+        (self.saved.steps, self.saved.message) = (shrink::steps_of(best), self.latest_message.clone());
+        // These steps have been replayed once.
+        (self.confirmation.replays, self.confirmation.reproduced) = (1, 1);
+        if let Some(file) = &self.file {
+            self.saved.replace(file).map_err(|error| Stop::Aborted(unsaved(file, &error)))?;
+        }
+        let Confirmation { finding, shrink_replays: replays, .. } = self.confirmation;
+        self.worker.run.emit(Event::Shrinking { finding, replays, steps: best.len() }).map_err(Stop::Aborted)
+    }
+}
