@@ -22,7 +22,8 @@ const PINS: &str = include_str!("../../../java/jars.sha256");
 /// Names a folder whose `lib`, `classes` and `runner` are used as they are.
 const HOME_VARIABLE: &str = "KEA_JVM_HOME";
 const COPY_DEPENDENCIES: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
-const CONVERTER_PACKAGE: &str = "kea/convert";
+/// The converter redirects calls to whichever stand-ins the last two have.
+const CONVERTER_PACKAGES: [&str; 3] = ["kea/convert", "kea/jvm/runtime/libcore", "kea/jvm/runtime/time"];
 pub const CLASS_PATH: &str = "/kea/classes:/kea/lib/*";
 const FETCH_WITHIN: Duration = Duration::from_secs(3600);
 const BUILD_WITHIN: Duration = Duration::from_secs(900);
@@ -90,11 +91,15 @@ impl Toolchain {
 pub fn converter_key() -> String {
     let Some(home) = given_home() else {
         let mut files = embedded(&SOURCES);
-        files.retain(|file| file.path().iter().skip(1).collect::<PathBuf>().starts_with(CONVERTER_PACKAGE));
+        files.retain(|file| {
+            let path: PathBuf = file.path().iter().skip(1).collect();
+            CONVERTER_PACKAGES.iter().any(|package| path.starts_with(package))
+        });
         return key_of([PINS.as_bytes()].into_iter().chain(names_and_contents(files)));
     };
-    let classes = files_under(&home.join("classes").join(CONVERTER_PACKAGE));
-    let contents: Vec<Vec<u8>> = classes.iter().filter_map(|class| fs::read(class).ok()).collect();
+    let classes =
+        CONVERTER_PACKAGES.iter().flat_map(|package| files_under(&home.join("classes").join(package)));
+    let contents: Vec<Vec<u8>> = classes.filter_map(|class| fs::read(class).ok()).collect();
     key_of(contents.iter().map(Vec::as_slice))
 }
 

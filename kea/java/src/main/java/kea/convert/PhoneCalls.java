@@ -9,6 +9,7 @@ import kea.jvm.runtime.libcore.PhoneDateFormat;
 import kea.jvm.runtime.libcore.ProcessCalls;
 import kea.jvm.runtime.libcore.Randomness;
 import kea.jvm.runtime.libcore.Regexes;
+import kea.jvm.runtime.libcore.Sorting;
 import kea.jvm.runtime.libcore.XmlParsers;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.MethodVisitor;
@@ -23,6 +24,7 @@ final class PhoneCalls extends Redirection {
           Network.class,
           PhoneDateFormat.class,
           Regexes.class,
+          Sorting.class,
           XmlParsers.class,
           ProcessCalls.class,
           Randomness.class,

@@ -10,6 +10,7 @@ import android.content.res.Configuration;
 import android.os.Build;
 import android.os.Bundle;
 import android.os.RemoteException;
+import dalvik.system.VMRuntime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -17,6 +18,7 @@ import java.util.function.Supplier;
 import kea.jvm.binder.Call;
 import kea.jvm.binder.Ignores;
 import kea.jvm.runtime.Clock;
+import kea.jvm.runtime.libcore.Sorting;
 import kea.jvm.system.packages.Components;
 import kea.jvm.system.packages.InstalledApp;
 
@@ -59,6 +61,8 @@ public final class ProcessService {
   @Call
   void attachApplication(IApplicationThread thread) throws RemoteException {
     ApplicationInfo info = app.get();
+    VMRuntime.getRuntime().setTargetSdkVersion(info.targetSdkVersion);
+    Sorting.setTargetSdk(info.targetSdkVersion);
     long flags = PackageManager.GET_META_DATA | PackageManager.GET_URI_PERMISSION_PATTERNS;
     thread.bindApplication(
         info.processName,
