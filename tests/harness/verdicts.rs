@@ -1,12 +1,14 @@
 //! What each way of ending makes of a test.
 
-use kea_sim::Simulator;
+use kea_sim::{Effects, Event, Manifest, Page, Simulator, Spec, Widget};
 
 use crate::program::{Project, run};
 
 crate::cases!(
     each_ending_has_its_verdict,
     a_property_that_was_never_checked_says_why,
+    a_property_of_a_permission_prompt_is_told_where_it_held,
+    screens_past_the_limit_are_owned_up_to,
     never_checked_fails_when_strict_or_alone_or_under_nextest,
     what_the_platform_cannot_do_is_unsupported_and_no_pass,
     invariants_do_not_carry_a_run_that_checked_no_property,
@@ -50,6 +52,44 @@ mod endings {
         app.rotate(Orientation::Landscape);
         app.rotate(Orientation::Portrait);
     }
+}
+
+mod prompt {
+    use kea::prelude::*;
+
+    #[kea::property(when = |s| s.has(id("permission_message")))]
+    fn prompt_says_why(_: &App) {}
+}
+
+fn a_property_of_a_permission_prompt_is_told_where_it_held() {
+    let ended = run("prompt", "-d sim:files+fixed --count 10");
+    ended.has_verdict("prompt_says_why", "never_checked").says("held only on windows that are not the app's");
+}
+
+/// Each tap leads to a page unlike any before it.
+#[derive(Clone)]
+struct Endless(u32);
+
+impl kea_sim::App for Endless {
+    fn manifest(&self) -> Manifest {
+        Manifest::new("org.example.endless", "Endless")
+    }
+
+    fn view(&self) -> Page {
+        Page::new(".Main", Widget::column([Widget::button("Next").id(format!("next_{}", self.0))]))
+    }
+
+    fn handle(&mut self, event: Event, _: &mut Effects) {
+        self.0 += u32::from(matches!(event, Event::Click { .. }));
+    }
+}
+
+fn screens_past_the_limit_are_owned_up_to() {
+    let phone = Simulator::start(&"+size=320x320".parse::<Spec>().unwrap().with_app(Endless(0))).unwrap();
+    let arguments = "kea::no_crash --count 1010 -n 0 --weights click=1000000";
+    let ended = Project::new().start_on(&phone, "prompt", arguments).wait();
+    ended.exits(0).says("1000 screens");
+    assert_eq!(ended.output().matches("counts and reports no further ones").count(), 1);
 }
 
 fn each_ending_has_its_verdict() {

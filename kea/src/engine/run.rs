@@ -41,6 +41,8 @@ pub struct Ledger {
     pub findings: FxHashMap<Origin, usize>,
     /// The activity that each known place is in.
     pub places: FxHashMap<Place, Option<String>>,
+    /// Whether a new place was left out, since there are too many.
+    pub has_dropped_a_place: bool,
     pub labels: Labels,
     pub graph: Graph,
     pub matched_avoid_rules: Vec<bool>,
@@ -57,6 +59,8 @@ pub struct Tally {
     pub unsupported: u64,
     /// Times that it was left out because its model was not trusted.
     pub distrusted: u64,
+    /// Times that its precondition held on a window that is not the app's, where no check begins.
+    pub held_outside: u64,
     pub progress: Progress,
 }
 
@@ -139,21 +143,27 @@ impl Run {
             if !declared.is_selected || tally.passes + tally.violations > 0 {
                 continue;
             }
-            let mut reason =
-                match (tally.tries, tally.progress.explain(property.when.clauses, &ledger.labels)) {
-                    (0, _) if !self.settings.replay.is_empty() => "no replayed failure checks it".to_owned(),
-                    (0, _) if tally.distrusted > tally.progress.tries() => {
-                        "another check stopped midway, so its model was not trusted".to_owned()
-                    }
-                    (0, Some(reason)) => reason,
-                    (0, None) => {
-                        "its precondition held, but the run ended before its turn; raise `count`".to_owned()
-                    }
-                    (tries, _) if tally.discards == tries => {
-                        format!("each of its {tries} checks was discarded")
-                    }
-                    (tries, _) => format!("none of its {tries} checks ran to the end"),
-                };
+            let mut reason = match (
+                tally.tries,
+                tally.progress.explain(property.when.clauses, &ledger.labels),
+            ) {
+                (0, _) if !self.settings.replay.is_empty() => "no replayed failure checks it".to_owned(),
+                (0, _) if tally.distrusted > tally.progress.tries() => {
+                    "another check stopped midway, so its model was not trusted".to_owned()
+                }
+                (0, Some(reason)) if tally.held_outside > 0 => format!(
+                    "its precondition held only on windows that are not the app's, such as a permission prompt, \
+                         and no check begins there; begin on the page that opens the window. In the app, {reason}"
+                ),
+                (0, Some(reason)) => reason,
+                (0, None) => {
+                    "its precondition held, but the run ended before its turn; raise `count`".to_owned()
+                }
+                (tries, _) if tally.discards == tries => {
+                    format!("each of its {tries} checks was discarded")
+                }
+                (tries, _) => format!("none of its {tries} checks ran to the end"),
+            };
             if tally.tries == 0 && !ledger.unsupported_steps.is_empty() {
                 reason += "; the way to it may lead through a step that is unsupported on this device";
             }

@@ -243,6 +243,9 @@ impl<'a> Explorer<'a> {
     /// The next move, and the properties that are enabled.
     fn choose(&mut self, screen: &Screen) -> Result<(Move, Vec<usize>), Abort> {
         let is_inside = screen.shows_app();
+        if !is_inside {
+            survey::note_preconditions_outside(self.worker, screen);
+        }
         if !is_inside && !self.policy.goes_on_outside(screen) {
             return Ok((Move::Input(self.way_home(screen)?), Vec::new()));
         }

@@ -1,7 +1,7 @@
 //! Taking stock of a screen: where it is, what it offers, and how near each precondition is to holding.
 
 use crate::device::Capability;
-use crate::engine::event::{Event, NewScreen};
+use crate::engine::event::{Event, Level, NewScreen};
 use crate::engine::input::avoid::Avoided;
 use crate::engine::input::offer::{self, Offer};
 use crate::engine::outcome::Abort;
@@ -29,8 +29,19 @@ pub fn locate(worker: &Worker, screen: &Screen) -> Result<Option<Place>, Abort> 
     let Some(place) = Place::of(screen) else { return Ok(None) };
     {
         let mut ledger = worker.run.ledger();
-        if ledger.places.contains_key(&place) || ledger.places.len() >= MOST_PLACES {
-            return Ok(ledger.places.contains_key(&place).then_some(place));
+        if ledger.places.contains_key(&place) {
+            return Ok(Some(place));
+        }
+        if ledger.places.len() >= MOST_PLACES {
+            if !std::mem::replace(&mut ledger.has_dropped_a_place, true) {
+                drop(ledger);
+                let text = format!(
+                    "the app has shown {MOST_PLACES} different screens. kea goes on exploring and checking, but \
+                     counts and reports no further ones"
+                );
+                worker.run.notice(Level::Warning, text)?;
+            }
+            return Ok(None);
         }
         ledger.labels.add(screen);
     }
@@ -77,6 +88,20 @@ pub fn avoided(worker: &Worker, screen: &Screen, activity: Option<&str>) -> Avoi
 
 pub fn offers(worker: &Worker, screen: &Screen, avoided: &Avoided) -> Vec<Offer> {
     offer::offers(screen, &weights(worker), &|node, kind| avoided.forbids(node, kind))
+}
+
+/// Notes the untried properties that would apply on this window, which is not the app's.
+pub fn note_preconditions_outside(worker: &Worker, screen: &Screen) {
+    for (index, test) in worker.run.suite.tests.iter().enumerate() {
+        let Some(property) = test.property() else { continue };
+        if !test.is_selected || worker.run.ledger().tallies[index].tries > 0 {
+            continue;
+        }
+        let holding = worker.executor.predicates().clauses_holding(index, screen);
+        if holding.is_ok_and(|holding| holding == property.when.clauses.len()) {
+            worker.run.ledger().tallies[index].held_outside += 1;
+        }
+    }
 }
 
 /// How each property that may still be checked stands on this screen.
