@@ -1,13 +1,14 @@
 //! The map's file.
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::map::{MOST_CONTROLS, Map};
 use super::pages::MOST_PAGES;
+use crate::files::write_whole;
 
 const FORMAT: u64 = 1;
 /// Twice what a full map takes.
@@ -125,9 +126,5 @@ fn read(path: &Path) -> Result<File<Map>, Unusable> {
 
 /// A run that is killed meanwhile, or one that reads at the same time, sees the old file whole.
 fn write(path: &Path, file: &impl Serialize) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    draft.write_all(&serde_json::to_vec(file)?)?;
-    draft.persist(path).map(drop).map_err(|error| error.error)
+    write_whole(path, &serde_json::to_vec(file)?)
 }
