@@ -4,3 +4,4 @@ device: sim:notes+fixed
 seed: 1
 count: 150
 regressions: off
+map: off

@@ -3,6 +3,7 @@ device: sim:files+fixed
 seed: 1
 count: 150
 regressions: off
+map: off
 output_dir: ../output
 
 # Whatever changes the files is left to the properties, which keep their model in step.

@@ -3,6 +3,7 @@ device: sim:podcasts+fixed
 seed: 1
 count: 150
 regressions: off
+map: off
 output_dir: ../output
 
 # What its forms accept.

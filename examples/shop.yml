@@ -4,5 +4,6 @@ system: harmonyos
 seed: 1
 count: 150
 regressions: off
+map: off
 output_dir: ../output
 texts: ["13800000000", "茶"]
