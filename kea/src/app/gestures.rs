@@ -161,9 +161,14 @@ impl Session {
         let shown =
             self.wait_for(within, |screen| screen.front().filter(|window| is_up(window.kind)).map(drop));
         self.whereabouts.is_away_on_purpose = was_away;
-        if shown?.1.shows_app() {
+        let (_, screen) = shown?;
+        if screen.shows_app() {
             self.learn_process()?;
         } else {
+            // What still shows has kept the app from coming.
+            if let Some(package) = self.whereabouts.cover(&screen) {
+                self.circumstances.covered_by = Some(package);
+            }
             // It may not have been let start.
             self.whereabouts.should_be_running = false;
         }

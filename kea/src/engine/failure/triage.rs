@@ -37,6 +37,8 @@ struct Case<'a> {
     deadline: Option<Instant>,
     /// The message of the latest replay that failed.
     latest_message: String,
+    /// The careful replay led to a screen where the failed check does not apply.
+    ends_unenabled: bool,
 }
 
 enum Stop {
@@ -65,6 +67,7 @@ pub fn triage(worker: &mut Worker, sighting: &Sighting) -> Result<(), Abort> {
         confirmation: Confirmation::default(),
         deadline: worker.now().checked_add(worker.run.settings.shrink_timeout),
         latest_message: String::new(),
+        ends_unenabled: false,
         worker,
     };
     case.handle(sighting).and(created.map(drop))
@@ -111,7 +114,14 @@ impl Case<'_> {
 
     fn ruling(&self, sighting: &Sighting, has_recurred: bool) -> Ruling {
         let evidence = evidence(self.worker, &sighting.failure, &sighting.circumstances, has_recurred);
-        judge::rule(&Evidence { was_device_frozen: sighting.was_device_frozen, ..evidence })
+        // Only where inputs take real time can one land after the check that follows it has begun.
+        let can_land_late =
+            !self.worker.info.has_virtual_clock && !self.worker.executor.app.lock().reacts_at_once();
+        judge::rule(&Evidence {
+            was_device_frozen: sighting.was_device_frozen,
+            was_read_early: evidence.was_read_early || self.ends_unenabled && can_land_late,
+            ..evidence
+        })
     }
 
     /// Counts as a confirming replay until shrinking changes the steps.
@@ -119,6 +129,7 @@ impl Case<'_> {
         let plan = Plan::to_reproduce(&self.origin, &self.saved.steps, self.worker.wait_timeout());
         let replay = replay(self.worker, Plan { skips_obstacles: true, is_careful, ..plan })?;
         self.count(&replay);
+        self.ends_unenabled = is_careful && replay.ends_unenabled;
         Ok(replay.failure.is_some().then_some(replay))
     }
 
