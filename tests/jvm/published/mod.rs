@@ -37,7 +37,7 @@ type Property = (&'static str, &'static str);
 
 fn explore(apk: &Path, suite: &str, config: &str) -> Ended {
     let project = Project::new().with_config(config);
-    lab::start(&project, apk, suite, "--policy random --count 100").wait()
+    lab::start(&project, apk, suite, "--count 100").wait()
 }
 
 fn found(bug: &str, apk: &'static str, (suite, property): Property, config: &'static str) -> Trial {

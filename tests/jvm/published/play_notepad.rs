@@ -5,6 +5,7 @@ use kea::prelude::*;
 /// Keeps the explorer near the list, since the editors and the settings are large.
 pub const CONFIG: &str = r#"
 avoid: ['id_starts_with("main:")', 'desc("menu")', 'text("Search note")']
+policy: random
 weights: {check: 0.9}
 shrink_timeout: 150
 "#;
