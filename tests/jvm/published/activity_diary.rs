@@ -2,7 +2,15 @@
 
 use kea::prelude::*;
 
-#[kea::property(when = |s| s.has(text("Activity Diary")) && s.has(id("select_card_view")) && !s.has(text("Settings")))]
+/// The drawer and a snackbar may lie over the cards.
+fn shows_cards(s: &Screen) -> bool {
+    s.has(text("Activity Diary"))
+        && s.has(id("select_card_view"))
+        && !s.has(text("Settings"))
+        && !s.has(id("snackbar_text"))
+}
+
+#[kea::property(when = shows_cards)]
 fn long_press_edits_that_activity(app: &App) {
     let card = app.pick(app.find(id("select_card_view")).all());
     let name = card.child(id("activity_name")).text();
