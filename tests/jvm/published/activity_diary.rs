@@ -2,12 +2,13 @@
 
 use kea::prelude::*;
 
-/// The drawer and a snackbar may lie over the cards.
+/// The drawer and a snackbar may lie over the cards. A search has a bug of its own: it keeps a deleted one.
 fn shows_cards(s: &Screen) -> bool {
     s.has(text("Activity Diary"))
         && s.has(id("select_card_view"))
         && !s.has(text("Settings"))
         && !s.has(id("snackbar_text"))
+        && !s.has(id("search_src_text"))
 }
 
 #[kea::property(when = shows_cards)]

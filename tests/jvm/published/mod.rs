@@ -12,15 +12,17 @@ use libtest_mimic::Trial;
 use crate::program::{Ended, Project};
 use crate::{lab, listed_app_case};
 
+const ADAPTIVE: &str = "policy: adaptive";
+
 pub fn cases() -> Vec<Trial> {
     let diary = ("activity_diary", "long_press_edits_that_activity");
     let tasks = ("simple_task", "typed_task_survives_rotation");
     let notes = ("play_notepad", "new_note_is_listed_unless_a_filter_is_on");
     vec![
         found("play_notepad_103", "ldmdroid-playnotepad.apk", notes, play_notepad::CONFIG),
-        found("activity_diary_176", "kea-activitydiary-1.2.5.apk", diary, ""),
+        found("activity_diary_176", "kea-activitydiary-1.2.5.apk", diary, ADAPTIVE),
         fixed("activity_diary_176", "kea-activitydiary-1.3.1.apk", diary),
-        found("simple_task_843", "kea-simpletask-10.0.7.apk", tasks, ""),
+        found("simple_task_843", "kea-simpletask-10.0.7.apk", tasks, ADAPTIVE),
         fixed("simple_task_843", "kea-simpletask-10.3.0.apk", tasks),
         crashes("notepad", "recdroid-9.notepad_debug.apk", "column 'cursor_position' does not exist"),
         crashes("transistor", "recdroid-17.transistor-v1.2.3_debug.apk", "StationFetcher.doInBackground"),
@@ -36,8 +38,9 @@ pub fn cases() -> Vec<Trial> {
 type Property = (&'static str, &'static str);
 
 fn explore(apk: &Path, suite: &str, config: &str) -> Ended {
+    // That flag lets the file win over the variables that every `Project` sets.
     let project = Project::new().with_config(config);
-    lab::start(&project, apk, suite, "--count 100").wait()
+    lab::start(&project, apk, suite, "--count 100 -load_config").wait()
 }
 
 fn found(bug: &str, apk: &'static str, (suite, property): Property, config: &'static str) -> Trial {
@@ -52,7 +55,7 @@ fn found(bug: &str, apk: &'static str, (suite, property): Property, config: &'st
 
 fn fixed(bug: &str, apk: &'static str, (suite, property): Property) -> Trial {
     listed_app_case(format!("published::{bug}_passes_once_it_is_fixed"), apk, move |apk| {
-        explore(apk, suite, "").has_verdict(property, "passed");
+        explore(apk, suite, ADAPTIVE).has_verdict(property, "passed");
     })
 }
 
