@@ -12,7 +12,7 @@ use libtest_mimic::Trial;
 use crate::program::{Ended, Project};
 use crate::{lab, listed_app_case};
 
-const ADAPTIVE: &str = "policy: adaptive";
+const ADAPTIVE: &str = "policy: adaptive\nevent_count: 300";
 
 pub fn cases() -> Vec<Trial> {
     let diary = ("activity_diary", "long_press_edits_that_activity");

@@ -81,7 +81,8 @@ pub struct Replay {
     pub obstacle: Option<(usize, String)>,
     /// What the device lacked, and at which step. The replay ended there, and shows no fix.
     pub unmet: Option<(Need, String)>,
-    /// Every step ran but the last, a check whose precondition did not hold.
+    /// The last step is a check whose precondition did not hold. All others ran, but perhaps the one just before it,
+    /// which may have been chosen on the same stale screen.
     pub ends_unenabled: bool,
     has_outwaited_notice: bool,
 }
@@ -176,8 +177,9 @@ fn take_steps(worker: &mut Worker, plan: Plan, replay: &mut Replay) -> Result<()
         // An earlier check that stops midway may have done so when it was recorded, and its inputs count.
         let has_run =
             matches!(step, Step::Check { .. }) && !matches!(performed.outcome, Outcome::NotEnabled(_));
+        let has_come_near = replay.obstacle.as_ref().is_none_or(|(stopped_at, _)| stopped_at + 1 == position);
         replay.ends_unenabled =
-            is_last && replay.obstacle.is_none() && matches!(performed.outcome, Outcome::NotEnabled(_));
+            is_last && has_come_near && matches!(performed.outcome, Outcome::NotEnabled(_));
         let may_be_stopped = replay.failure.is_none() && (is_last || !has_run);
         let obstacle = if may_be_stopped { performed.outcome.obstacle() } else { None };
         replay.obstacle = replay.obstacle.take().or(obstacle.map(|why| (position, why.to_owned())));
