@@ -6,11 +6,9 @@ use kea::internal::device::Choice;
 use kea::internal::device::conformance::{self, Verdict};
 use kea::internal::settings::{Settings, System};
 use kea_sim::Simulator;
-
-use crate::support::adb::AdbServer;
+use kea_support::adb::AdbServer;
 
 const LEVELS: [u32; 5] = [23, 28, 30, 34, 36];
-const PAUSE: &str = "tap after a pause";
 
 /// Returns the checks that were skipped.
 fn conform(phone: &Simulator, choice: Choice, use_agent: bool) -> Vec<&'static str> {
@@ -37,7 +35,7 @@ fn simulator(api: u32) -> Arc<Simulator> {
 #[test]
 fn the_fast_path_conforms_on_every_level() {
     for phone in LEVELS.map(simulator) {
-        assert_eq!(conform(&phone, Choice::simulated(phone.clone(), System::Android), true), [PAUSE]);
+        assert_eq!(conform(&phone, Choice::simulated(phone.clone(), System::Android), true), [""; 0]);
     }
 }
 
@@ -45,7 +43,7 @@ fn the_fast_path_conforms_on_every_level() {
 fn the_fallback_conforms_on_every_level() {
     for phone in LEVELS.map(simulator) {
         let skipped = conform(&phone, Choice::simulated(phone.clone(), System::Android), false);
-        assert_eq!(skipped, [PAUSE, "Unicode text"]);
+        assert_eq!(skipped, ["Unicode text"]);
     }
 }
 
@@ -55,10 +53,7 @@ fn harmonyos_conforms() {
         let phone =
             Arc::new(Simulator::start(&spec.parse::<kea_sim::Spec>().unwrap().harmonyos(true)).unwrap());
         let skipped = conform(&phone, Choice::simulated(phone.clone(), System::HarmonyOs), true);
-        assert!(
-            skipped.iter().all(|name| [PAUSE, "rotation", "notifications"].contains(name)),
-            "{skipped:?}"
-        );
+        assert!(skipped.iter().all(|name| ["rotation", "notifications"].contains(name)), "{skipped:?}");
     }
 }
 

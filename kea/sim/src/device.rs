@@ -3,14 +3,17 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::app::Installable;
+use crate::clock::Clock;
 use crate::fault::Schedule;
 use crate::net::lock;
 use crate::phone::{Frame, Input, Phone};
 use crate::timing::cost;
 use crate::{Fault, Link, Profile, Spec};
+
+const LONGEST_NAP: Duration = Duration::from_secs(3600);
 
 /// How much a phone has been asked to do.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,6 +44,7 @@ pub(crate) struct Device {
     pub serial: String,
     /// The app under test, whether or not it is installed.
     pub app: Installable,
+    pub clock: Clock,
     phone: Mutex<Phone>,
     changed: Condvar,
     schedule: Mutex<Schedule>,
@@ -56,18 +60,20 @@ pub(crate) struct PhoneGuard<'a> {
 
 impl Device {
     pub fn start(spec: &Spec, app: Installable, serial: String) -> Arc<Self> {
+        let clock = Clock::new(spec.has_virtual_clock);
         let device = Arc::new(Self {
             spec: spec.clone(),
             serial,
-            phone: Mutex::new(Phone::new(spec, &app)),
+            phone: Mutex::new(Phone::new(spec, &app, clock.clone())),
+            clock,
             app,
             changed: Condvar::new(),
             schedule: Mutex::new(Schedule::new(&spec.faults, spec.fault_seed)),
             fault_hooks: Mutex::default(),
         });
-        let clock = device.clone();
+        let watched = device.clone();
         // Reactions happen when they are due even if nobody looks, so that crashes reach the log.
-        thread::spawn(move || clock.wait_for(Duration::MAX, |_| false));
+        thread::spawn(move || watched.wait_for(Duration::MAX, |_| false));
         device
     }
 
@@ -87,9 +93,9 @@ impl Device {
         PhoneGuard { phone, changed: &self.changed, touched }
     }
 
-    /// Waits, in real time on every profile, until `done` or for `limit`. False if it never was.
+    /// Waits, on every profile, until `done` or for `limit`. False if it never was.
     pub fn wait_for(&self, limit: Duration, mut done: impl FnMut(&mut Phone) -> bool) -> bool {
-        let start = Instant::now();
+        let start = self.clock.now();
         let mut phone = lock(&self.phone);
         loop {
             if phone.advance() {
@@ -98,12 +104,17 @@ impl Device {
             if done(&mut phone) {
                 return true;
             }
-            let left = limit.saturating_sub(start.elapsed());
+            let left = limit.saturating_sub(self.clock.since(start));
             if left.is_zero() || phone.stopped {
                 return false;
             }
             let nap = phone.next_change().map_or(left, |next| next.min(left));
-            let nap = nap.min(Duration::from_secs(3600));
+            // A wait with no limit only watches. Any other takes its time.
+            if self.clock.is_virtual() && limit != Duration::MAX {
+                self.clock.skip(nap);
+                continue;
+            }
+            let nap = if self.clock.is_virtual() { LONGEST_NAP } else { nap.min(LONGEST_NAP) };
             phone = self.changed.wait_timeout(phone, nap).unwrap_or_else(PoisonError::into_inner).0;
         }
     }
@@ -117,7 +128,7 @@ impl Device {
     /// Spends the time that an operation takes: none on `instant`.
     pub fn spend(&self, time: Duration) {
         let time = self.spec.profile.scale(time);
-        if time > Duration::from_millis(200) {
+        if time > Duration::from_millis(200) || self.clock.is_virtual() {
             self.wait_for(time, |_| false);
         } else if !time.is_zero() {
             thread::sleep(time);

@@ -15,6 +15,7 @@
 mod android;
 mod app;
 mod apps;
+mod clock;
 mod device;
 mod draw;
 mod effects;

@@ -5,6 +5,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 use std::{fmt, io, process};
 
 use tempfile::TempDir;
@@ -164,6 +165,16 @@ impl Handset {
     /// Whether nothing takes time on this phone.
     pub fn is_instant(&self) -> bool {
         self.device.spec.profile == Profile::Instant
+    }
+
+    /// The time on the phone's clock. A virtual one runs only while the phone is busy, and in `let_pass`.
+    pub fn now(&self) -> Instant {
+        self.device.clock.now()
+    }
+
+    /// Waits until `time` has passed on the phone's clock.
+    pub fn let_pass(&self, time: Duration) {
+        self.device.wait_for(time, |_| false);
     }
 
     /// Where adbd's wire protocol is served, for `adb connect`.

@@ -11,7 +11,7 @@ use crate::{App, Fault, Profile, apps};
 
 const API_LEVELS: RangeInclusive<u32> = 23..=36;
 const SIDES: RangeInclusive<u32> = 320..=4096;
-const OPTIONS: &str = "fixed, instant, phone, slow, api=23..36, size=WxH, seed=N, no-agent, \
+const OPTIONS: &str = "fixed, instant, phone, slow, virtual, api=23..36, size=WxH, seed=N, no-agent, \
     not-installed, refuse-install[=CODE], locked, offline, unauthorized, serial=NAME, faults=SEED, \
     fault=NAME[@INPUT]";
 
@@ -54,6 +54,7 @@ pub struct Spec {
     pub(crate) fixed: bool,
     pub(crate) harmonyos: bool,
     pub(crate) profile: Profile,
+    pub(crate) has_virtual_clock: bool,
     pub(crate) api: u32,
     pub(crate) size: (u32, u32),
     pub(crate) seed: u64,
@@ -76,6 +77,7 @@ impl Default for Spec {
             fixed: false,
             harmonyos: false,
             profile: Profile::Instant,
+            has_virtual_clock: false,
             api: 34,
             size: (1080, 2400),
             seed: 0,
@@ -121,6 +123,11 @@ impl Spec {
     /// Chooses how long things take.
     pub fn profile(self, profile: Profile) -> Self {
         Self { profile, ..self }
+    }
+
+    /// Has the profile's delays pass on a clock of the phone's own, so that they cost no real time.
+    pub fn virtual_clock(self, has_virtual_clock: bool) -> Self {
+        Self { has_virtual_clock, ..self }
     }
 
     /// The Android API level, from 23 to 36.
@@ -200,6 +207,10 @@ impl Spec {
             Err(SpecError(format!(
                 "the simulator has no screen of {width}x{height}; each side is 320 to 4096 pixels"
             )))
+        } else if self.has_virtual_clock && self.profile == Profile::Instant {
+            Err(SpecError("`virtual` needs delays to pass; add `phone` or `slow`".to_owned()))
+        } else if self.has_virtual_clock && (self.fault_seed.is_some() || !self.faults.is_empty()) {
+            Err(SpecError("faults take real time; leave out `virtual`, or the faults".to_owned()))
         } else {
             Ok(())
         }
@@ -239,6 +250,7 @@ impl Spec {
             ("instant", None) => self.profile(Profile::Instant),
             ("phone", None) => self.profile(Profile::Phone),
             ("slow", None) => self.profile(Profile::Slow),
+            ("virtual", None) => self.virtual_clock(true),
             ("no-agent", None) => self.agent(false),
             ("not-installed", None) => self.installed(false),
             ("locked", None) => self.locked(true),

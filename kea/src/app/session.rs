@@ -374,6 +374,8 @@ impl Session {
 
     /// Whether a crash is waiting to be taken.
     pub fn has_crashed(&mut self, search: CrashSearch) -> Result<bool, Fault> {
+        // With no delays, asking each time is what makes a seed repeat exactly.
+        let search = if self.reacts_at_once() { CrashSearch::UpToNow } else { search };
         self.crashes.extend(self.driver.take_crashes(search)?);
         Ok(!self.crashes.is_empty())
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{env, fmt};
 
+use super::clock::{HostClock, SharedClock};
 use super::journal::Journal;
 use super::lease::{self, Lease};
 use super::simulator::{self, Simulator};
@@ -45,8 +46,7 @@ pub(super) struct Opening<'a> {
     /// `None` opens the device only to look at it: nothing is installed, and no setting is changed.
     pub app: Option<AppSource>,
     pub settings: &'a Settings,
-    /// Whether nothing takes time on the device, so that sleeping is of no use.
-    pub instant: bool,
+    pub clock: SharedClock,
     /// The driver first undoes what this lists.
     pub journal: Journal,
     /// The driver keeps it until it is closed.
@@ -230,13 +230,9 @@ impl Choice {
         self.simulator().is_some()
     }
 
-    pub fn is_instant(&self) -> bool {
-        self.simulator().is_some_and(|simulator| simulator.is_instant())
-    }
-
     /// The settings' `wait_timeout` and `reaction_time`, or what suits this device.
     pub fn waits(&self, settings: &Settings) -> (Duration, Option<Duration>) {
-        if self.is_instant() {
+        if self.simulator().is_some_and(|simulator| simulator.is_instant()) {
             return (
                 settings.wait_timeout.unwrap_or_default(),
                 settings.reaction_time.or(Some(Duration::ZERO)),
@@ -290,7 +286,8 @@ impl Choice {
         say: &dyn Fn(String),
         give_up: &dyn Fn() -> bool,
     ) -> Result<Box<dyn Driver>, Fault> {
-        let (is_simulated, instant) = (self.is_simulated(), self.is_instant());
+        let is_simulated = self.is_simulated();
+        let clock: SharedClock = self.simulator().map_or(Arc::new(HostClock), simulator::clock_of);
         let (server, serial) = match self.kind {
             Kind::Phone { server, serial } => (server, serial),
             Kind::Supplied(open) => return Ok(open()),
@@ -306,7 +303,7 @@ impl Choice {
             let lease = Lease::take(&stem.with_extension("lock"), &serial, within, say, give_up)?;
             (Some(lease), Journal::open(stem.with_extension("json"))?)
         };
-        let opening = Opening { server, serial, app, settings, instant, journal, lease, say, give_up };
+        let opening = Opening { server, serial, app, settings, clock, journal, lease, say, give_up };
         match opening.server.system {
             System::Android => android::open(opening),
             System::HarmonyOs => harmony::open(opening),

@@ -3,6 +3,7 @@
 mod android;
 mod check;
 mod choice;
+mod clock;
 pub mod conformance;
 mod driver;
 mod harmony;

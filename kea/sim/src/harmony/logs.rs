@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::fault_log::{Incident, Report};
 use super::{Release, cost};
+use crate::clock::Clock;
 use crate::net::lock;
 use crate::phone::Happening;
 use crate::{Crash, Profile};
@@ -71,6 +72,7 @@ pub(super) struct Book {
 pub(super) struct Logs {
     profile: Profile,
     release: Release,
+    clock: Clock,
     started: Instant,
     book: Mutex<Book>,
     grown: Condvar,
@@ -78,10 +80,10 @@ pub(super) struct Logs {
 
 impl Logs {
     /// A shared phone has old faults, of the app under test too.
-    pub fn new(profile: Profile, release: Release, bundle: &str) -> Self {
+    pub fn new(profile: Profile, clock: Clock, release: Release, bundle: &str) -> Self {
         let book = Book { lines: VecDeque::new(), written: 0, epoch: 0, reports: Vec::new(), clock: START };
         let logs =
-            Self { profile, release, started: Instant::now(), book: book.into(), grown: Condvar::new() };
+            Self { profile, release, started: clock.now(), clock, book: book.into(), grown: Condvar::new() };
         // The phone was booted in December, so its oldest line has the latest date.
         let booted = Time(NEW_YEAR - DAY_MS);
         logs.write(booted, (0, ""), 'I', ("I00000", "HiLog"), "========Zeroth log of type: init");
@@ -106,8 +108,8 @@ impl Logs {
     /// Never the same twice, so that the names made from it differ.
     pub fn now(&self) -> Time {
         let mut book = self.book();
-        book.clock =
-            (book.clock + 1).max(START + self.profile.scale(self.started.elapsed()).as_millis() as u64);
+        book.clock = (book.clock + 1)
+            .max(START + self.profile.scale(self.clock.since(self.started)).as_millis() as u64);
         Time(book.clock)
     }
 
@@ -136,7 +138,7 @@ impl Logs {
 
     /// The reports that have been written by now, oldest first.
     pub fn reports(&self) -> Vec<Report> {
-        let now = Instant::now();
+        let now = self.clock.now();
         self.book().reports.iter().filter(|(due, _)| *due <= now).map(|(_, report)| report.clone()).collect()
     }
 
@@ -173,7 +175,7 @@ impl Logs {
         {
             reports.remove(oldest);
         }
-        reports.push((Instant::now() + delay, report));
+        reports.push((self.clock.now() + delay, report));
     }
 
     pub fn record(&self, happening: &Happening) {

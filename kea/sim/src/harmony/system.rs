@@ -83,7 +83,8 @@ impl System {
     pub fn start(device: &Arc<Device>) -> Arc<Self> {
         let profile = device.spec.profile;
         let release = if device.spec.api < FIRST_RECENT_API { Release::V5 } else { Release::V6 };
-        let logs = Arc::new(Logs::new(profile, release, &device.app.manifest().package));
+        let logs =
+            Arc::new(Logs::new(profile, device.clock.clone(), release, &device.app.manifest().package));
         {
             let (mut phone, logs) = (device.phone(), logs.clone());
             // An app that crashes or freezes is killed without a word.

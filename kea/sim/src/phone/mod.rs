@@ -25,6 +25,7 @@ pub(crate) use system_ui::{KEYBOARD, LAUNCHER, SYSTEM_UI};
 pub(crate) use view::{Address, Frame, Rect, View, Window, WindowKind};
 
 use crate::app::Installable;
+use crate::clock::Clock;
 use crate::rng::Rng;
 use crate::{Fault, Link, Profile, Spec, Stats};
 use system_ui::{Notification, Prompt};
@@ -88,6 +89,7 @@ pub(crate) struct Phone {
     /// Android calls an app unresponsive only once an input has waited for it.
     anr_needs_input: bool,
     rng: Rng,
+    clock: Clock,
     started: Instant,
     pending: Vec<(Instant, Pending)>,
     observer: Box<dyn FnMut(&Happening) + Send>,
@@ -110,7 +112,7 @@ pub(crate) struct Phone {
 }
 
 impl Phone {
-    pub fn new(spec: &Spec, app: &Installable) -> Self {
+    pub fn new(spec: &Spec, app: &Installable, clock: Clock) -> Self {
         // A recording keeps its own size, with room for the navigation bar below it.
         let recorded = app.manifest().recording.map(|graph| graph.area);
         let size =
@@ -133,12 +135,13 @@ impl Phone {
             stopped: false,
             size,
             density,
-            last_change: Instant::now(),
+            last_change: clock.now(),
             profile: spec.profile,
             api: spec.api,
             anr_needs_input: !spec.harmonyos && spec.profile != Profile::Instant,
             rng: Rng::new(spec.seed),
-            started: Instant::now(),
+            started: clock.now(),
+            clock,
             pending: Vec::new(),
             observer: Box::new(|_| {}),
             last_pid: 4000,
@@ -176,7 +179,7 @@ impl Phone {
     pub fn uptime(&self) -> Duration {
         match self.profile {
             Profile::Instant => Duration::from_secs(self.stats.inputs),
-            _ => self.started.elapsed(),
+            _ => self.clock.since(self.started),
         }
     }
 
@@ -188,7 +191,7 @@ impl Phone {
     /// Does whatever is due, in order. False if nothing was.
     pub fn advance(&mut self) -> bool {
         let mut advanced = false;
-        while self.pending.first().is_some_and(|(due, _)| *due <= Instant::now()) {
+        while self.pending.first().is_some_and(|(due, _)| *due <= self.clock.now()) {
             match self.pending.remove(0).1 {
                 Pending::Input(input) => self.apply(input),
                 Pending::Show { package, pid } => self.show_started(&package, pid),
@@ -197,7 +200,7 @@ impl Phone {
                 Pending::Online if self.link == Link::Offline => self.link = Link::Online,
                 Pending::Online => {}
                 Pending::Booted => self.booted = true,
-                Pending::Thaw => self.frozen_until = self.frozen_until.filter(|at| *at > Instant::now()),
+                Pending::Thaw => self.frozen_until = self.frozen_until.filter(|at| *at > self.clock.now()),
             }
             self.invalidate();
             advanced = true;
@@ -207,7 +210,7 @@ impl Phone {
 
     /// How long until something is due.
     pub fn next_change(&self) -> Option<Duration> {
-        self.pending.first().map(|(due, _)| due.saturating_duration_since(Instant::now()))
+        self.pending.first().map(|(due, _)| due.saturating_duration_since(self.clock.now()))
     }
 
     /// Whether an input or a start has yet to take effect.
@@ -221,14 +224,14 @@ impl Phone {
     }
 
     fn schedule_in(&mut self, delay: Duration, pending: Pending) {
-        self.schedule(Instant::now() + delay, pending);
+        self.schedule(self.clock.now() + delay, pending);
     }
 
     /// Takes an input, to act on after a reaction time and after those before it. Faces call
     /// `Device::input`, which also injects faults.
     pub fn receive(&mut self, input: Input) {
         self.stats.inputs += 1;
-        let reaction = Instant::now() + self.profile.reaction(&mut self.rng);
+        let reaction = self.clock.now() + self.profile.reaction(&mut self.rng);
         let earlier = self.pending.iter().rfind(|(_, pending)| matches!(pending, Pending::Input(_)));
         let due = earlier.map(|(due, _)| *due).max(self.frozen_until).map_or(reaction, |at| at.max(reaction));
         self.schedule(due, Pending::Input(input));
@@ -270,7 +273,7 @@ impl Phone {
     }
 
     pub fn freeze(&mut self, time: Duration) {
-        let until = Instant::now() + time;
+        let until = self.clock.now() + time;
         self.frozen_until = Some(until);
         for (due, _) in &mut self.pending {
             *due = until.max(*due);
@@ -328,6 +331,6 @@ impl Phone {
 
     fn invalidate(&mut self) {
         self.cache.stale = true;
-        self.last_change = Instant::now();
+        self.last_change = self.clock.now();
     }
 }

@@ -28,7 +28,7 @@ fn any_input(frame: &Frame, rng: &mut Rng) -> Input {
 fn wander(spec: &str, look: impl Fn(usize, &Frame)) -> Vec<Arc<Frame>> {
     let spec: Spec = spec.parse().unwrap();
     let app = spec.resolve().unwrap();
-    let (mut phone, mut rng) = (Phone::new(&spec, &app), Rng::new(3));
+    let (mut phone, mut rng) = (Phone::new(&spec, &app, crate::clock::Clock::Host), Rng::new(3));
     let step = |step: usize| {
         if step.is_multiple_of(10) {
             phone.launch(&app.manifest().package);

@@ -12,6 +12,7 @@ use super::adb::{Adb, Follower};
 use super::http::Connection;
 use super::jar::ON_DEVICE;
 use crate::device::Fault;
+use crate::device::clock::Clock;
 
 const MAIN_CLASS: &str = "com.wetest.uia2.Main";
 const START_WITHIN: Duration = Duration::from_secs(30);
@@ -20,7 +21,6 @@ const PING_WITHIN: Duration = Duration::from_secs(3);
 const ASK_EVERY: Duration = Duration::from_millis(100);
 /// A frozen app keeps each question about one of its windows waiting for 5 s.
 const CALL_WITHIN: Duration = Duration::from_secs(25);
-const INSTANT_CALL_WITHIN: Duration = Duration::from_secs(5);
 const MOST_OUTPUT_PIECES: usize = 64;
 
 pub struct Agent {
@@ -58,8 +58,8 @@ impl From<CallError> for Fault {
 }
 
 impl Agent {
-    pub fn new(instant: bool) -> Self {
-        let call_within = if instant { INSTANT_CALL_WITHIN } else { CALL_WITHIN };
+    pub fn new(clock: &dyn Clock) -> Self {
+        let call_within = clock.deadline_for(CALL_WITHIN);
         Self { connection: Connection::default(), process: None, launched: None, call_within }
     }
 

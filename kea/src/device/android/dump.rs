@@ -1,8 +1,7 @@
 //! Reading the screen.
 
 use std::io::ErrorKind;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::json;
 
@@ -23,7 +22,6 @@ const NUDGE_WITH_SHIFT: &str = "input keyevent 59";
 const ONE_NUDGE_FROM_API: u32 = 30;
 const ANR_WITHIN: Duration = Duration::from_secs(15);
 const LONGEST_PAUSE: Duration = Duration::from_millis(200);
-const INSTANT_TRIES: u32 = 12;
 const FEWEST_TRIES: u32 = 3;
 
 /// A dump that another try may better.
@@ -33,7 +31,7 @@ type Attempt = Result<Result<Screen, Retry>, Fault>;
 
 impl Phone {
     pub fn read_screen(&mut self) -> Result<Screen, Fault> {
-        let (began, mut tries) = (Instant::now(), 0);
+        let (began, mut tries) = (self.clock.now(), 0);
         let (mut patience, mut nudges) = (RETRY_FOR, Vec::new());
         loop {
             let Retry(cause) = match if self.agent.is_some() { self.agent_dump() } else { self.stock_dump() }?
@@ -43,23 +41,24 @@ impl Phone {
             };
             tries += 1;
             let is_blank = cause == BadDump::Empty.to_string();
-            if is_blank && nudges.is_empty() && self.package.is_some() && began.elapsed() >= NUDGE_AFTER {
+            if is_blank
+                && nudges.is_empty()
+                && self.package.is_some()
+                && self.clock.since(began) >= NUDGE_AFTER
+            {
                 // It would not return until the app had taken the key.
                 for _ in 0..if self.api < ONE_NUDGE_FROM_API { 2 } else { 1 } {
                     nudges.push(self.adb.follow(NUDGE_WITH_SHIFT, |_| {})?);
                 }
-                patience = began.elapsed() + ANR_WITHIN;
+                patience = self.clock.since(began) + ANR_WITHIN;
             }
-            let is_over = if self.instant { tries >= INSTANT_TRIES } else { began.elapsed() >= patience };
-            if is_over && tries >= FEWEST_TRIES {
+            if self.clock.since(began) >= patience && tries >= FEWEST_TRIES {
                 return Err(Fault::Lost(format!(
                     "cannot read the screen of device {}: {cause}",
                     self.adb.serial()
                 )));
             }
-            if !self.instant {
-                thread::sleep(LONGEST_PAUSE.min(Duration::from_millis(10) * tries));
-            }
+            self.clock.sleep(LONGEST_PAUSE.min(Duration::from_millis(10) * tries));
         }
     }
 

@@ -5,13 +5,13 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use encoding_rs::UTF_8;
 
 use super::adb::{Adb, Follower};
 use super::crashes::{Line, LogRules, Owner, Reader, Report, reports_in};
+use crate::device::clock::SharedClock;
 use crate::device::{Crash, CrashSearch, Fault};
 use crate::probe::{Framer, quote};
 
@@ -34,7 +34,7 @@ pub struct Watcher {
     log: Arc<Mutex<Log>>,
     stream: Option<Follower>,
     restarted: Option<Instant>,
-    instant: bool,
+    clock: SharedClock,
 }
 
 #[derive(Default)]
@@ -57,7 +57,13 @@ struct Log {
 
 impl Watcher {
     /// `tail` is the output of [`TAIL`].
-    pub fn start(adb: &Adb, owner: Owner, rules: LogRules, tail: &str, instant: bool) -> Result<Self, Fault> {
+    pub fn start(
+        adb: &Adb,
+        owner: Owner,
+        rules: LogRules,
+        tail: &str,
+        clock: SharedClock,
+    ) -> Result<Self, Fault> {
         let dealt_with = last_stamp(tail);
         let marks = reports_in(tail, &rules).into_iter().flat_map(|report| report.marks).collect();
         let log = Log {
@@ -68,7 +74,7 @@ impl Watcher {
             marks,
             ..Log::default()
         };
-        let mut watcher = Self { log: Arc::new(Mutex::new(log)), stream: None, restarted: None, instant };
+        let mut watcher = Self { log: Arc::new(Mutex::new(log)), stream: None, restarted: None, clock };
         watcher.restart(adb)?;
         Ok(watcher)
     }
@@ -104,10 +110,6 @@ impl Watcher {
             self.restarted = Some(Instant::now());
             self.restart(adb)?;
         }
-        // What has arrived by itself depends on how threads are scheduled, and such a run must repeat exactly.
-        if self.instant && search == CrashSearch::Arrived {
-            return Ok(Vec::new());
-        }
         let logged_errors = self.take_own_logged_errors(adb)?;
         Ok([std::mem::take(&mut lock(&self.log).crashes), logged_errors].concat())
     }
@@ -132,19 +134,19 @@ impl Watcher {
 
     fn reread(&mut self, adb: &Adb) -> Result<(), Fault> {
         let command = lock(&self.log).command(" -d");
-        let began = Instant::now();
+        let began = self.clock.now();
         loop {
             let text = read_whole(adb, &command)?;
             let mut log = lock(&self.log);
             let reports = reports_in(&text, &log.rules);
             let is_awaited = |report: &Report| report.is_unfinished() && !log.has_seen(report);
-            if self.instant || began.elapsed() >= TOMBSTONE_WITHIN || !reports.iter().any(is_awaited) {
+            if self.clock.since(began) >= TOMBSTONE_WITHIN || !reports.iter().any(is_awaited) {
                 reports.into_iter().for_each(|report| log.accept(report));
                 log.dealt_with = last_stamp(&text).or(log.dealt_with.take());
                 return Ok(());
             }
             drop(log);
-            thread::sleep(REREAD_EVERY);
+            self.clock.sleep(REREAD_EVERY);
         }
     }
 }

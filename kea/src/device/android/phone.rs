@@ -1,6 +1,6 @@
 //! The driver itself.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -12,6 +12,7 @@ use super::logcat::Watcher;
 use super::package::Package;
 use super::windows::Known;
 use super::{changes, outputs};
+use crate::device::clock::SharedClock;
 use crate::device::journal::Journal;
 use crate::device::lease::Lease;
 use crate::device::{Crash, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Server, ShellOutput};
@@ -26,7 +27,7 @@ pub struct Phone {
     pub server: Server,
     pub info: DeviceInfo,
     pub api: u32,
-    pub instant: bool,
+    pub clock: SharedClock,
     pub known: Known,
     pub long_press: Duration,
     /// `None` runs on the stock commands.
@@ -84,6 +85,15 @@ impl Phone {
 impl Driver for Phone {
     fn info(&self) -> &DeviceInfo {
         &self.info
+    }
+
+    fn now(&self) -> Instant {
+        self.clock.now()
+    }
+
+    fn wait(&mut self, time: Duration) -> Result<(), Fault> {
+        self.clock.sleep(time);
+        Ok(())
     }
 
     fn dump(&mut self) -> Result<Screen, Fault> {
@@ -182,7 +192,7 @@ impl Driver for Phone {
         {
             let _ = self.call("setClipboard", json!(["", text]));
         }
-        let mut agent = self.agent.take().unwrap_or_else(|| Agent::new(self.instant));
+        let mut agent = self.agent.take().unwrap_or_else(|| Agent::new(&*self.clock));
         let left = changes::undo(&self.adb, &mut self.journal, &mut agent);
         self.lease = None;
         left

@@ -37,7 +37,7 @@ const WANTED: [(&str, &str); 4] = [
 const ROTATION: [&str; 2] = ["system accelerometer_rotation", "system user_rotation"];
 
 pub fn open(opening: Opening) -> Result<Box<dyn Driver>, Fault> {
-    let Opening { server, serial, app, settings, instant, journal, lease, say, give_up } = opening;
+    let Opening { server, serial, app, settings, clock, journal, lease, say, give_up } = opening;
     let wanted = match &app {
         Some(AppSource::Files(files)) => Some(Wanted::Files(files, apk::read_app(files)?)),
         Some(AppSource::Installed(name)) => Some(Wanted::Installed(name)),
@@ -48,7 +48,7 @@ pub fn open(opening: Opening) -> Result<Box<dyn Driver>, Fault> {
         server,
         info: DeviceInfo { serial, ..DeviceInfo::default() },
         api: 0,
-        instant,
+        clock,
         known: Known::default(),
         long_press: Duration::ZERO,
         agent: None,
@@ -149,14 +149,14 @@ impl Start<'_> {
     }
 
     fn undo_earlier_run(&mut self, wanted: Option<&Wanted>) -> Result<(), Fault> {
-        let Phone { adb, journal, instant, .. } = &mut self.phone;
+        let Phone { adb, journal, clock, .. } = &mut self.phone;
         if let Some(Wanted::Installed(name)) = wanted {
             // The user now counts on it being there.
             journal.forget(&Change::App(name).to_string())?;
         }
         if !journal.changes().is_empty() {
             (self.say)(format!("putting back what an earlier run left changed on device {}", adb.serial()));
-            changes::undo(adb, journal, &mut Agent::new(*instant)).into_iter().for_each(self.say);
+            changes::undo(adb, journal, &mut Agent::new(&**clock)).into_iter().for_each(self.say);
         }
         Ok(())
     }
@@ -169,7 +169,7 @@ impl Start<'_> {
                 (manifest.package.clone(), Some(manifest), is_new)
             }
         };
-        let Phone { adb, api, journal, info, known, instant, watcher, .. } = &mut self.phone;
+        let Phone { adb, api, journal, info, known, clock, watcher, .. } = &mut self.phone;
         let mut package = Package::find(adb, *api, &name, manifest)?;
         if self.settings.grant_perm {
             package.grant_permissions(adb, (!is_new && !self.settings.keep_env).then_some(journal))?;
@@ -180,7 +180,7 @@ impl Start<'_> {
             ignored: self.settings.ignore_log.clone(),
         };
         *watcher =
-            Some(Watcher::start(adb, owner, rules, &logcat::read_whole(adb, logcat::TAIL)?, *instant)?);
+            Some(Watcher::start(adb, owner, rules, &logcat::read_whole(adb, logcat::TAIL)?, clock.clone())?);
         info.activities.clone_from(&package.manifest.activities);
         (info.app, known.app) = (name.clone(), Some(name));
         self.phone.package = Some(package);
@@ -239,8 +239,8 @@ impl Start<'_> {
 
     /// Its start takes longest, so the app is prepared meanwhile.
     fn launch_agent(&mut self) -> Result<(), Fault> {
-        let Phone { adb, agent, journal, instant, .. } = &mut self.phone;
-        let agent = agent.insert(Agent::new(*instant));
+        let Phone { adb, agent, journal, clock, .. } = &mut self.phone;
+        let agent = agent.insert(Agent::new(&**clock));
         if agent.answers(adb) {
             return Ok(());
         }
@@ -274,7 +274,7 @@ impl Start<'_> {
 
     /// Returns why there is no agent, with the cure.
     fn start_agent(&mut self, jar_sum: &str) -> Result<Option<String>, Fault> {
-        let mut agent = self.phone.agent.take().unwrap_or_else(|| Agent::new(self.phone.instant));
+        let mut agent = self.phone.agent.take().unwrap_or_else(|| Agent::new(&*self.phone.clock));
         if !agent.is_launched() && agent.answers(&self.phone.adb) {
             // Somebody else's, which is left running. Its last toast is from before this run.
             self.phone.doubts_agent = agent.call(&self.phone.adb, "clearLastToast", json!([])).is_err();

@@ -1,6 +1,5 @@
 //! Putting text into fields, and reading it back unaltered.
 
-use std::thread;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -65,10 +64,8 @@ impl Phone {
     /// Flutter takes text only in a focused field, and a tap on a search bar may open the real field. Returns whether
     /// any took the focus. If none does, as when the tap opens a date picker, a person could have done no more.
     fn set_text_once_focused(&mut self, field: &Node, text: &str) -> Result<bool, Fault> {
-        for _ in 0..if self.instant { 1 } else { FOCUS_TRIES } {
-            if !self.instant {
-                thread::sleep(FOCUS_PAUSE);
-            }
+        for _ in 0..FOCUS_TRIES {
+            self.clock.sleep(FOCUS_PAUSE);
             let screen = self.read_screen()?;
             let had_focus = |node: &Node| {
                 let is_same = |old: Node| old != *field && old.is_focused() && old.widget() == node.widget();

@@ -1,6 +1,5 @@
 //! The checks. Each that needs the first page opens it afresh, so that one failure does not spread.
 
-use std::thread;
 use std::time::Duration;
 
 use super::{Ended, REACTION_WITHIN, Stop, Trial, describe_windows, labels};
@@ -96,7 +95,7 @@ fn open_a_page(trial: &mut Trial, pause: Duration) -> Ended {
     let first = trial.first_page()?;
     let row =
         quiet_row(&first).ok_or_else(|| skip("no row is known to be harmless; try in English or Chinese"))?;
-    thread::sleep(pause);
+    trial.driver.wait(pause)?;
     trial.after(Input::Tap(row), "another page", |screen| labels(screen) != labels(&first))?;
     // One Back is enough only if the tap came once.
     trial.after(Input::Key(Key::Back), "the first page again", |screen| labels(screen) == labels(&first))?;
@@ -108,7 +107,7 @@ fn tap_and_back(trial: &mut Trial) -> Ended {
 }
 
 fn tap_after_a_pause(trial: &mut Trial) -> Ended {
-    if trial.instant { Err(skip("nothing here depends on time")) } else { open_a_page(trial, PAUSE) }
+    open_a_page(trial, PAUSE)
 }
 
 fn swipe(trial: &mut Trial) -> Ended {

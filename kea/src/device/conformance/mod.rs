@@ -6,7 +6,6 @@
 mod checks;
 
 use std::fmt;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use super::{Choice, Driver, Fault, Input};
@@ -48,8 +47,8 @@ impl fmt::Display for Outcome {
 /// Runs every check, and hands each outcome to `report`. The app of `settings` is ignored. Returns whether none
 /// failed.
 pub fn run(choice: Choice, settings: &Settings, report: &mut dyn FnMut(&Outcome)) -> Result<bool, Fault> {
-    let (began, instant) = (Instant::now(), choice.is_instant());
-    let mut trial = Trial { driver: open_settings_app(choice, settings)?, instant };
+    let began = Instant::now();
+    let mut trial = Trial { driver: open_settings_app(choice, settings)? };
     let mut all_held = true;
     let mut conclude = |name, began: Instant, ended: Ended| {
         let (verdict, detail) = match ended {
@@ -98,7 +97,6 @@ fn open_settings_app(choice: Choice, settings: &Settings) -> Result<Box<dyn Driv
 
 struct Trial {
     driver: Box<dyn Driver>,
-    instant: bool,
 }
 
 enum Stop {
@@ -122,15 +120,13 @@ type Ended = Result<String, Stop>;
 impl Trial {
     /// The first screen that is as `wanted` and stands still, if one comes.
     fn watch(&mut self, wanted: impl Fn(&Screen) -> bool) -> Result<Option<Screen>, Stop> {
-        let began = Instant::now();
+        let began = self.driver.now();
         let (mut last, mut dumps) = (self.driver.dump()?, 1);
         loop {
-            if !self.instant {
-                thread::sleep(DUMP_EVERY);
-            }
+            self.driver.wait(DUMP_EVERY)?;
             let screen = self.driver.dump()?;
             dumps += 1;
-            let is_late = dumps >= 4 && (self.instant || began.elapsed() >= REACTION_WITHIN);
+            let is_late = dumps >= 4 && self.driver.now() - began >= REACTION_WITHIN;
             if wanted(&screen) && (is_late || screen.content().eq(last.content())) {
                 return Ok(Some(screen));
             } else if is_late {

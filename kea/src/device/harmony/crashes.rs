@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use super::faultlog::{self, belongs_to};
 use super::hilog::Hilog;
 use super::shell::Shell;
+use crate::device::clock::SharedClock;
 use crate::device::{Crash, CrashKind, CrashSearch, Fault};
 use crate::probe::quote;
 
@@ -40,7 +41,7 @@ pub(super) struct Crashes {
     told_by_log: HashSet<String>,
     /// Found, but not yet handed over because a later command failed.
     found: Vec<Crash>,
-    report_delay: Duration,
+    clock: SharedClock,
     next_look: Instant,
     watchful_until: Instant,
     intent: Intent,
@@ -51,8 +52,8 @@ pub(super) struct Crashes {
 
 impl Crashes {
     /// Reports that exist already are not findings.
-    pub(super) fn watch(shell: &Shell, app: &str, instant: bool) -> Result<Self, Fault> {
-        let now = Instant::now();
+    pub(super) fn watch(shell: &Shell, app: &str, clock: SharedClock) -> Result<Self, Fault> {
+        let now = clock.now();
         let mut crashes = Self {
             app: app.to_owned(),
             log: Hilog::new(app),
@@ -61,7 +62,7 @@ impl Crashes {
             told_by_report: HashSet::new(),
             told_by_log: HashSet::new(),
             found: Vec::new(),
-            report_delay: if instant { Duration::ZERO } else { REPORT_DELAY },
+            clock,
             next_look: now + IDLE_GAP,
             watchful_until: now,
             intent: Intent::Stop,
@@ -85,15 +86,15 @@ impl Crashes {
 
     /// Something happened that a crash would explain.
     pub(super) fn suspect(&mut self) {
-        self.next_look = Instant::now();
-        self.watchful_until = self.next_look + self.report_delay;
+        self.next_look = self.clock.now();
+        self.watchful_until = self.next_look + REPORT_DELAY;
     }
 
     pub(super) fn intend(&mut self, intent: Intent) {
         self.intent = intent;
         // An app that crashes as it starts is never seen in front.
         if intent == Intent::Start {
-            self.vanished = Some(Instant::now());
+            self.vanished = Some(self.clock.now());
         }
     }
 
@@ -103,7 +104,7 @@ impl Crashes {
             self.vanished = None;
         } else if self.was_in_front && self.intent != Intent::Stop {
             self.suspect();
-            self.vanished = (self.intent != Intent::MayLeave).then(Instant::now);
+            self.vanished = (self.intent != Intent::MayLeave).then(|| self.clock.now());
         }
         self.was_in_front = in_front && self.intent != Intent::Stop;
     }
@@ -112,7 +113,7 @@ impl Crashes {
         if std::mem::take(&mut self.log.received().hinted) {
             self.suspect();
         }
-        if search == CrashSearch::UpToNow || Instant::now() >= self.next_look {
+        if search == CrashSearch::UpToNow || self.clock.now() >= self.next_look {
             self.look(shell)?;
         }
         if search == CrashSearch::UpToNow {
@@ -126,11 +127,11 @@ impl Crashes {
                 }
                 _ => None,
             };
-            let started = Instant::now();
-            while (self.found.is_empty() && died.is_some_and(|when| when.elapsed() < self.report_delay))
-                || (!self.log.received().errors.is_empty() && started.elapsed() < self.report_delay)
+            let started = self.clock.now();
+            while (self.found.is_empty() && died.is_some_and(|when| self.clock.since(when) < REPORT_DELAY))
+                || (!self.log.received().errors.is_empty() && self.clock.since(started) < REPORT_DELAY)
             {
-                std::thread::sleep(WATCHFUL_GAP / 2);
+                self.clock.sleep(WATCHFUL_GAP / 2);
                 self.look(shell)?;
             }
         }
@@ -144,20 +145,20 @@ impl Crashes {
         if !self.log.is_running() {
             self.log.start(shell)?;
         }
-        let asked = Instant::now();
+        let asked = self.clock.now();
         self.read_new_reports(shell)?;
-        self.log.received().errors.retain(|error| {
+        self.log.received().errors.retain_mut(|error| {
             if self.told_by_report.remove(&error.pid) {
                 return false;
             }
-            let is_overdue = error.received + self.report_delay <= asked;
+            let is_overdue = *error.first_seen.get_or_insert(asked) + REPORT_DELAY <= asked;
             if is_overdue {
                 self.told_by_log.insert(error.pid.clone());
                 self.found.push(faultlog::crash(CrashKind::Exception, &self.app, &error.text));
             }
             !is_overdue
         });
-        self.next_look = Instant::now() + if asked < self.watchful_until { WATCHFUL_GAP } else { IDLE_GAP };
+        self.next_look = self.clock.now() + if asked < self.watchful_until { WATCHFUL_GAP } else { IDLE_GAP };
         Ok(())
     }
 

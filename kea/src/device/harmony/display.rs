@@ -1,11 +1,12 @@
 //! Reading the screen, and getting past a dark or locked one.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::input;
 use super::layout::parse_layout;
 use super::program::FILE_PREFIX;
 use super::shell::{QUICK, Shell, brief};
+use crate::device::clock::SharedClock;
 use crate::device::{Fault, Image};
 use crate::screen::start::id;
 use crate::screen::{Screen, WindowKind};
@@ -18,13 +19,13 @@ const DUMP_TRIES: u32 = 8;
 /// The screen of one device. uitest fails if two dumps overlap, which `&mut self` rules out.
 pub(super) struct Display {
     app: Option<String>,
-    instant: bool,
+    clock: SharedClock,
     last: Option<(String, Screen)>,
 }
 
 impl Display {
-    pub(super) fn new(app: Option<String>, instant: bool) -> Self {
-        Self { app, instant, last: None }
+    pub(super) fn new(app: Option<String>, clock: SharedClock) -> Self {
+        Self { app, clock, last: None }
     }
 
     pub(super) fn last(&self) -> Option<&Screen> {
@@ -32,17 +33,16 @@ impl Display {
     }
 
     pub(super) fn dump(&mut self, shell: &Shell) -> Result<Screen, Fault> {
-        let started = Instant::now();
+        let started = self.clock.now();
         let mut tries = 0;
         loop {
             tries += 1;
             match self.read(&shell.text(&dump_command())?) {
                 Ok(screen) => return Ok(screen),
-                Err(cause) if tries == DUMP_TRIES || started.elapsed() > QUICK => {
+                Err(cause) if tries == DUMP_TRIES || self.clock.since(started) > QUICK => {
                     return Err(Fault::Lost(format!("cannot read the screen of {}: {cause}", shell.serial)));
                 }
-                Err(_) if self.instant => {}
-                Err(_) => std::thread::sleep(Duration::from_millis(50) * tries),
+                Err(_) => self.clock.sleep(Duration::from_millis(50) * tries),
             }
         }
     }

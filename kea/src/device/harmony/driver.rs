@@ -10,6 +10,7 @@ use super::pinyin;
 use super::program::{self, FILE_PREFIX};
 use super::setup;
 use super::shell::{Shell, brief};
+use crate::device::clock::SharedClock;
 use crate::device::journal::Journal;
 use crate::device::lease::Lease;
 use crate::device::{
@@ -31,7 +32,7 @@ struct Harmony {
     can_type: bool,
     /// The text of the last input, if it had any.
     typed: Option<String>,
-    instant: bool,
+    clock: SharedClock,
     journal: Journal,
     lease: Option<Lease>,
     closed: bool,
@@ -53,11 +54,11 @@ pub(in crate::device) fn open(mut opening: Opening) -> Result<Box<dyn Driver>, F
         info,
         server: opening.server,
         shell,
-        display: Display::new(name, opening.instant),
+        display: Display::new(name, opening.clock.clone()),
         app: None,
         can_type,
         typed: None,
-        instant: opening.instant,
+        clock: opening.clock,
         journal: opening.journal,
         lease: opening.lease,
         closed: false,
@@ -128,7 +129,7 @@ fn retry<T>(
 
 impl Harmony {
     fn adopt(&mut self, bundle: Bundle, grant_perm: bool) -> Result<(), Fault> {
-        let crashes = Crashes::watch(&self.shell, &bundle.name, self.instant)?;
+        let crashes = Crashes::watch(&self.shell, &bundle.name, self.clock.clone())?;
         if !crashes.reads_reports() {
             let advice =
                 "this device does not list its fault reports, so native crashes and freezes go unseen";
@@ -203,6 +204,15 @@ impl Harmony {
 impl Driver for Harmony {
     fn info(&self) -> &DeviceInfo {
         &self.info
+    }
+
+    fn now(&self) -> Instant {
+        self.clock.now()
+    }
+
+    fn wait(&mut self, time: Duration) -> Result<(), Fault> {
+        self.clock.sleep(time);
+        Ok(())
     }
 
     fn dump(&mut self) -> Result<Screen, Fault> {

@@ -27,7 +27,8 @@ const FAULT_WORDS: &str =
 pub(super) struct LoggedError {
     pub(super) pid: String,
     pub(super) text: String,
-    pub(super) received: Instant,
+    /// When the search for crashes first met it.
+    pub(super) first_seen: Option<Instant>,
 }
 
 #[derive(Default)]
@@ -156,11 +157,7 @@ impl Received {
             .is_some_and(|(before, _)| belongs_to(before.rsplit([' ', ']']).next().unwrap_or(before), app))
         {
             self.hinted = true;
-            self.errors.push(LoggedError {
-                pid: line.pid.to_owned(),
-                text: String::new(),
-                received: Instant::now(),
-            });
+            self.errors.push(LoggedError { pid: line.pid.to_owned(), text: String::new(), first_seen: None });
         } else if let Some(error) = self.errors.last_mut().filter(|error| error.pid == line.pid)
             && error.text.lines().count() < ERROR_LINES
         {

@@ -6,10 +6,12 @@ use std::net::SocketAddr;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 
 use serde::Deserialize;
 
 use super::CARGO_KEA_VARIABLE;
+use crate::device::clock::{HostClock, SharedClock};
 use crate::settings::System;
 
 const CURE: &str =
@@ -53,6 +55,11 @@ pub fn start(spec: &str, system: System) -> Result<Simulator, String> {
         "" => Err(format!("cargo-kea did not serve it; {CURE}")),
         cause => Err(cause.to_owned()),
     }
+}
+
+/// Another process's clock cannot be read.
+pub fn own_clock(_: &Arc<Simulator>) -> SharedClock {
+    Arc::new(HostClock)
 }
 
 impl Simulator {

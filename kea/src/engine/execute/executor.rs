@@ -4,15 +4,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::predicates::{self, Predicates};
-use crate::app::{App, Circumstances, Halt, Pace, Record, Shot, Watch};
+use crate::app::{App, Circumstances, Halt, Pace, Shot};
 use crate::device::{Capability, CrashSearch, Fault, Need};
 use crate::draw::{Choice, Draw, Source};
 use crate::engine::event::Location;
 use crate::engine::identity::{self, Origin};
-use crate::engine::judge::{self, Excuse};
+use crate::engine::judge;
 use crate::engine::outcome::{Abort, Failure, Nature, Outcome, Performed, Taken, Unmet, declaration};
 use crate::engine::run::Run;
-use crate::property::{Heartbeat, Hook, Models, Stopped};
+use crate::property::{Heartbeat, Models, Stopped};
 use crate::screen::{Action, Key, Screen, WindowKind};
 use crate::trace::{Step, secrets};
 
@@ -23,8 +23,8 @@ pub struct Executor {
     pub app: App,
     /// Whether a reset erases the app's data, so that a replay starts from the same state each time.
     pub clears: bool,
-    run: Arc<Run>,
-    models: Models,
+    pub(super) run: Arc<Run>,
+    pub(super) models: Models,
     heartbeat: Heartbeat,
 }
 
@@ -51,43 +51,6 @@ impl Executor {
 
     pub fn predicates(&self) -> Predicates<'_> {
         Predicates { suite: &self.run.suite, models: &self.models, heartbeat: &self.heartbeat }
-    }
-
-    /// Starts the app afresh and runs the initializers. Returns what fails before any step is taken.
-    pub fn reset(&mut self) -> Result<Vec<Failure>, Abort> {
-        self.app.lock().end_app(self.clears)?;
-        // The same values in every run, so that saved failures replay.
-        self.app.lock().begin_step(Source::new(&[], 0));
-        // Models describe the app's data, and last as long as it does.
-        if self.clears {
-            self.models = Models::default();
-        } else {
-            self.models.forget_distrusted();
-        }
-        let run = self.run.clone();
-        run.suite.reset_hooks.iter().try_for_each(|hook| self.run_hook("reset hook", hook))?;
-        let launched = self.app.lock().launch();
-        let initialized = match launched {
-            Ok(()) => run.suite.initializers.iter().try_for_each(|hook| self.run_hook("initializer", hook)),
-            Err(Halt::Crashed) => Ok(()),
-            Err(halt) => return Err(halt.into()),
-        };
-        // What an app puts off until just after its start would otherwise be blamed on the first steps.
-        let pace = if self.app.lock().has_virtual_clock() { Pace::Quiet } else { Pace::Still };
-        let screen = self.app.lock().settle(pace)?;
-        let crashes = self.take_crashes(initialized.is_err() || !screen.shows_app())?;
-        let records = self.app.lock().take_records();
-        name_secrets(&records);
-        if crashes.is_empty() {
-            initialized?;
-            // A first screen that lacks something does not keep the app from being explored.
-            return if screen.lacks().is_some() {
-                Ok(Vec::new())
-            } else {
-                Ok(self.check_invariants(screen, pace)?.1)
-            };
-        }
-        Ok(crashes)
     }
 
     /// `seed` gives the values that the step has not recorded.
@@ -218,9 +181,7 @@ impl Executor {
     /// The app's crashes, as failures. A log arrives late, so ask the device if there is cause for suspicion.
     pub fn take_crashes(&self, is_suspected: bool) -> Result<Vec<Failure>, Abort> {
         let mut session = self.app.lock();
-        // On a device with no delays, asking each time is what makes a seed repeat exactly.
-        let asks = is_suspected || session.reacts_at_once();
-        if !session.has_crashed(if asks { CrashSearch::UpToNow } else { CrashSearch::Arrived })? {
+        if !session.has_crashed(if is_suspected { CrashSearch::UpToNow } else { CrashSearch::Arrived })? {
             session.look_for_death()?;
         }
         let failures = session.take_crashes().into_iter().map(|crash| Failure {
@@ -350,28 +311,7 @@ impl Executor {
         drawn.chain(session.last_screen().into_iter().flat_map(predicates::texts_of)).collect()
     }
 
-    fn run_hook(&self, role: &str, hook: &Hook) -> Result<(), Abort> {
-        let declared = hook.declared;
-        let why = match self.run_user_code(declared.name, None, hook.code.run) {
-            Ok(()) => return Ok(()),
-            Err(Stopped::Failed { message, place: Some((file, line)), .. }) => {
-                format!("{message} ({file}:{line})")
-            }
-            Err(Stopped::Failed { message, place: None, .. }) => message,
-            Err(Stopped::Internal(why)) => return Err(internal_error(declared.name, &why)),
-            Err(Stopped::Halted(Halt::Overdue)) => self.run.overdue_message(declared.name),
-            Err(Stopped::Halted(halt)) => {
-                outcome_of(halt)?.obstacle().unwrap_or("the app crashed").to_owned()
-            }
-        };
-        Err(Abort::Fatal(format!(
-            "the {role} `{}` ({}:{}) failed: {why}\nIt must succeed at the start and after every reset. Put a step \
-             that is not always needed behind `if app.screen().has(...)`.",
-            declared.name, declared.file, declared.line
-        )))
-    }
-
-    fn run_user_code(
+    pub(super) fn run_user_code(
         &self,
         function: &'static str,
         test: Option<usize>,
@@ -382,61 +322,6 @@ impl Executor {
         let result = self.heartbeat.guard(function, test, || code(&self.app, &self.models));
         self.app.lock().deadline = None;
         result
-    }
-
-    /// Invariants are believed only of a page that has loaded, and a violation must outlast a patient look.
-    fn check_invariants(&self, screen: Screen, pace: Pace) -> Result<(Screen, Vec<Failure>), Abort> {
-        if self.predicates().invariants().next().is_none() || !screen.shows_app() {
-            return Ok((screen, Vec::new()));
-        }
-        let first = self.app.lock().settle_loaded(pace, Watch::Brief)?;
-        let suspected = self.predicates().broken_invariants(&first, true);
-        if suspected.is_empty() {
-            return Ok((first, suspected));
-        }
-        let (began, reading) = {
-            let session = self.app.lock();
-            (session.now(), session.load_times.reading())
-        };
-        let mut screen = self.app.lock().settle(Pace::Quiet)?;
-        let mut broken = self.predicates().broken_invariants(&screen, true);
-        while !broken.is_empty() {
-            let mut session = self.app.lock();
-            let Some(time) = session.load_times.still_to_pass(Watch::Patient) else { break };
-            screen = session.look_again(time)?;
-            drop(session);
-            broken = self.predicates().broken_invariants(&screen, true);
-        }
-        if broken.is_empty()
-            && let Some(reading) = reading
-        {
-            let mut session = self.app.lock();
-            // A notice that has gone was no less wrong for that, and leaving the app mends nothing.
-            if session.load_times.has_passing_notice(&reading) || !screen.shows_app() {
-                return require_whole(&first).map(|()| (screen, suspected));
-            }
-            let waited = session.since(began);
-            session.load_times.learn(reading.later(waited));
-            drop(session);
-            suspected.iter().try_for_each(|failure| self.run.excuse(failure, &Excuse::StillLoading))?;
-        }
-        if !broken.is_empty() {
-            require_whole(&screen)?;
-        }
-        Ok((screen, broken))
-    }
-
-    /// The invariants broken by the screens that a check passed through.
-    fn glimpsed_invariants(&self, records: &[Record], circumstances: &Circumstances) -> Vec<Failure> {
-        let screens = records.iter().filter_map(|record| match record {
-            Record::Acted { before, .. } => Some(&before.screen),
-            _ => None,
-        });
-        let loaded = screens.zip(&circumstances.were_loaded).skip(1);
-        let believed = loaded.filter(|(screen, was_loaded)| **was_loaded && screen.lacks().is_none());
-        let broken = believed.flat_map(|(screen, _)| self.predicates().broken_invariants(screen, false));
-        let nature = if self.app.lock().is_timeless() { Nature::Assertion } else { Nature::Glimpsed };
-        broken.map(|failure| Failure { nature, ..failure }).collect()
     }
 }
 
@@ -455,32 +340,21 @@ fn missed_target(test: usize, why: &str, circumstances: &Circumstances) -> Failu
     }
 }
 
-fn internal_error(function: &str, why: &str) -> Abort {
+pub(super) fn internal_error(function: &str, why: &str) -> Abort {
     Abort::Fatal(format!(
         "kea panicked under `{function}`, which says nothing of the app: {why}\nIf that code calls `app` from an \
          async runtime, move the call out of it. Otherwise please report this."
     ))
 }
 
-/// A saved failure may look for what an initializer typed, and each reset types it again.
-fn name_secrets(records: &[Record]) {
-    let typed = records.iter().filter_map(|record| match record {
-        Record::Acted { action, .. } => action.text(),
-        _ => None,
-    });
-    for (number, text) in (1..).zip(typed.filter(|text| secrets::is_secret(text))) {
-        secrets::name(&format!("initializer {number}"), text);
-    }
-}
-
 /// What seems wrong on a screen that the device shows only in part may be right on a phone.
-fn require_whole(screen: &Screen) -> Result<(), Abort> {
+pub(super) fn require_whole(screen: &Screen) -> Result<(), Abort> {
     let Some(what) = screen.lacks() else { return Ok(()) };
     let at = screen.activity().unwrap_or_default().to_owned();
     Err(Abort::Lacking(Box::new(Need { at, ..Need::new(what) })))
 }
 
-fn outcome_of(halt: Halt) -> Result<Outcome, Abort> {
+pub(super) fn outcome_of(halt: Halt) -> Result<Outcome, Abort> {
     match halt {
         Halt::Missing(why) => Ok(Outcome::Missing(why)),
         Halt::Fault(Fault::Unsupported(why)) => Ok(Outcome::Unsupported(why)),

@@ -52,12 +52,13 @@ pub(super) fn scroll(device: &Device, list: Rect, vertical: bool, forward: bool,
 pub(super) fn inject(device: &Device, process: &Process, action: i64, at: Point) -> bool {
     let mut state = lock(&process.state);
     match (action, &mut state.finger) {
-        (0, finger) => *finger = Some(Finger { from: at, down: Instant::now(), first_move: None }),
-        (2, Some(finger)) => drop(finger.first_move.get_or_insert_with(Instant::now)),
+        (0, finger) => *finger = Some(Finger { from: at, down: device.clock.now(), first_move: None }),
+        (2, Some(finger)) => drop(finger.first_move.get_or_insert(device.clock.now())),
         (1, finger @ Some(_)) => {
             let Some(Finger { from, down, first_move }) = finger.take() else { return false };
             drop(state);
-            let (ms, long_press) = (down.elapsed().as_millis() as u64, device.phone().long_press_ms());
+            let (ms, long_press) =
+                (device.clock.since(down).as_millis() as u64, device.phone().long_press_ms());
             device.input(match first_move {
                 _ if from == at => Input::Touch { at, hold_ms: ms },
                 Some(moved) if (moved - down).as_millis() as u64 >= long_press => {

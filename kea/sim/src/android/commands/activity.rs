@@ -1,6 +1,6 @@
 //! `am` and `monkey`.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{operands, option};
 use crate::android::{Android, component};
@@ -59,7 +59,7 @@ impl Android {
     }
 
     fn start_activity(&self, args: &[&str], io: &Io) -> i32 {
-        let (start, wait) = (Instant::now(), args.contains(&"-W"));
+        let (start, wait) = (self.device.clock.now(), args.contains(&"-W"));
         let target = option(args, "-n").or(option(args, "-p")).or(operands(args, VALUED).first().copied());
         let intent = describe(args, target);
         let complain =
@@ -115,7 +115,7 @@ impl Android {
         }
         if wait {
             let shown = io.wait_for(Duration::from_secs(10), |phone| !phone.is_busy());
-            io.print(self.launch_report(how, shown, start.elapsed().as_millis()));
+            io.print(self.launch_report(how, shown, self.device.clock.since(start).as_millis()));
         }
         0
     }

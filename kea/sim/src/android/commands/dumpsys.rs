@@ -1,7 +1,5 @@
 //! `dumpsys`: the lines that tools look for, as each API level spells them.
 
-use std::time::Instant;
-
 use super::operands;
 use crate::android::log_lines::uid;
 use crate::android::{Android, component, identity};
@@ -26,7 +24,7 @@ fn tasks(phone: &Phone) -> Vec<Task> {
 
 impl Android {
     pub(super) fn dumpsys(&self, args: &[&str], io: &Io) -> i32 {
-        self.take(cost::DUMPSYS, Instant::now());
+        self.take(cost::DUMPSYS, self.device.clock.now());
         let words = operands(args, &["-t"]);
         let mut phone = self.device.phone();
         let (frame, rotation) = (phone.frame(), phone.rotation());

@@ -1,6 +1,6 @@
 //! `input`, and Android's key codes.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::android::Android;
 use crate::shell::Io;
@@ -76,7 +76,7 @@ pub(in crate::android) fn key_input(code: i32, meta: i64) -> Input {
 
 impl Android {
     pub(super) fn input(&self, args: &[&str], io: &Io) -> i32 {
-        self.take(cost::INPUT, Instant::now());
+        self.take(cost::INPUT, self.device.clock.now());
         let args = match args {
             ["touchscreen" | "keyboard" | "touchpad" | "mouse" | "dpad", rest @ ..] => rest,
             _ => args,

@@ -117,7 +117,7 @@ impl Commands for Android {
 impl Android {
     /// Spends what is left of a command's time, since `start`. The shell has spent its own.
     fn take(&self, total: Duration, start: Instant) {
-        self.device.spend(total.saturating_sub(cost::SHELL + start.elapsed()));
+        self.device.spend(total.saturating_sub(cost::SHELL + self.device.clock.since(start)));
     }
 
     fn service_command(&self, service: &str, args: &[&str], io: &Io) -> i32 {
@@ -142,16 +142,17 @@ impl Android {
 
     /// Waits until the screen has been still for `quiet`. False if it is not within `limit`.
     pub(in crate::android) fn wait_for_idle(&self, quiet: Duration, limit: Duration) -> bool {
-        let (profile, start) = (self.device.spec.profile, Instant::now());
+        let (profile, start) = (self.device.spec.profile, self.device.clock.now());
         loop {
             let phone = self.device.phone();
             let restless = phone.front().is_some_and(|app| app.page.never_idle);
-            let left = profile.scale(quiet).saturating_sub(phone.last_change.max(start).elapsed());
+            let left =
+                profile.scale(quiet).saturating_sub(self.device.clock.since(phone.last_change.max(start)));
             if phone.stopped || left.is_zero() && !restless {
                 return true;
             }
             drop(phone);
-            if start.elapsed() >= profile.scale(limit) {
+            if self.device.clock.since(start) >= profile.scale(limit) {
                 return false;
             }
             self.device.spend(if restless { limit } else { left });
@@ -160,7 +161,7 @@ impl Android {
 
     fn stock_dump(&self, args: &[&str], io: &Io) -> i32 {
         let idle = Duration::from_secs(1);
-        self.take(cost::STOCK_DUMP - idle, Instant::now());
+        self.take(cost::STOCK_DUMP - idle, self.device.clock.now());
         if self.automation_is_taken() {
             let pid = self.device.phone().next_pid();
             let report = format!(
@@ -188,7 +189,7 @@ impl Android {
     }
 
     fn screencap(&self, args: &[&str], io: &Io) -> i32 {
-        let (start, path) = (Instant::now(), operands(args, &["-d"]).pop());
+        let (start, path) = (self.device.clock.now(), operands(args, &["-d"]).pop());
         if !args.contains(&"-p") && !path.is_some_and(|path| path.ends_with(".png")) {
             return io.fail(1, "screencap: the simulator writes only PNG; add -p");
         }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::{operands, option};
 use crate::android::{Android, Apk, component, identity};
@@ -105,7 +104,7 @@ impl Android {
             ("resolve-activity", operands) if self.api >= 24 => self.resolve_activity(args, operands, io),
             ("clear", [package]) => {
                 let cleared = self.device.phone().clear(package);
-                self.take(cost::CLEAR, Instant::now());
+                self.take(cost::CLEAR, self.device.clock.now());
                 if cleared { io.say("Success") } else { io.fail(1, "Failed") }
             }
             ("uninstall", [package]) => {
@@ -224,7 +223,7 @@ impl Android {
     }
 
     fn install(&self, files: &[Arc<[u8]>], options: &[&str]) -> Result<(), String> {
-        self.take(cost::COLD_START, Instant::now());
+        self.take(cost::COLD_START, self.device.clock.now());
         if let Some(code) = &self.device.spec.refuse_install {
             return Err(format!("{code}: Install canceled by user"));
         }

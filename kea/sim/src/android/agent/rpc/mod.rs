@@ -3,7 +3,7 @@
 mod on_selectors;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use base64::Engine as _;
 use serde_json::{Value, json};
@@ -135,7 +135,7 @@ impl Call<'_> {
     fn dump(&self) -> Answer<String> {
         self.flag(0)?;
         let depth = if self.params.len() > 1 { self.count(1)? } else { 50 };
-        let (frame, start) = (self.android.device.frame_for_dump(), Instant::now());
+        let (frame, start) = (self.android.device.frame_for_dump(), self.android.device.clock.now());
         let fault = self.android.spoil_dump();
         let empty = Frame { rotation: frame.rotation, ..Frame::default() };
         let shown = if fault == Some(Fault::EmptyDumps) { &empty } else { &*frame };
@@ -143,19 +143,19 @@ impl Call<'_> {
         if fault == Some(Fault::CutDumps) {
             xml.truncate(xml[..xml.floor_char_boundary(xml.len() / 2)].rfind(' ').unwrap_or(0));
         }
-        self.android.device.spend(cost::AGENT_DUMP.saturating_sub(start.elapsed()));
+        self.android.device.spend(cost::AGENT_DUMP.saturating_sub(self.android.device.clock.since(start)));
         Ok(format!("\"{xml}\""))
     }
 
     fn screenshot(&self) -> Answer<String> {
-        let (device, start) = (&self.android.device, Instant::now());
+        let (device, start) = (&self.android.device, self.android.device.clock.now());
         self.number(1)?;
         device.count(|stats| stats.screenshots += 1);
         let frame = device.phone().frame();
         let encoded = base64::engine::general_purpose::STANDARD.encode(draw::jpeg(&frame));
         let lines = (0..encoded.len()).step_by(76).map(|at| &encoded[at..encoded.len().min(at + 76)]);
         let result = format!("\"{}\\n\"", lines.collect::<Vec<_>>().join("\\n"));
-        device.spend(cost::AGENT_SCREENSHOT.saturating_sub(start.elapsed()));
+        device.spend(cost::AGENT_SCREENSHOT.saturating_sub(self.android.device.clock.since(start)));
         Ok(result)
     }
 

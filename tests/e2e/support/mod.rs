@@ -1,4 +1,0 @@
-//! What several tests share.
-
-pub mod adb;
-pub mod seeds;
