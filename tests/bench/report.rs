@@ -1,9 +1,5 @@
 //! The reports of a long run: `cargo bench --workspace --bench report`. Needs what `.ci/web` installs.
 
-#[allow(dead_code, reason = "shared with the end-to-end tests")]
-#[path = "../e2e/report/script.rs"]
-mod script;
-
 use std::fs;
 use std::process::Command;
 use std::time::Instant;
@@ -11,9 +7,9 @@ use std::time::Instant;
 use kea::internal::device::Image;
 use kea::internal::engine::event::Sink;
 use kea::internal::report::rebuild;
+use kea_support::script::{self, Script, bounds, frame, with};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
-use script::{Script, bounds, frame, with};
 use serde_json::{Value, json};
 
 const EVENTS: usize = 100_000;

@@ -2,16 +2,11 @@
 //!
 //! `cargo bench --bench shrinking -- [--seeds N] [--show] [APP or BUG]...`
 
-#[path = "../planted/mod.rs"]
-mod planted;
-#[path = "../planted/suites.rs"]
-mod suites;
-
 use std::process::{Command, ExitCode};
 
 use kea::internal::engine::event::{Confirmation, Event};
-use planted::Bug;
-use suites::Trial;
+use kea_support::planted::{self, Bug};
+use kea_support::suites::Trial;
 
 /// `random` gives the longest and least tidy traces, but needs too long for the deep bugs.
 const SEARCHES: [(&str, &str); 2] = [("random", "300"), ("adaptive", "5000")];

@@ -2,16 +2,13 @@
 //!
 //! `cargo bench --profile test --bench speed -- [--seconds N] [ROW]...`. It needs adb, and Python with uiautomator2.
 
-#[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../e2e/support/adb.rs"]
-mod adb;
 mod suite_process;
 
 use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
 
-use adb::AdbServer;
 use kea_sim::{Handset, Simulator, Spec, Stats};
+use kea_support::adb::AdbServer;
 use suite_process::SuiteProcess;
 
 /// Just above the profile's slowest reaction, which is the best that anyone could set.

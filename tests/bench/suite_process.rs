@@ -2,17 +2,13 @@
 
 #![allow(dead_code, reason = "each benchmark uses a part of it")]
 
-#[path = "../../examples/notes.rs"]
-mod notes;
-
 use std::process::{Child, Command, ExitCode, Stdio};
 
-use kea::internal::harness::{self, Registration};
 use kea_sim::Simulator;
+use kea_support::program::{SUITE, run_suite_if_asked};
 use serde_json::Value;
 use tempfile::TempDir;
 
-const SUITE: &str = "BENCH_SUITE";
 const PEAK_MEMORY_FILE: &str = "peak-kb";
 
 /// Exploring alone, with no property to check.
@@ -27,11 +23,7 @@ mod bare {
 
 /// The first thing that a benchmark's `main` calls.
 pub fn run_if_asked() -> Option<ExitCode> {
-    kea_sim::run_stand_in_if_asked();
-    let suite = format!("::{}", std::env::var(SUITE).ok()?);
-    let mut registrations = Registration::all();
-    registrations.retain(|registration| registration.module_path.ends_with(&suite));
-    let exit = harness::main_of(&registrations, ".", None);
+    let exit = run_suite_if_asked()?;
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or_default();
     std::fs::write(PEAK_MEMORY_FILE, peak.trim_end_matches("kB").trim()).unwrap();

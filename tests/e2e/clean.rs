@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::planted::catalogue::APPS;
-use crate::planted::suites::Trial;
+use kea_support::planted::APPS;
+use kea_support::suites::Trial;
 
 /// Explores the correct variant once for each seed, with the built-in properties too.
 fn stays_clean(app: &str, options: &str, seeds: Range<u64>, variables: &[(&str, &str)]) {
@@ -56,7 +56,7 @@ fn with_a_spinner_a_clock_and_lists_that_load_in_two_stages() {
 #[test]
 #[ignore = "needs minutes"]
 fn over_many_seeds_on_instant() {
-    stays_clean("notes", "instant", crate::support::seeds::share(8, 100), &[("KEA_COUNT", "100")]);
+    stays_clean("notes", "instant", kea_support::seeds::share(8, 100), &[("KEA_COUNT", "100")]);
 }
 
 #[test]

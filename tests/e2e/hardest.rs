@@ -12,8 +12,8 @@ use kea::internal::device::Choice;
 use kea::internal::engine::event::CheckOutcome;
 use kea::internal::settings::System;
 use kea_sim::{Simulator, Spec};
+use kea_support::suites::{Ran, Trial};
 
-use crate::planted::suites::{Ran, Trial};
 use toy::Toy;
 
 fn verify(module: &str, toy: Toy) {

@@ -12,8 +12,7 @@ use kea::internal::screen::start::{class, desc, id, text};
 use kea::internal::settings::{AppSource, Settings, System};
 use kea::{Key, Node, Orientation, Screen, Selector};
 use kea_sim::{Fault as Injected, Link, Simulator, Spec};
-
-use crate::planted::suites::Trial;
+use kea_support::suites::Trial;
 
 /// Reached only by a test that fails.
 const LONG: Duration = Duration::from_secs(60);

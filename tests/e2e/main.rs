@@ -12,5 +12,4 @@ mod probe;
 mod recorded;
 mod report;
 mod stand_in;
-mod support;
 mod uiautomator2;

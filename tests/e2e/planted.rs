@@ -1,16 +1,11 @@
 //! The catalogue of planted bugs is true to the apps and their suites.
 
-#[path = "../planted/mod.rs"]
-pub mod catalogue;
-#[path = "../planted/suites.rs"]
-pub mod suites;
-
 use std::sync::{Arc, Mutex};
 
-use catalogue::{Bug, Kind};
 use kea::internal::engine::event::CheckOutcome;
 use kea_sim::Spec;
-use suites::{Ran, Trial};
+use kea_support::planted::{self as catalogue, Bug, Kind};
+use kea_support::suites::{Ran, Trial};
 
 /// Takes a bug's shortest steps, as the only main path of `guided`.
 fn take_steps(bug: &Bug, device: &str, system: &str) -> Ran {
@@ -111,7 +106,7 @@ fn a_flaky_bug_shows_after_some_resets_and_not_after_others() {
 #[ignore = "needs minutes"]
 fn guided_finds_every_bug_that_has_a_main_path_within_300_events() {
     let mut missed = Vec::new();
-    let each_seed = |app| crate::support::seeds::share(2, 20).map(move |seed| (app, seed));
+    let each_seed = |app| kea_support::seeds::share(2, 20).map(move |seed| (app, seed));
     for (app, seed) in catalogue::APPS.into_iter().flat_map(each_seed) {
         let unfound: Vec<_> = catalogue::of(app).filter(|bug| bug.has_main_path).collect();
         let unfound = Arc::new(Mutex::new(unfound));

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use kea::internal::device;
-
-use crate::planted::suites::Trial;
+use kea_support::suites::Trial;
 
 mod a2dp_volume {
     use kea::prelude::*;

@@ -3,6 +3,5 @@
 mod browser;
 mod files;
 mod real;
-mod script;
 mod stored;
 mod verdicts;

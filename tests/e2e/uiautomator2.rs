@@ -7,9 +7,8 @@ use std::{fs, thread};
 use kea::internal::device::Choice;
 use kea::internal::settings::Settings;
 use kea_sim::{Apk, Fault, Simulator, Spec};
+use kea_support::adb::AdbServer;
 use tempfile::TempDir;
-
-use crate::support::adb::AdbServer;
 
 /// A real adb server that is connected to one simulated phone, and a folder for its clients.
 struct RealAdb {

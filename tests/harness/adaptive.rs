@@ -3,9 +3,8 @@
 use std::fs;
 
 use kea_sim::{Effects, Event, Manifest, Page, Simulator, Spec, Widget};
+use kea_support::program::Project;
 use serde_json::Value;
-
-use crate::program::Project;
 
 crate::cases!(
     the_second_run_walks_straight_to_a_precondition,
@@ -74,7 +73,7 @@ fn maze(turn: usize) -> Simulator {
     Simulator::start(&Spec::default().with_app(Maze { turn, ..Maze::default() })).unwrap()
 }
 
-fn explore(project: &Project, maze: &Simulator, arguments: &str) -> crate::program::Ended {
+fn explore(project: &Project, maze: &Simulator, arguments: &str) -> kea_support::program::Ended {
     project.start_on(maze, "in_the_vault", &format!("{WITH_MAP} {arguments}")).wait()
 }
 

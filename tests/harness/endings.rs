@@ -1,8 +1,7 @@
 //! Runs that cannot begin, or that something ends early. None passes, and the phone is left as it was.
 
 use kea_sim::{Simulator, Spec};
-
-use crate::program::{Project, run};
+use kea_support::program::{Project, run};
 
 crate::cases!(
     with_no_device_the_run_fails_and_says_what_to_do,

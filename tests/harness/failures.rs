@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::program::{Project, files_under, run};
+use kea_support::program::{Project, files_under, run};
 
 crate::cases!(
     a_saved_failure_scrolls_to_its_target_on_a_smaller_screen,
@@ -173,7 +173,7 @@ fn under_restart_the_data_stays_and_the_limit_is_said() {
 mod locking {
     use kea::prelude::*;
 
-    crate::skip_welcome!();
+    kea_support::skip_welcome!();
 
     #[kea::main_path]
     fn lock() -> Steps {
@@ -206,7 +206,7 @@ fn a_password_is_in_no_output_and_its_failure_replays() {
 mod counting {
     use kea::prelude::*;
 
-    crate::skip_welcome!();
+    kea_support::skip_welcome!();
 
     #[derive(Default)]
     struct Titles(Vec<String>);

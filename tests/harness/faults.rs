@@ -3,8 +3,7 @@
 use std::sync::Mutex;
 
 use kea_sim::{Fault, Simulator, Spec};
-
-use crate::program::{Ended, Project, run};
+use kea_support::program::{Ended, Project, run};
 
 crate::cases!(
     a_phone_that_is_gone_for_good_fails_the_run_and_keeps_its_findings,
@@ -154,5 +153,5 @@ fn each_fault_in_turn() {
 }
 
 fn many_seeded_runs_with_faults() {
-    assert_all_sound(seeded(crate::seeds::share(10, 200)));
+    assert_all_sound(seeded(kea_support::seeds::share(10, 200)));
 }

@@ -1,8 +1,7 @@
 //! Parts of the property language that the example suites do not show.
 
 use kea_sim::Simulator;
-
-use crate::program::{Project, run};
+use kea_support::program::{Project, run};
 
 crate::cases!(
     a_model_is_not_trusted_after_a_check_stops_midway,
@@ -93,7 +92,7 @@ fn the_shell_answers_and_shows_in_the_trace() {
 mod typing {
     use kea::prelude::*;
 
-    crate::skip_welcome!();
+    kea_support::skip_welcome!();
 
     #[kea::property(when = |s| s.has(id("search")))]
     fn reads_back(app: &App) {
@@ -142,7 +141,7 @@ fn a_reset_hook_removes_what_clearing_leaves() {
 mod bare {
     use kea::prelude::*;
 
-    crate::skip_welcome!();
+    kea_support::skip_welcome!();
 }
 
 fn avoided_widgets_are_never_touched_and_idle_rules_are_named() {
@@ -163,7 +162,7 @@ fn avoided_widgets_are_never_touched_and_idle_rules_are_named() {
 mod with_typed_text {
     use kea::prelude::*;
 
-    crate::skip_welcome!();
+    kea_support::skip_welcome!();
 
     #[kea::main_path]
     fn a_search() -> Steps {
@@ -191,7 +190,7 @@ fn built_in_properties_are_opted_into_by_name() {
 mod outdated {
     use kea::prelude::*;
 
-    crate::skip_welcome!();
+    kea_support::skip_welcome!();
 
     #[kea::main_path]
     fn old_way() -> Steps {

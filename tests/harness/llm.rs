@@ -5,9 +5,8 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 
 use kea_sim::{Effects, Event, Manifest, Page, Simulator, Spec, Widget};
+use kea_support::program::{Ended, Project, files_under};
 use serde_json::{Value, json};
-
-use crate::program::{Ended, Project, files_under};
 
 crate::cases!(
     a_model_gets_past_a_form_and_no_replay_calls_it,

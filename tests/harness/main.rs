@@ -1,6 +1,6 @@
 //! kea's test programs as users run them: arguments in; output, files and an exit code out.
 //!
-//! This program is both sides. With `SUITE` set it is a kea test target made of that module's properties; without,
+//! This program is both sides. Started by a `Project`, it is a kea test target made of one module's properties. Else
 //! it runs the cases, which start it so.
 
 mod adaptive;
@@ -11,22 +11,12 @@ mod faults;
 mod language;
 mod llm;
 mod peers;
-mod program;
 mod selection;
 mod verdicts;
 
-#[allow(dead_code, reason = "other tests use the rest")]
-#[path = "../e2e/support/adb.rs"]
-mod adb;
-#[path = "../e2e/support/seeds.rs"]
-mod seeds;
-
 use std::process::ExitCode;
 
-use kea::internal::harness::{self, Registration};
 use libtest_mimic::{Arguments, Trial};
-
-const SUITE: &str = "HARNESS_TEST_SUITE";
 
 /// The named functions as trials. Those after `ignored:` need more than Rust, or more than a moment.
 #[macro_export]
@@ -49,11 +39,8 @@ fn case(module: &str, name: &str, body: fn()) -> Trial {
 }
 
 fn main() -> ExitCode {
-    kea_sim::run_stand_in_if_asked();
-    if let Ok(suite) = std::env::var(SUITE) {
-        let mut registrations = Registration::all();
-        registrations.retain(|registration| registration.module_path.ends_with(&format!("::{suite}")));
-        return harness::main_of(&registrations, ".", None);
+    if let Some(exit) = kea_support::program::run_suite_if_asked() {
+        return exit;
     }
     let modules = [
         adaptive::cases,

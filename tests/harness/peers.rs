@@ -1,9 +1,8 @@
 //! Whole runs through the real adb server.
 
 use kea_sim::Simulator;
-
-use crate::adb::AdbServer;
-use crate::program::Project;
+use kea_support::adb::AdbServer;
+use kea_support::program::Project;
 
 crate::cases!(; ignored: a_real_adb_server_gives_the_same_verdicts_on_both_paths);
 

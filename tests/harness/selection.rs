@@ -1,6 +1,6 @@
 //! libtest's arguments.
 
-use crate::program::{Project, run};
+use kea_support::program::{Project, run};
 
 crate::cases!(
     listing_touches_no_device_and_follows_the_filters,
@@ -104,7 +104,7 @@ fn an_unselected_property_runs_only_to_keep_a_model() {
 mod sharing_a_blank_note {
     use kea::prelude::*;
 
-    crate::skip_welcome!();
+    kea_support::skip_welcome!();
 
     #[kea::property(when = |s| s.has(id("add")))]
     fn shares(app: &App) {

@@ -1,8 +1,7 @@
 //! What each way of ending makes of a test.
 
 use kea_sim::{Effects, Event, Manifest, Page, Simulator, Spec, Widget};
-
-use crate::program::{Project, run};
+use kea_support::program::{Project, run};
 
 crate::cases!(
     each_ending_has_its_verdict,
@@ -18,7 +17,7 @@ crate::cases!(
 mod endings {
     use kea::prelude::*;
 
-    crate::skip_welcome!();
+    kea_support::skip_welcome!();
 
     #[kea::property(max_checks = 2, weight = 3)]
     fn holds(app: &App) -> Result<(), std::num::ParseIntError> {
@@ -146,6 +145,6 @@ fn a_property_that_exits_the_process_fails_and_the_phone_is_put_back() {
     let (simulator, project) = (Simulator::start(&"notes+fixed".parse().unwrap()).unwrap(), Project::new());
     let ended = project.start_on(&simulator, "exiting", "--count 10").wait();
     ended.exits(101).has_verdict("exits", "failed").says("called `std::process::exit`");
-    let journals = crate::program::files_under(&project.path("cache"));
+    let journals = kea_support::program::files_under(&project.path("cache"));
     assert!(journals.iter().all(|file| file.extension().is_none_or(|it| it != "json")), "{journals:?}");
 }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use kea_support::program::Project;
 use libtest_mimic::Trial;
 
-use crate::program::Project;
 use crate::{lab, listed_app_case};
 
 const EVENTS: u64 = 200;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
-use crate::program::files_under;
+use kea_support::program::files_under;
 
 const APPS: [&str; 2] = ["lab", "iconless"];
 const LIST_JARS: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath";

@@ -9,9 +9,9 @@ use kea::internal::device::{Crash, CrashSearch, Driver, Fault, Input, choose};
 use kea::internal::screen::{Bounds, Point};
 use kea::internal::settings::{AppSource, DeviceChoice, JVM, Settings};
 use kea::prelude::*;
+use kea_support::program::{Project, Running};
 
 use crate::apks;
-use crate::program::{Project, Running};
 
 /// Devices that cases have finished with. To clear one is much quicker than to start one.
 static IDLE: Mutex<Vec<Box<dyn Driver>>> = Mutex::new(Vec::new());

@@ -1,6 +1,6 @@
 //! The `jvm` device from end to end, on APKs that are built from `apps/` and on other people's.
 //!
-//! What the cases expect is what Android's documentation and sources say of a phone. With `SUITE` set, this program
+//! What the cases expect is what Android's documentation and sources say of a phone. Started by a `Project`, this program
 //! is instead a kea test target made of that module's properties.
 
 mod api_demos;
@@ -17,17 +17,10 @@ mod stack;
 mod verdicts;
 mod windows;
 
-#[allow(dead_code, reason = "other tests use the rest")]
-#[path = "../harness/program.rs"]
-mod program;
-
 use std::path::Path;
 use std::process::ExitCode;
 
-use kea::internal::harness::{self, Registration};
 use libtest_mimic::{Arguments, Completion, Trial};
-
-const SUITE: &str = "JVM_TEST_SUITE";
 
 /// The named functions as trials, which are ignored since they need a JDK, Maven, bubblewrap and aapt.
 #[macro_export]
@@ -61,10 +54,8 @@ fn listed_app_case(name: String, file: &'static str, body: impl FnOnce(&Path) + 
 }
 
 fn main() -> ExitCode {
-    if let Ok(suite) = std::env::var(SUITE) {
-        let mut registrations = Registration::all();
-        registrations.retain(|registration| registration.module_path.ends_with(&format!("::{suite}")));
-        return harness::main_of(&registrations, ".", None);
+    if let Some(exit) = kea_support::program::run_suite_if_asked() {
+        return exit;
     }
     // The slowest come first.
     let modules = [

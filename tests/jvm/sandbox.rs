@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use kea::internal::device::Fault;
+use kea_support::program::Project;
 
 use crate::apks;
 use crate::lab::{self, Lab};
-use crate::program::Project;
 
 crate::cases!(
     the_users_files_cannot_be_read,

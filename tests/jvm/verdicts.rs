@@ -1,7 +1,7 @@
 //! What a whole run makes of the app's faults and of the device's.
 
-use crate::program::Project;
 use crate::{apks, lab};
+use kea_support::program::Project;
 
 crate::cases!(
     what_the_device_lacks_is_listed_and_is_neither_a_finding_nor_a_pass,

@@ -1,18 +1,26 @@
 //! Starting a suite, and reading what it left.
 
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitCode, Stdio};
 use std::time::{Duration, Instant};
 
+use kea::internal::harness::{self, Registration};
 use kea_sim::Simulator;
 use serde_json::Value;
 use tempfile::TempDir;
 
 /// Far past anything that these runs need, on any machine.
 const HUNG: Duration = Duration::from_secs(300);
+pub const SUITE: &str = "TEST_SUITE";
 
-#[path = "../../examples/notes.rs"]
-mod notes;
+/// In a process that a [`Project`] started, runs that module's properties as a kea test target would.
+pub fn run_suite_if_asked() -> Option<ExitCode> {
+    kea_sim::run_stand_in_if_asked();
+    let suite = format!("::{}", std::env::var(SUITE).ok()?);
+    let mut registrations = Registration::all();
+    registrations.retain(|registration| registration.module_path.ends_with(&suite));
+    Some(harness::main_of(&registrations, ".", None))
+}
 
 /// A user's folder, in which suites run one after another.
 pub struct Project(TempDir);
@@ -34,6 +42,12 @@ pub struct Ended {
 /// Runs a suite once, in a folder of its own.
 pub fn run(suite: &str, arguments: &str) -> Ended {
     Project::new().run(suite, arguments)
+}
+
+impl Default for Project {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Project {
@@ -90,7 +104,7 @@ impl Project {
             // No adb on the path, so that nothing can start a real server.
             .env_clear()
             .env("PATH", self.tools())
-            .envs([(crate::SUITE, suite), ("KEA_DEVICE", "sim:notes+fixed"), ("KEA_SEED", "1")])
+            .envs([(SUITE, suite), ("KEA_DEVICE", "sim:notes+fixed"), ("KEA_SEED", "1")])
             .env("KEA_POLICY", "random")
             .env("KEA_CACHE_DIR", self.path("cache"))
             .envs(variables.iter().copied())

@@ -2,16 +2,6 @@
 //!
 //! `cargo bench --bench bugs -- --help` lists the options; `docs/policies.md` has the method and the figures.
 
-#[path = "../../../examples/files.rs"]
-mod files;
-#[path = "../../../examples/notes.rs"]
-mod notes;
-#[path = "../../planted/mod.rs"]
-mod planted;
-#[path = "../../../examples/podcasts.rs"]
-mod podcasts;
-#[path = "../../../examples/shop.rs"]
-mod shop;
 mod table;
 mod trial;
 
@@ -21,7 +11,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use clap::Parser;
-use planted::Bug;
+use kea_support::planted::{self, Bug};
 use trial::Trial;
 
 const TARGET_EVENTS: u64 = 2_000;

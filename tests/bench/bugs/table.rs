@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::planted::{self, Bug};
 use crate::{Contender, TARGET_EVENTS};
+use kea_support::planted::{self, Bug};
 
 /// For each contender and bug, the event at which each seed found it.
 pub type Results = BTreeMap<(&'static str, &'static str), Vec<Option<u64>>>;

@@ -11,8 +11,7 @@ use kea::internal::engine::event::{Event, Sink};
 use kea::internal::engine::{Run, supervise};
 use kea::internal::harness::{self, Registration};
 use kea::internal::settings::{self, Sources};
-
-use crate::planted::Bug;
+use kea_support::planted::Bug;
 
 pub struct Trial<'a> {
     /// The app whose suite and settings are used, if any.

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use kea::internal::device::{Choice, CrashSearch, Driver, Fault as DeviceFault, Input};
 use kea::internal::settings::{Settings, System};
 use kea_sim::{App, Effects, Event, Fault, Handset, Link, Manifest, Page, Simulator, Spec, Widget};
+use kea_support::adb::AdbServer;
 
 use super::lab::{Bench, assert_refused, place, tap, text_of};
-use crate::support::adb::AdbServer;
 
 const WITHIN: Duration = Duration::from_secs(120);
 const TAPS: usize = 4;

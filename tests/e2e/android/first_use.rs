@@ -7,9 +7,9 @@ use kea::internal::device::Input;
 use kea::internal::screen::start::id;
 use kea::internal::settings::AppSource;
 use kea_sim::Apk;
+use kea_support::suites::Trial;
 
 use super::lab::{Bench, PACKAGE, spec};
-use crate::planted::suites::Trial;
 
 const WITHIN: Duration = Duration::from_secs(60);
 

@@ -3,9 +3,8 @@
 use std::path::Path;
 use std::process::Command;
 
+use kea_support::script::{HOSTILE_START, Script, frame, hostile_run};
 use serde_json::json;
-
-use super::script::{HOSTILE_START, Script, frame, hostile_run};
 
 /// Runs one scenario of `web/scenarios.mjs`.
 pub fn browse(scenario: &str, page: &Path, argument: &str) {

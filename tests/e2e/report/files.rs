@@ -7,9 +7,8 @@ use std::{env, fs, thread};
 use kea::internal::device::Image;
 use kea::internal::engine::event::Sink;
 use kea::internal::report::{Recorder, Shown};
+use kea_support::script::{HOSTILE, HOSTILE_START, Script, hostile_run, with};
 use serde_json::json;
-
-use super::script::{HOSTILE, HOSTILE_START, Script, hostile_run, with};
 
 #[test]
 fn the_result_has_the_fields_of_the_contract() {

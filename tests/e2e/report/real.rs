@@ -6,10 +6,10 @@ use std::path::Path;
 use kea::internal::harness::{Request, run};
 use kea::internal::report::{Shown, Summary, Verdict};
 use kea::prelude::*;
+use kea_support::suites::Trial;
 use serde_json::Value;
 
 use super::browser::browse;
-use crate::planted::suites::Trial;
 
 const PASSWORD: &str = "tr0ub4dor-and-3";
 const TOKEN: &str = "token-5f3a9c";

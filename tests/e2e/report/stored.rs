@@ -6,9 +6,8 @@ use std::path::Path;
 use kea::internal::device::Image;
 use kea::internal::engine::event::Sink;
 use kea::internal::report::{Verdict, merge, rebuild};
+use kea_support::script::{Script, hostile_run};
 use serde_json::{Value, json};
-
-use super::script::{Script, hostile_run};
 
 fn result_in(folder: &Path) -> Value {
     serde_json::from_slice(&fs::read(folder.join("result.json")).unwrap()).unwrap()

@@ -1,7 +1,6 @@
 use kea::internal::report::{Shown, Summary, Verdict};
+use kea_support::script::Script;
 use serde_json::json;
-
-use super::script::Script;
 
 fn judged<'a>(summary: &'a Summary, name: &str) -> (Verdict, &'a Shown) {
     let test = summary.test(name).unwrap();

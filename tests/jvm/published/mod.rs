@@ -7,9 +7,9 @@ mod simple_task;
 
 use std::path::Path;
 
+use kea_support::program::{Ended, Project};
 use libtest_mimic::Trial;
 
-use crate::program::{Ended, Project};
 use crate::{lab, listed_app_case};
 
 const ADAPTIVE: &str = "policy: adaptive\nevent_count: 300";

@@ -1,12 +1,10 @@
 //! The catalogue of the bugs planted in the simulator's apps, which tests and benchmarks share.
 //!
-//! Include it with `#[path = "../planted/mod.rs"] mod planted;`. An app's suite is `examples/APP.rs`.
+//! An app's suite is `examples/APP.rs`.
 //!
 //! A bug's minimum is counted as `shrunk_steps` is: actions and checks after the initializer, the failing check
 //! included. An invariant or a crash adds no step of its own. It holds with that bug alone on, every property of
 //! the suite selected (a check may stand for several actions), and the suite's `avoid` rules.
-
-#![allow(dead_code, reason = "each program that includes the catalogue uses a part of it")]
 
 mod files;
 mod notes;

@@ -1,19 +1,14 @@
 //! Runs the example suites, or any other module's properties, inside the calling program. Nothing is written.
 //!
-//! Include it with `#[path = "../planted/suites.rs"] mod suites;`.
+//! The modules below are links to `examples/`.
 
-#![allow(dead_code, reason = "each program that includes this uses a part of it")]
-
-#[path = "../../examples/files.rs"]
 mod files;
-#[path = "../../examples/notes.rs"]
 mod notes;
-#[path = "../../examples/podcasts.rs"]
 mod podcasts;
-#[path = "../../examples/shop.rs"]
 mod shop;
 
 use std::io;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -55,7 +50,7 @@ impl Trial {
         let sources = Sources {
             variables: variables.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect(),
             working_dir: folder.path().into(),
-            package_dir: env!("CARGO_MANIFEST_DIR").into(),
+            package_dir: Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().into(),
             suite_config: Some(config.into()),
             ..Sources::default()
         };
