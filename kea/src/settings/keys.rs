@@ -110,7 +110,7 @@ pub static KEYS: &[Key] = &[
         "Events between resets; 0 is never [default: 100; `adaptive` chooses its own]")
         .short('n').or(&["number_of_events_that_restart_app"]),
     key!(reset, One("HOW"), |g: Given| g.choice(&parse::RESETS).map(Some), show::reset,
-        "`clear` erases the app's data, `restart` keeps it [default: clear for a file, restart for a package]"),
+        "`snapshot` puts the app's data back, `clear` erases it, `restart` keeps it [default: snapshot where it can work; else clear for an app that kea installed, and restart for any other]"),
     key!(seed, One("NUMBER"), |g: Given| g.whole_number().map(Some),
         "Repeats the random choices of an earlier run [default: random, and printed]"),
     key!(shrink_timeout, SECONDS, |g: Given| g.unless_off(Given::duration).map(Option::unwrap_or_default),

@@ -13,7 +13,8 @@ use super::yaml::Data;
 use crate::screen::Selector;
 
 pub const SYSTEMS: [(&str, System); 2] = [("android", System::Android), ("harmonyos", System::HarmonyOs)];
-pub const RESETS: [(&str, Reset); 2] = [("clear", Reset::Clear), ("restart", Reset::Restart)];
+pub const RESETS: [(&str, Reset); 3] =
+    [("snapshot", Reset::Snapshot), ("clear", Reset::Clear), ("restart", Reset::Restart)];
 pub const POLICIES: [(&str, PolicyName); 4] = [
     ("random", PolicyName::Random),
     ("guided", PolicyName::Guided),

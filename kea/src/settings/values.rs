@@ -22,7 +22,7 @@ pub struct Settings {
     pub timeout: Option<Duration>,
     /// `None` leaves it to the policy.
     pub restart_every: Option<u64>,
-    /// `None` is `Clear` for an app that kea installs or simulates, and `Restart` for an installed package.
+    /// `None` leaves it to the device, which knows whose data the app holds.
     pub reset: Option<Reset>,
     pub seed: Option<u64>,
     pub shrink_timeout: Duration,
@@ -134,6 +134,7 @@ pub enum PolicyName {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reset {
+    Snapshot,
     Clear,
     Restart,
 }
