@@ -12,6 +12,7 @@ mod locator;
 mod look;
 mod reactions;
 mod record;
+mod reset;
 mod session;
 mod settle;
 mod virtual_time;

@@ -343,18 +343,6 @@ impl Session {
         self.expect_reaction(false);
     }
 
-    /// Stops the app, erases its data if `clears`, and forgets what its last life left behind.
-    pub fn end_app(&mut self, clears: bool) -> Result<(), Halt> {
-        self.may_go_on()?;
-        if clears { self.driver.clear() } else { self.driver.stop() }?;
-        self.turn_upright()?;
-        self.disturb();
-        self.learn_home()?;
-        self.has_crashed(CrashSearch::UpToNow)?;
-        self.take_crashes();
-        Ok(())
-    }
-
     /// Has the driver mend the device, and clear a lock screen or a system dialog away.
     pub fn recover(&mut self, within: Duration) -> Result<(), Halt> {
         let recovered = self.driver.recover(within, &|| self.stop.load(Ordering::Relaxed));
