@@ -7,6 +7,7 @@ mod naming;
 mod node;
 pub(crate) mod place;
 mod reach;
+pub mod risk;
 mod selector;
 mod similar;
 mod tree;
