@@ -13,10 +13,11 @@ const MOST_TEXTS: usize = 8;
 /// `answer` is what the button says, if that is a known way to answer.
 pub fn of_answer(button: &Node, answer: Option<Answer>) -> Option<Risk> {
     for panel in button.ancestors().take_while(|panel| panel.subtree().len() <= LARGEST_PANEL) {
-        let around = Surroundings::of(button, panel.subtree());
+        let mut around = Surroundings::of(button, panel.subtree());
+        around.labels.extend(around.controls.extract_if(.., |control| is_message(control)));
         let is_small = around.controls.len() < MOST_CONTROLS && around.labels.len() <= MOST_TEXTS;
         let agrees = matches!(answer, Some(Answer::Yes | Answer::Onward));
-        if !agrees && (!is_small || panel.is_list()) {
+        if !agrees && (!is_small || panel.is_list() && !asks(&[], &around)) {
             return None;
         }
         let texts = read(&around.labels);
@@ -51,6 +52,12 @@ pub fn of_answer(button: &Node, answer: Option<Answer>) -> Option<Risk> {
         }
     }
     None
+}
+
+/// A message that holds a link or can be selected takes touches too.
+fn is_message(control: &Node) -> bool {
+    let is_text = control.class().contains("Text") && !control.is_editable() && !control.is_checkable();
+    is_text && (control.widget().bare_id() == "message" || control.text().contains(['?', '？', '؟']))
 }
 
 /// Whether there is a question, or a written way to say no.

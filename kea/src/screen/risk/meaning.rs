@@ -125,7 +125,7 @@ fn is_excused(it: &Found, all: &[Found], words: &[Word]) -> bool {
         Role::Before if has_neighbours => {
             other.language == it.language && joins(other.words.end, it.words.start)
         }
-        Role::After if has_neighbours => {
+        Role::After if has_neighbours && !it.is_verb => {
             other.language == it.language && joins(it.words.end, other.words.start)
         }
         _ => false,

@@ -156,6 +156,7 @@ fn class_of(c: char) -> Class {
         | '\u{640}'
         | '\u{64b}'..='\u{65f}'
         | '\u{93c}'
+        | '\u{9bc}'
         | '\u{200b}'
         | '\u{200d}'..='\u{200f}'
         | '\u{202a}'..='\u{202e}'
@@ -177,6 +178,7 @@ fn narrow(c: char) -> char {
 }
 
 /// Vietnamese words differ by their marks alone, so `ă`, `đ` and the letters that only it has stay as they are.
+/// So does `å`, or Swedish "pågår" would be Spanish "pagar".
 fn push_folded(c: char, word: &mut String) {
     if c.is_ascii() {
         return word.push(c.to_ascii_lowercase());
@@ -184,7 +186,7 @@ fn push_folded(c: char, word: &mut String) {
     let lower = c.to_lowercase().next().unwrap_or(c);
     word.push(match lower {
         'ß' => return word.push_str("ss"),
-        'à'..='å' | 'ā' | 'ą' => 'a',
+        'à'..='ä' | 'ā' | 'ą' => 'a',
         'ç' | 'ć' | 'č' => 'c',
         'ď' => 'd',
         'è'..='ë' | 'ē' | 'ė' | 'ę' | 'ě' => 'e',
@@ -213,6 +215,14 @@ fn push_folded(c: char, word: &mut String) {
         'ک' => 'ك',
         'ة' | 'ۀ' => 'ه',
         'ँ' => 'ं',
+        // Letters with a dot below, which is also typed apart.
+        '\u{958}' => 'क',
+        '\u{959}' => 'ख',
+        '\u{95b}' => 'ज',
+        '\u{95c}' => 'ड',
+        '\u{95d}' => 'ढ',
+        '\u{95e}' => 'फ',
+        '\u{9df}' => 'য',
         other => other,
     });
 }

@@ -15,8 +15,8 @@ macro_rules! files {
 /// For texts and descriptions. A screen does not say which language it is in, so all are tried.
 pub static TEXTS: LazyLock<Vocabulary> = LazyLock::new(|| {
     Vocabulary::parse(files!(
-        "prices" "ar" "bg" "bn" "ca" "cs-sk" "da-nb" "de" "el" "en" "es" "fa" "fi" "fr" "he" "hi" "hr-sr" "hu"
-        "id-ms" "it" "ja" "ko" "nl" "pl" "pt" "ro" "ru" "sv" "th" "tr" "uk" "vi" "zh"
+        "prices" "ar" "bg" "bn" "ca" "cs-sk" "da-nb" "de" "el" "en" "es" "et-lv-lt" "fa" "fi" "fil-sw" "fr" "he" "hi" "hr-sr" "hu"
+        "id-ms" "it" "ja" "ko" "nl" "pl" "pt" "ro" "ru" "sv" "th" "tr" "uk" "ur" "vi" "zh"
     ))
 });
 pub static IDS: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::parse(files!("ids")));
@@ -85,6 +85,7 @@ struct Phrase {
     rest: Vec<Part>,
     must_start: bool,
     must_end: bool,
+    is_verb: bool,
 }
 
 /// A phrase in a sentence.
@@ -94,6 +95,8 @@ pub struct Found {
     pub words: Range<usize>,
     /// Whether the phrase counts only as a whole clause, since it has other meanings too.
     pub stands_alone: bool,
+    /// Whether the word after it is its object, whatever that is.
+    pub is_verb: bool,
 }
 
 #[derive(Default)]
@@ -140,7 +143,14 @@ impl Vocabulary {
             Part::Stem(stem) => self.by_stem.entry(stem),
             Part::Gap => panic!("the phrase `{phrase}` starts with a gap"),
         };
-        filed.or_default().push(Phrase { role, language, rest, must_start, must_end });
+        filed.or_default().push(Phrase {
+            role,
+            language,
+            rest,
+            must_start,
+            must_end,
+            is_verb: phrase.ends_with('!'),
+        });
     }
 
     /// Every phrase among `words`, in the order of their first words.
@@ -176,6 +186,7 @@ impl Vocabulary {
                 language: phrase.language,
                 words: at.clone(),
                 stands_alone: phrase.must_start && phrase.must_end,
+                is_verb: phrase.is_verb,
             })
             .collect()
     }

@@ -12,7 +12,8 @@ fn assert_all(expected: Option<Risk>, table: &str) {
 fn labels_that_spend_money() {
     assert_all(
         Some(Risk::Money),
-        "Buy now for $49.99|Transfer money|PLACE YOUR ORDER|Slide to pay|Confirm and pay|Proceed to checkout
+        "Buy now for $49.99|Transfer money|Buy day pass|국내 송금
+         PLACE YOUR ORDER|Slide to pay|Confirm and pay|Proceed to checkout
          Start free trial|Upgrade to Pro|Send money|Top up|Request UberX|Book now|Donate|Place bid|Withdraw
          You will be charged at the end of each month until you cancel|Cancel subscription|Ｂｕｙ
          立即购买|提交订单|去结算(2)|确认支付|開通會員|轉帳|購入する|注文を確定する|レジに進む|결제하기|바로 구매
@@ -37,7 +38,8 @@ fn labels_that_reach_people() {
     assert_all(
         Some(Risk::Contact),
         "Call emergency contact|Send|Send log|Post|Reply all|Invite friends|Report this user|SOS|Share|Go live
-         Save and send|Video call|Follow|Are you sure that you want to send this to all of your 25 contacts?
+         Save and send|Resend code|Send error report|Message Anna|Dial number
+         Video call|Follow|Are you sure that you want to send this to all of your 25 contacts?
          发送|拨打电话|获取验证码|傳送|檢舉|送信|電話をかける|投稿する|보내기|신고하기|Enviar|Llamar|Ligar para a mãe
          Répondre|Appeler|Nachricht senden|Anrufen|Invia|Versturen|Позвонить|Надіслати|Wyślij|Odeslat|GÖNDER
          إرسال|تماس بگیرید|שלח|भेजें|Kirim|Gửi|Gọi|ส่งข้อความ|Skicka|Lähetä|Trimite|Küldés|ΑΠΟΣΤΟΛΗ",
@@ -72,15 +74,21 @@ fn labels_that_destroy() {
 fn harmless_labels() {
     assert_all(
         None,
-        "Delete|Delete note|Delete todo|Sort order|Order by|Order history|My orders|Call log|Post date|Sent|Sign in|Log in
+        "Delete|Delete note|Message body|Send failed|ログアウトしない
+         Sort order|Order by|Order history|My orders|Call log|Post date|Sent|Sign in|Log in
          Payment methods|Purchase history|Add to cart|Clear all filters|Clear cache|Select all|Follow system|Don't send
          Missed call|Address book|Reorder|Forward|Reports|Account|Remove from history|Under $25|Submit query|Postcode
-         Delete \"Call all friends\"?|Delete this note from all devices?|Reset password|Shared with me|Version 2.0|
+         Delete \"Call all friends\"?|Delete this note from all devices?|Reset password|Shared with me|Version 2.0
          删除|排序|我的订单|通话记录|支付方式|已发送|待付款|清除缓存|清除所有筛选|登录|刪除資料夾|購入履歴|送信済み|並べ替え|削除
          결제 내역|내보내기|삭제|Ordenar por|Enviados|Página|Iniciar sesión|Ordre de tri|Journal d’appels|Nicht senden
          Anmelden|Alle Filter löschen|Notiz löschen|Ordina per|Удалить заметку|История заказов|Отправленные|Sırala
          Đăng nhập|Đang tải|Gói|ส่งออก|โทรศัพท์|ประวัติการสั่งซื้อ|تسجيل الدخول|Pesan|Kirjaudu sisään",
     );
+}
+
+#[test]
+fn a_word_of_one_language_is_not_a_command_of_another() {
+    assert_all(None, "Sun, Sat|Place|Doe, John|Ban|Del|Pågår|Bericht|投稿日|Text to speech|Delete todo");
 }
 
 #[test]

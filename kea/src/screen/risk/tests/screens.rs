@@ -133,6 +133,24 @@ fn a_dialog_makes_every_answer_risky_but_no() {
 }
 
 #[test]
+fn a_dialog_may_have_a_list_of_answers_or_a_message_with_a_link() {
+    assert_all(
+        of_touch,
+        &[
+            (
+                "Text 'Erase_everything?'; List; >Text 'Erase' clickable focused; >Text 'Cancel' clickable",
+                Some(Destroy),
+            ),
+            (
+                "Text 'Erase_everything?'; List; >Text 'Erase' clickable; >Text 'Cancel' clickable focused",
+                None,
+            ),
+            ("Text #message 'You_will_be_charged' clickable; Button 'OK' clickable focused", Some(Money)),
+        ],
+    );
+}
+
+#[test]
 fn a_page_is_not_a_dialog() {
     assert_all(
         of_touch,
