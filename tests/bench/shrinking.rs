@@ -1,6 +1,6 @@
 //! How near to its true minimum each planted bug shrinks, and in how many replays.
 //!
-//! `cargo bench --bench shrinking -- [--seeds N] [--show] [APP or BUG]...`
+//! `cargo bench --bench shrinking -- [--seeds N] [--timing instant] [--show] [APP or BUG]...`
 
 use std::process::{Command, ExitCode};
 
@@ -26,8 +26,9 @@ fn main() -> ExitCode {
     {
         return if replays(planted::named(bug), file) { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
-    let seeds =
-        args.iter().skip_while(|arg| *arg != "--seeds").nth(1).map_or(20, |n| n.parse().expect("a number"));
+    let value_of = |flag| args.iter().skip_while(|arg| *arg != flag).nth(1);
+    let seeds = value_of("--seeds").map_or(20, |n| n.parse().expect("a number"));
+    let timing = value_of("--timing").map_or(planted::DELAYS, String::as_str);
     let shows = args.iter().any(|arg| arg == "--show");
     let is_named = |bug: &&Bug| args.iter().any(|arg| arg == bug.name || arg == bug.app);
     let bugs: Vec<&Bug> =
@@ -37,7 +38,7 @@ fn main() -> ExitCode {
     let mut all = Vec::new();
     for bug in &bugs {
         let results: Vec<(&Bug, Shrunk)> =
-            (1..=seeds).filter_map(|seed| Some((*bug, shrink(bug, seed)?))).collect();
+            (1..=seeds).filter_map(|seed| Some((*bug, shrink(bug, timing, seed)?))).collect();
         print_row(bug.name, &bug.minimum().to_string(), &results);
         for (_, far) in results
             .iter()
@@ -49,21 +50,28 @@ fn main() -> ExitCode {
     }
     print_row(&format!("all, of {} runs", bugs.len() as u64 * seeds), "", &all);
     let confirmed = all.iter().filter(|(_, shrunk)| shrunk.confirmation.reproduced == 3).count();
+    let is_cut_short =
+        |shrunk: &Shrunk| shrunk.confirmation.remarks.iter().any(|it| it.contains("shrink_timeout"));
+    println!(
+        "{} stopped at `shrink_timeout`.",
+        all.iter().filter(|(_, shrunk)| is_cut_short(shrunk)).count()
+    );
     println!(
         "{confirmed} were reproduced 3 of 3. Steps and replays are medians; replays leave out the 3 that confirm."
     );
     ExitCode::SUCCESS
 }
 
-fn shrink(bug: &'static Bug, seed: u64) -> Option<Shrunk> {
+fn shrink(bug: &'static Bug, timing: &str, seed: u64) -> Option<Shrunk> {
     let folder = tempfile::tempdir().unwrap();
     SEARCHES.iter().find_map(|(policy, count)| {
-        let (device, seed) = (bug.device(), seed.to_string());
+        let (device, seed) = (format!("{}+{timing}", bug.device()), seed.to_string());
         let variables = [
             ("KEA_DEVICE", &*device),
             ("KEA_SEED", &seed),
             ("KEA_POLICY", policy),
             ("KEA_COUNT", count),
+            ("KEA_TIMEOUT", "0"),
             ANDROID,
         ];
         let mut trial = Trial::of_app(bug.app, &variables);

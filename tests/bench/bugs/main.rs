@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 use clap::Parser;
 use kea_support::planted::{self, Bug};
-use trial::Trial;
+use trial::Hunt;
 
 const TARGET_EVENTS: u64 = 2_000;
 const RECORDING_EVENTS: [u64; 2] = [300, TARGET_EVENTS];
@@ -49,6 +49,9 @@ struct Options {
     /// `second-run` is `adaptive` with the map of an earlier run, and `new-bugs` with that of a run on the correct app
     #[arg(long, value_delimiter = ',', value_parser = CONTENDERS.map(|contender| contender.name))]
     policies: Vec<String>,
+    /// The simulator's timing
+    #[arg(long, default_value = planted::DELAYS)]
+    timing: String,
     /// Plant each bug by itself, in a run of its own
     #[arg(long)]
     alone: bool,
@@ -103,10 +106,10 @@ impl Options {
         (self.first_seed..).take(self.seeds as usize)
     }
 
-    fn trial<'a>(&self, device: String, policy: &'a str, seed: u64, events: u64) -> Trial<'a> {
-        Trial {
+    fn trial<'a>(&self, device: String, policy: &'a str, seed: u64, events: u64) -> Hunt<'a> {
+        Hunt {
             suite: None,
-            device,
+            device: format!("{device}+{}", self.timing),
             policy,
             seed,
             events,
@@ -124,7 +127,7 @@ impl Options {
     ) -> Fallible<BTreeMap<String, u64>> {
         let Some(folder) = &self.cache else { return self.hunt(bugs, by, seed) };
         let mode = if self.alone { "alone" } else { "together" };
-        let file = folder.join(format!("{}-{}-{mode}-{seed}.json", by.name, bugs[0].app));
+        let file = folder.join(format!("{}-{}-{}-{mode}-{seed}.json", by.name, bugs[0].app, self.timing));
         if !file.exists() {
             fs::create_dir_all(folder)?;
             fs::write(&file, serde_json::to_vec(&self.hunt(bugs, by, seed)?)?)?;
@@ -139,14 +142,14 @@ impl Options {
         if let Some(variant) = by.map_from {
             let earlier =
                 self.trial(format!("sim:{app}{variant}"), by.policy, LEARNING_SEEDS + seed, by.events);
-            Trial { suite: Some(app), map: Some(&learned), is_traced: false, ..earlier }.run()?;
+            Hunt { suite: Some(app), map: Some(&learned), is_traced: false, ..earlier }.run()?;
         }
         let mut finds = BTreeMap::new();
         for group in bugs.chunks(if self.alone { 1 } else { bugs.len() }) {
             let device = if self.alone { group[0].device() } else { format!("sim:{app}") };
             let map = by.map_from.map(|_| fs::copy(&learned, &map).map(|_| &*map)).transpose()?;
             let trial = self.trial(device, by.policy, seed, by.events);
-            finds.extend(Trial { suite: Some(app), map, bugs: group.to_vec(), ..trial }.run()?.first_events);
+            finds.extend(Hunt { suite: Some(app), map, bugs: group.to_vec(), ..trial }.run()?.first_events);
         }
         Ok(finds)
     }

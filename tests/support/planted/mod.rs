@@ -16,6 +16,8 @@ use serde_json::{Value, json};
 pub const APPS: [&str; 4] = ["notes", "files", "shop", "podcasts"];
 /// No policy is tuned on this app, and its figures are reported apart.
 pub const HELD_OUT: &str = "podcasts";
+/// The options under which benchmarks run: a phone's delays, at no cost in real time.
+pub const DELAYS: &str = "phone+virtual";
 /// A bug that needs this many steps, or more, is deep.
 pub const DEEP: usize = 6;
 
