@@ -60,11 +60,10 @@ fn over_many_seeds_on_instant() {
 }
 
 #[test]
-#[ignore = "needs minutes"]
-fn over_five_seeds_on_slow() {
-    std::thread::scope(|scope| {
-        for seed in 0..5 {
-            scope.spawn(move || stays_clean("notes", "slow", seed..seed + 1, &[("KEA_COUNT", "100")]));
-        }
-    });
+#[ignore = "needs a minute"]
+fn over_many_seeds_on_slow() {
+    for app in APPS {
+        let variables = [("KEA_COUNT", "100"), ("KEA_TIMEOUT", "0"), ("KEA_SYSTEM", "android")];
+        stays_clean(app, "slow+virtual", kea_support::seeds::share(3, 50), &variables);
+    }
 }

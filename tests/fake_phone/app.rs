@@ -18,6 +18,8 @@ pub struct Quirks {
     pub suggests_while_typing: bool,
     pub has_alert_at_launch: bool,
     pub freezes_after_inputs: u32,
+    /// This input of the run takes 2 s to land, and holds up those behind it.
+    pub stalls_at_input: u32,
     pub hides_freezes: bool,
 }
 

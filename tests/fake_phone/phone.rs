@@ -16,6 +16,7 @@ use crate::app::{Line, Mishap, Notes, Quirks};
 const TICK_MS: u64 = 10;
 const DUMP_MS: u64 = 60;
 const REACTION_MS: u64 = 80;
+const STALL_MS: u64 = 2000;
 const DIALOG_MS: u64 = 2000;
 const LINE_HEIGHT: i32 = 100;
 const LINE_WIDTH: i32 = 200;
@@ -210,7 +211,8 @@ impl Driver for Phone {
     fn send(&mut self, input: &Input) -> Result<(), Fault> {
         self.inputs += 1;
         if self.quirks.freezes_after_inputs == 0 || self.inputs <= self.quirks.freezes_after_inputs {
-            self.pending.push_back((self.ms + REACTION_MS, input.clone()));
+            let delay = if self.inputs == self.quirks.stalls_at_input { STALL_MS } else { REACTION_MS };
+            self.pending.push_back((self.ms + delay, input.clone()));
         }
         self.pass(TICK_MS);
         Ok(())

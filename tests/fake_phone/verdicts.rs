@@ -45,6 +45,14 @@ fn a_miss_before_the_first_completed_check_is_not_forgotten() {
     assert_eq!(run(&["saved_note_opens"], quirks, checking(5)).failure("saved_note_opens")["first_event"], 1);
 }
 
+#[test]
+fn an_exploring_input_that_lands_late_is_not_blamed_on_the_next_check() {
+    let stalling = |stalls_at_input| Quirks { stalls_at_input, ..Quirks::default() };
+    let runs = (10..50).map(|input| run(&["saved_note_is_listed"], stalling(input), exploring(30)));
+    let excuses: usize = runs.map(|ended| ended.passes().log.matches("had landed late").count()).sum();
+    assert!(excuses > 0);
+}
+
 #[kea::property]
 fn is_misspelt(app: &App) {
     app.assume(app.draw(booleans()));

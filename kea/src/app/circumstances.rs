@@ -1,5 +1,6 @@
 use std::panic::Location;
 
+use super::RecentActions;
 use super::load_times::Reading;
 
 /// What else happened during a step. These are facts; the engine's judge says what they mean.
@@ -7,6 +8,8 @@ use super::load_times::Reading;
 pub struct Circumstances {
     /// The screens that a precondition or a read believed.
     pub readings: Vec<Reading>,
+    /// Those that led to a check.
+    pub actions_before: RecentActions,
     /// For each action, whether its page had had the time that it is known to take.
     pub were_loaded: Vec<bool>,
     /// The package of a window that came over the app unasked.

@@ -11,6 +11,12 @@ const SLOWEST_EXPECTED: Duration = Duration::from_millis(3500);
 const MOST_BLIND_WAITS: u32 = 2;
 /// One stall is forgotten after this many reactions.
 const SAMPLES_KEPT: usize = 64;
+/// Two stalls within this many reactions are the device's habit.
+const SAMPLES_KEPT_FOR_STALLS: usize = 512;
+/// A stall is this many times the median reaction.
+const STALL_FACTOR: u32 = 4;
+/// Stalls vary widely, and one that outlasts the wait is never measured.
+const STALL_MARGIN: f64 = 2.5;
 
 /// How long an unchanged screen is watched before it is believed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,11 +43,39 @@ impl Samples {
     }
 }
 
+/// The reactions that were far slower than usual.
+#[derive(Default)]
+struct Stalls {
+    reactions: VecDeque<Duration>,
+    /// The longest that a check must reckon with.
+    expected: Duration,
+}
+
+impl Stalls {
+    fn add(&mut self, reaction: Duration, slowest_of_late: Duration) {
+        if self.reactions.len() == SAMPLES_KEPT_FOR_STALLS {
+            self.reactions.pop_front();
+        }
+        self.reactions.push_back(reaction);
+        let mut ranked = Vec::from(self.reactions.clone());
+        let mut at_rank = |rank| *ranked.select_nth_unstable(rank).1;
+        let (median, second_slowest) =
+            (at_rank(self.reactions.len() / 2), at_rank(self.reactions.len().saturating_sub(2)));
+        let stall = slowest_of_late.max(second_slowest);
+        self.expected = if stall > USUAL_REACTION.max(median * STALL_FACTOR) {
+            stall.mul_f64(STALL_MARGIN).min(SLOWEST_EXPECTED)
+        } else {
+            Duration::ZERO
+        };
+    }
+}
+
 pub struct Reactions {
     setting: Option<Duration>,
     longest_wait: Duration,
     first_changes: Samples,
     later_changes: Samples,
+    stalls: Stalls,
     blind_waits: u32,
 }
 
@@ -52,6 +86,7 @@ impl Reactions {
             longest_wait: wait_timeout.max(reaction_time.unwrap_or(USUAL_REACTION)),
             first_changes: Samples::default(),
             later_changes: Samples::default(),
+            stalls: Stalls::default(),
             blind_waits: 0,
         }
     }
@@ -64,6 +99,12 @@ impl Reactions {
     pub fn saw_reaction(&mut self, after_input: Duration) {
         self.first_changes.add(after_input);
         self.later_changes.add(Duration::ZERO);
+        self.stalls.add(after_input, self.first_changes.slowest());
+    }
+
+    /// An input has proved to land after the patient wait, nobody knows by how much.
+    pub fn saw_late_input(&mut self) {
+        self.saw_reaction(self.patient().reaction.mul_f64(STALL_MARGIN).min(SLOWEST_EXPECTED));
     }
 
     pub fn saw_later_change(&mut self, after_change: Duration) {
@@ -83,7 +124,7 @@ impl Reactions {
     /// The waits around and inside checks, where being wrong costs a false alarm.
     pub fn patient(&self) -> Patience {
         let bounded = |wait: Duration| wait.clamp(self.least(), self.longest_wait);
-        let reaction = bounded(self.slowest_reaction_times(1.25, 3.0));
+        let reaction = bounded(self.slowest_reaction_times(1.25, 3.0).max(self.stalls.expected));
         // A gap longer than the device's reactions is one page's own, and must not slow the others.
         Patience { reaction, calm: bounded(self.later_changes.slowest().mul_f64(1.25)).min(reaction) }
     }
@@ -131,5 +172,13 @@ mod tests {
         let learned = after([100; 64].into_iter().chain([2000]));
         assert!(learned.quick() >= Duration::from_secs(2) && learned.patient().reaction > hasty.reaction);
         assert_eq!(after([2000].into_iter().chain([100; 64])).patient(), hasty);
+    }
+
+    #[test]
+    fn checks_stay_patient_with_a_device_that_stalls_again_and_exploring_does_not() {
+        let learned = after([100; 20].into_iter().chain([1000, 1200]).chain([100; 100]));
+        assert_eq!(learned.patient().reaction, Duration::from_millis(2500));
+        assert!(learned.quick() < USUAL_REACTION);
+        assert!(after([1000; 64]).patient().reaction < Duration::from_millis(1500), "slow is not erratic");
     }
 }

@@ -11,7 +11,7 @@ use super::load_times::LoadTimes;
 use super::reactions::Reactions;
 use super::settle::Settler;
 use super::virtual_time::VirtualTime;
-use super::{Circumstances, Halt, Pace, Record, Shot, Watch};
+use super::{Circumstances, Halt, Pace, RecentActions, Record, Shot, Watch};
 use crate::device::{Crash, CrashSearch, Driver, Fault, Input};
 use crate::draw::Source;
 use crate::screen::{Key, Label, Node, Screen, Selector, nearest};
@@ -50,6 +50,7 @@ pub struct Session {
     virtual_time: Option<VirtualTime>,
     stop: Arc<AtomicBool>,
     records: Vec<Record>,
+    recent_actions: RecentActions,
     pub(super) crashes: Vec<Crash>,
     log: Vec<String>,
     last_dump_began: Option<Instant>,
@@ -83,6 +84,7 @@ impl Session {
             hints: Hints::default(),
             stop,
             records: Vec::new(),
+            recent_actions: RecentActions::default(),
             crashes: Vec::new(),
             log: Vec::new(),
             last_dump_began: None,
@@ -246,6 +248,18 @@ impl Session {
         }
     }
 
+    /// Notes how a check came to begin on this screen. Where inputs take no time, none lands late.
+    pub fn begin_check(&mut self, screen: &Screen) {
+        if !self.reacts_at_once() {
+            self.circumstances.actions_before = self.recent_actions.ending_on(screen);
+        }
+    }
+
+    /// An input has proved to land after the check that followed it began.
+    pub fn wait_longer_for_inputs(&mut self) {
+        self.settler.saw_late_input();
+    }
+
     pub fn begin_step(&mut self, source: Source) {
         self.source = source;
         self.circumstances = Circumstances::default();
@@ -374,6 +388,9 @@ impl Session {
     }
 
     pub(super) fn record(&mut self, record: Record) {
+        if let Record::Acted { action, before, .. } = &record {
+            self.recent_actions.add(action.clone(), before.screen.clone(), self.now());
+        }
         if self.records.len() < MOST_RECORDS {
             self.records.push(record);
         }

@@ -115,6 +115,10 @@ impl Settler {
         self.input.changes > 0
     }
 
+    pub fn saw_late_input(&mut self) {
+        self.reactions.saw_late_input();
+    }
+
     /// Whether it shows a spinner that may yet go away.
     pub fn is_loading(&self) -> bool {
         !self.is_immediate() && self.screen.as_ref().is_some_and(|screen| self.restless.is_loading(screen))

@@ -36,6 +36,8 @@ pub struct Evidence {
     pub covered_by: Option<String>,
     /// A screen that the step believed was seen to change afterwards, with no further input.
     pub was_read_early: bool,
+    /// An input before the check does more in the replay than it had been seen to.
+    pub followed_late_input: bool,
     /// The device ignored even the Home key.
     pub was_device_frozen: bool,
 }
@@ -52,6 +54,7 @@ pub enum Ruling {
 pub enum Excuse {
     Covered(String),
     FrozenDevice,
+    LateInput,
     StillLoading,
 }
 
@@ -61,6 +64,7 @@ pub fn rule(evidence: &Evidence) -> Ruling {
         (Nature::Crash | Nature::Overdue, _) => return Ruling::Flaky,
         (_, Some(package)) => Excuse::Covered(package.clone()),
         _ if evidence.was_device_frozen => Excuse::FrozenDevice,
+        _ if evidence.followed_late_input => Excuse::LateInput,
         // The careful replay has let that screen load, and found it right.
         (Nature::Glimpsed, _) => Excuse::StillLoading,
         _ if evidence.was_read_early => Excuse::StillLoading,
@@ -74,6 +78,9 @@ impl fmt::Display for Excuse {
         match self {
             Self::Covered(package) => write!(f, "a window of {package} had covered the app"),
             Self::FrozenDevice => f.write_str("the device had stopped answering"),
+            Self::LateInput => {
+                f.write_str("an earlier input had landed late, and kea now waits longer for inputs")
+            }
             Self::StillLoading => f.write_str("the page was still loading, and kea now waits longer there"),
         }
     }
@@ -91,17 +98,18 @@ mod tests {
             (Ruling::Excused(Excuse::StillLoading), Ruling::Excused(Excuse::FrozenDevice));
         let table = [
             (Assertion, "recurred", Ruling::Real),
-            (Assertion, "recurred covered early frozen", Ruling::Real),
+            (Assertion, "recurred covered early late frozen", Ruling::Real),
             (Assertion, "", Ruling::Flaky),
             (Assertion, "covered", covered.clone()),
             (Assertion, "early", loading.clone()),
+            (Assertion, "late", Ruling::Excused(Excuse::LateInput)),
             (Assertion, "frozen", frozen),
             (Missing, "", Ruling::Flaky),
             (Missing, "covered", covered),
             (Glimpsed, "recurred", Ruling::Real),
             (Glimpsed, "", loading),
-            (Crash, "covered early frozen", Ruling::Flaky),
-            (Overdue, "covered early frozen", Ruling::Flaky),
+            (Crash, "covered early late frozen", Ruling::Flaky),
+            (Overdue, "covered early late frozen", Ruling::Flaky),
         ];
         for (nature, facts, ruling) in table {
             let evidence = Evidence {
@@ -109,6 +117,7 @@ mod tests {
                 has_recurred: facts.contains("recurred"),
                 covered_by: facts.contains("covered").then(|| "android".to_owned()),
                 was_read_early: facts.contains("early"),
+                followed_late_input: facts.contains("late"),
                 was_device_frozen: facts.contains("frozen"),
             };
             assert_eq!(rule(&evidence), ruling, "{nature:?}: {facts}");

@@ -252,6 +252,7 @@ impl Executor {
         if !self.models.are_trusted(&test.models) {
             return not_enabled("an earlier check stopped midway, so its model is not trusted".to_owned());
         }
+        self.app.lock().begin_check(screen);
         let clauses = property.when.clauses;
         let (began, mut screen) = (self.app.lock().now(), screen.clone());
         loop {

@@ -18,6 +18,7 @@ pub fn evidence(
         has_recurred,
         covered_by: circumstances.covered_by.clone(),
         was_read_early: circumstances.readings.iter().any(|reading| session.load_times.was_early(reading)),
+        followed_late_input: false,
         was_device_frozen: false,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::app::{Circumstances, Pace, Shot};
+use crate::app::{Circumstances, Pace, RecentActions, Shot};
 use crate::device::Need;
 use crate::engine::execute::Manner;
 use crate::engine::identity::Origin;
@@ -81,9 +81,8 @@ pub struct Replay {
     pub obstacle: Option<(usize, String)>,
     /// What the device lacked, and at which step. The replay ended there, and shows no fix.
     pub unmet: Option<(Need, String)>,
-    /// The last step is a check whose precondition did not hold. All others ran, but perhaps the one just before it,
-    /// which may have been chosen on the same stale screen.
-    pub ends_unenabled: bool,
+    /// Those that led to the last step, if it is a check, whether or not it could then begin.
+    pub actions_before_last: RecentActions,
     has_outwaited_notice: bool,
 }
 
@@ -137,7 +136,7 @@ fn replay_once(worker: &mut Worker, plan: Plan) -> Result<Replay, Abort> {
         failure,
         obstacle: None,
         unmet: None,
-        ends_unenabled: false,
+        actions_before_last: RecentActions::default(),
         has_outwaited_notice: false,
     };
     match take_steps(worker, plan, &mut replay) {
@@ -177,9 +176,9 @@ fn take_steps(worker: &mut Worker, plan: Plan, replay: &mut Replay) -> Result<()
         // An earlier check that stops midway may have done so when it was recorded, and its inputs count.
         let has_run =
             matches!(step, Step::Check { .. }) && !matches!(performed.outcome, Outcome::NotEnabled(_));
-        let has_come_near = replay.obstacle.as_ref().is_none_or(|(stopped_at, _)| stopped_at + 1 == position);
-        replay.ends_unenabled =
-            is_last && has_come_near && matches!(performed.outcome, Outcome::NotEnabled(_));
+        if is_last {
+            replay.actions_before_last.clone_from(&performed.circumstances.actions_before);
+        }
         let may_be_stopped = replay.failure.is_none() && (is_last || !has_run);
         let obstacle = if may_be_stopped { performed.outcome.obstacle() } else { None };
         replay.obstacle = replay.obstacle.take().or(obstacle.map(|why| (position, why.to_owned())));

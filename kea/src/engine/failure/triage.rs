@@ -8,10 +8,10 @@ use super::film;
 use super::finding::{Sighting, describe, known, report};
 use super::replay::{Plan, Replay, replay};
 use super::shrink::{self, Link, Replayer};
-use crate::app::Record;
+use crate::app::{RecentActions, Record};
 use crate::engine::event::{Confirmation, Event};
 use crate::engine::identity::{self, Origin};
-use crate::engine::judge::{self, Evidence, Ruling};
+use crate::engine::judge::{self, Evidence, Excuse, Ruling};
 use crate::engine::outcome::{Abort, Nature, Outcome};
 use crate::engine::worker::Worker;
 use crate::screen::place::{Place, exact_hash};
@@ -37,8 +37,8 @@ struct Case<'a> {
     deadline: Option<Instant>,
     /// The message of the latest replay that failed.
     latest_message: String,
-    /// The careful replay led to a screen where the failed check does not apply.
-    ends_unenabled: bool,
+    /// The actions by which the careful replay came to the failed check.
+    replayed_actions: RecentActions,
 }
 
 enum Stop {
@@ -67,7 +67,7 @@ pub fn triage(worker: &mut Worker, sighting: &Sighting) -> Result<(), Abort> {
         confirmation: Confirmation::default(),
         deadline: worker.now().checked_add(worker.run.settings.shrink_timeout),
         latest_message: String::new(),
-        ends_unenabled: false,
+        replayed_actions: RecentActions::default(),
         worker,
     };
     case.handle(sighting).and(created.map(drop))
@@ -95,6 +95,9 @@ impl Case<'_> {
         let first = if needs_replay { self.replay_as_found(true) } else { Ok(None) };
         if let Ruling::Excused(excuse) = self.ruling(sighting, matches!(first, Ok(Some(_)))) {
             self.withdraw();
+            if excuse == Excuse::LateInput {
+                self.worker.executor.app.lock().wait_longer_for_inputs();
+            }
             return self.worker.run.excuse(&sighting.failure, &excuse).and(first.map(drop));
         }
         let Some(finding) = report(self.worker, sighting, self.file.as_deref(), None)? else {
@@ -114,12 +117,12 @@ impl Case<'_> {
 
     fn ruling(&self, sighting: &Sighting, has_recurred: bool) -> Ruling {
         let evidence = evidence(self.worker, &sighting.failure, &sighting.circumstances, has_recurred);
-        // Only where inputs take real time can one land after the check that follows it has begun.
-        let can_land_late =
-            !self.worker.info.has_virtual_clock && !self.worker.executor.app.lock().reacts_at_once();
         judge::rule(&Evidence {
             was_device_frozen: sighting.was_device_frozen,
-            was_read_early: evidence.was_read_early || self.ends_unenabled && can_land_late,
+            followed_late_input: sighting
+                .circumstances
+                .actions_before
+                .has_late_one(&self.replayed_actions, self.worker.wait_timeout()),
             ..evidence
         })
     }
@@ -129,7 +132,7 @@ impl Case<'_> {
         let plan = Plan::to_reproduce(&self.origin, &self.saved.steps, self.worker.wait_timeout());
         let replay = replay(self.worker, Plan { skips_obstacles: true, is_careful, ..plan })?;
         self.count(&replay);
-        self.ends_unenabled = is_careful && replay.ends_unenabled;
+        self.replayed_actions.clone_from(&replay.actions_before_last);
         Ok(replay.failure.is_some().then_some(replay))
     }
 
