@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use crate::screen::place::{Place, exact_hash};
-use crate::screen::{Action, Screen};
+use crate::screen::place::{Place, exact_hash, hash_of, widget_name};
+use crate::screen::{Action, Key, Node, Screen};
 
 const MOST_KEPT: usize = 8;
 
@@ -61,4 +61,12 @@ impl RecentActions {
         });
         effects.collect()
     }
+}
+
+/// Equal for touches of one widget on one page, and for Back there. The rows of a list count as one widget.
+pub fn control_of(action: &Action, target: Option<&Node>, screen: &Screen) -> Option<u64> {
+    if !matches!(action, Action::Click { .. } | Action::LongClick { .. } | Action::Press { key: Key::Back }) {
+        return None;
+    }
+    Some(hash_of((std::mem::discriminant(action), Place::of(screen)?, target.map(widget_name))))
 }

@@ -9,6 +9,7 @@ use super::foreign::{Whereabouts, has_foreign_popup};
 use super::hints::Hints;
 use super::load_times::LoadTimes;
 use super::reactions::Reactions;
+use super::recent::control_of;
 use super::settle::Settler;
 use super::virtual_time::VirtualTime;
 use super::{Circumstances, Halt, Pace, RecentActions, Record, Shot, Watch};
@@ -248,11 +249,9 @@ impl Session {
         }
     }
 
-    /// Notes how a check came to begin on this screen. Where inputs take no time, none lands late.
+    /// Notes how a check came to begin on this screen.
     pub fn begin_check(&mut self, screen: &Screen) {
-        if !self.reacts_at_once() {
-            self.circumstances.actions_before = self.recent_actions.ending_on(screen);
-        }
+        self.circumstances.actions_before = self.recent_actions.ending_on(screen);
     }
 
     /// An input has proved to land after the check that followed it began.
@@ -388,7 +387,12 @@ impl Session {
     }
 
     pub(super) fn record(&mut self, record: Record) {
-        if let Record::Acted { action, before, .. } = &record {
+        if let Record::Acted { action, target, before } = &record
+            && !self.reacts_at_once()
+        {
+            if let Some(control) = control_of(action, target.as_ref(), &before.screen) {
+                self.settler.name_next_control(control);
+            }
             self.recent_actions.add(action.clone(), before.screen.clone(), self.now());
         }
         if self.records.len() < MOST_RECORDS {

@@ -14,7 +14,7 @@ const CHANGES_THAT_NEVER_END: u32 = 4;
 const QUICK_MOTION_LIMIT: Duration = Duration::from_secs(1);
 /// A reaction slower than the quick wait is seen only if the wait is sometimes longer.
 const IGNORED_INPUTS_PER_LONG_WAIT: u32 = 16;
-const MOST_LAYOUTS: usize = 16_384;
+const MOST_REMEMBERED: usize = 16_384;
 
 /// How sure one must be that the screen has settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +36,7 @@ struct LastInput {
     first_changed_at: Instant,
     /// An earlier input was outstanding, so a change may be the reaction to that one.
     follows_outstanding: bool,
+    control: Option<u64>,
 }
 
 /// Follows inputs and dumps, and says when to stop dumping. It touches no device and reads no clock.
@@ -46,6 +47,9 @@ pub struct Settler {
     dump_waits_for_idle: bool,
     /// Whether each layout, when it appeared, has always stayed for the next dump.
     stays: FxHashMap<u64, bool>,
+    /// Whether each control has always changed the screen.
+    reacts: FxHashMap<u64, bool>,
+    next_control: Option<u64>,
     screen: Option<Screen>,
     look: Look,
     /// The moment that the latest dump shows.
@@ -71,6 +75,8 @@ impl Settler {
             wait_timeout,
             dump_waits_for_idle,
             stays: FxHashMap::default(),
+            reacts: FxHashMap::default(),
+            next_control: None,
             screen: None,
             look: Look::default(),
             seen_at: now,
@@ -84,6 +90,7 @@ impl Settler {
                 changes: 0,
                 first_changed_at: now,
                 follows_outstanding: false,
+                control: None,
             },
             ignored_inputs: 0,
             is_careful: false,
@@ -124,14 +131,31 @@ impl Settler {
         !self.is_immediate() && self.screen.as_ref().is_some_and(|screen| self.restless.is_loading(screen))
     }
 
+    /// The next input is on this control, and will be compared with earlier ones on it.
+    pub fn name_next_control(&mut self, control: u64) {
+        self.next_control = Some(control);
+    }
+
     pub fn sent(&mut self, at: Instant, is_measured: bool) {
+        if let Some(control) = self.input.control {
+            let has_reacted = self.has_reacted();
+            remember(&mut self.reacts, control, has_reacted);
+        }
+        let control = self.next_control.take();
         if self.input.is_measured && !self.has_reacted() {
             self.ignored_inputs = self.ignored_inputs.wrapping_add(1);
             self.reactions.saw_no_reaction();
         }
         let follows_outstanding = is_measured && !self.is_reaction_over(self.reactions.patient().reaction);
-        self.input =
-            LastInput { at, is_measured, dumps: 0, changes: 0, first_changed_at: at, follows_outstanding };
+        self.input = LastInput {
+            at,
+            is_measured,
+            dumps: 0,
+            changes: 0,
+            first_changed_at: at,
+            follows_outstanding,
+            control,
+        };
     }
 
     /// A change seen so far may not be all that the last input causes.
@@ -152,7 +176,7 @@ impl Settler {
         }
         let look = if is_same_dump { self.look } else { self.restless.look_of(&screen) };
         if self.has_reacted() && self.agreeing_dumps == 0 {
-            self.remember_stay(look == self.look);
+            remember(&mut self.stays, self.look.layout, look == self.look);
         }
         if look == self.look {
             self.agreeing_dumps += 1;
@@ -206,7 +230,13 @@ impl Settler {
             // Reactions are timed by dumps, and so seem longer than they are by half of one.
             return waited + self.dump_ended_at.saturating_duration_since(self.seen_at) / 2 >= wait;
         }
-        let patience = if self.is_careful { self.reactions.careful() } else { self.reactions.patient() };
+        let has_always_reacted = self.input.control.is_some_and(|it| self.reacts.get(&it) == Some(&true));
+        let is_reaction_due = has_always_reacted && !self.has_reacted();
+        let patience = if self.is_careful || is_reaction_due {
+            self.reactions.careful()
+        } else {
+            self.reactions.patient()
+        };
         let is_overdue = waited >= patience.reaction + self.wait_timeout;
         let mut is_settled = is_still && self.is_reaction_over(patience.reaction);
         if (pace == Pace::Quiet || self.is_careful)
@@ -225,13 +255,13 @@ impl Settler {
         self.has_reacted() && !self.input.follows_outstanding
             || self.seen_at.saturating_duration_since(self.input.at) >= wait
     }
+}
 
-    fn remember_stay(&mut self, stayed: bool) {
-        if self.stays.len() >= MOST_LAYOUTS {
-            self.stays.clear();
-        }
-        *self.stays.entry(self.look.layout).or_insert(true) &= stayed;
+fn remember(always: &mut FxHashMap<u64, bool>, key: u64, has_held: bool) {
+    if always.len() >= MOST_REMEMBERED {
+        always.clear();
     }
+    *always.entry(key).or_insert(true) &= has_held;
 }
 
 #[cfg(test)]

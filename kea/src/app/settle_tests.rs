@@ -115,3 +115,16 @@ fn a_slide_of_many_frames_is_waited_out_every_time() {
         assert_eq!(phone.settle(Pace::Still).0, "Button #save [0,90][90,200]");
     }
 }
+
+#[test]
+fn a_control_that_has_always_reacted_is_waited_for_until_it_once_does_not() {
+    let mut phone = Phone::new();
+    let mut touch = |reactions: &[(u64, &str)]| {
+        phone.settler.name_next_control(7);
+        phone.input(reactions);
+        phone.settle(Pace::Still)
+    };
+    touch(&[(100, "Text #first")]);
+    assert!(touch(&[]).1 > 40);
+    assert!(touch(&[]).1 < 10);
+}
