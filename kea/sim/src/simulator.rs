@@ -200,9 +200,26 @@ impl Handset {
         self.device.phone().agent_running
     }
 
-    /// The path of every file on the phone, sorted.
+    /// The path of every file on the phone outside the apps' private folders, sorted.
     pub fn files(&self) -> Vec<String> {
-        self.device.phone().files.paths()
+        let paths = self.device.phone().files.paths();
+        paths.into_iter().filter(|path| !path.starts_with("/data/user")).collect()
+    }
+
+    /// Lets the shell's commands fill the storage up to this many bytes in all, or without limit.
+    pub fn limit_storage(&self, bytes: Option<usize>) {
+        self.device.phone().files.capacity = bytes;
+    }
+
+    /// Starts a process of another app, which writes a line to the log.
+    pub fn log_as(&self, package: &str, message: &str) {
+        self.device.phone().log_as(package, message);
+        self.device.wake();
+    }
+
+    /// The runtime permissions that the app under test holds, sorted.
+    pub fn granted_permissions(&self) -> Vec<String> {
+        self.device.phone().packages.get(&self.package).iter().flat_map(|app| app.granted.clone()).collect()
     }
 
     /// The contents of a file on the phone.

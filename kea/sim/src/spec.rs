@@ -12,8 +12,8 @@ use crate::{App, Fault, Profile, apps};
 const API_LEVELS: RangeInclusive<u32> = 23..=36;
 const SIDES: RangeInclusive<u32> = 320..=4096;
 const OPTIONS: &str = "fixed, instant, phone, slow, virtual, api=23..36, size=WxH, seed=N, no-agent, \
-    not-installed, refuse-install[=CODE], locked, offline, unauthorized, serial=NAME, faults=SEED, \
-    fault=NAME[@INPUT]";
+    not-installed, release, user=N, refuse-install[=CODE], locked, offline, unauthorized, serial=NAME, \
+    faults=SEED, fault=NAME[@INPUT]";
 
 /// Why a text does not describe a simulated phone.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,6 +60,8 @@ pub struct Spec {
     pub(crate) seed: u64,
     pub(crate) agent: bool,
     pub(crate) installed: bool,
+    pub(crate) debuggable: bool,
+    pub(crate) user: u32,
     pub(crate) refuse_install: Option<String>,
     pub(crate) locked: bool,
     pub(crate) link: Link,
@@ -83,6 +85,8 @@ impl Default for Spec {
             seed: 0,
             agent: true,
             installed: true,
+            debuggable: true,
+            user: 0,
             refuse_install: None,
             locked: false,
             link: Link::Online,
@@ -153,6 +157,16 @@ impl Spec {
     /// Whether the app is installed at first. It is by default.
     pub fn installed(self, installed: bool) -> Self {
         Self { installed, ..self }
+    }
+
+    /// Whether the app is a debug build, whose files `run-as` can reach. It is by default.
+    pub fn debuggable(self, debuggable: bool) -> Self {
+        Self { debuggable, ..self }
+    }
+
+    /// The Android user in front. User 0 always exists too, with a copy of the app of its own.
+    pub fn user(self, user: u32) -> Self {
+        Self { user, ..self }
     }
 
     /// Refuses every install, with a code such as `INSTALL_FAILED_USER_RESTRICTED`.
@@ -253,6 +267,8 @@ impl Spec {
             ("virtual", None) => self.virtual_clock(true),
             ("no-agent", None) => self.agent(false),
             ("not-installed", None) => self.installed(false),
+            ("release", None) => self.debuggable(false),
+            ("user", Some(user)) => self.user(number(option, user, "user=10")?),
             ("locked", None) => self.locked(true),
             ("offline", None) => self.link(Link::Offline),
             ("unauthorized", None) => self.link(Link::Unauthorized),

@@ -15,9 +15,10 @@ const STRING: u32 = 0x03;
 const NUMBER: u32 = 0x10;
 const BOOLEAN: u32 = 0x12;
 /// Android's attributes come first in the string pool, in the order of their resource ids.
-const ATTRIBUTES: [(&str, u32); 7] = [
+const ATTRIBUTES: [(&str, u32); 8] = [
     ("label", 0x0101_0001),
     ("name", 0x0101_0003),
+    ("debuggable", 0x0101_000f),
     ("exported", 0x0101_0010),
     ("minSdkVersion", 0x0101_020c),
     ("versionCode", 0x0101_021b),
@@ -34,17 +35,27 @@ pub struct Apk {
     pub(super) min_sdk: u32,
     pub(super) target_sdk: u32,
     pub(super) test_only: bool,
+    pub(super) debuggable: bool,
+    pub(super) version: u32,
 }
 
 impl Apk {
     /// The APK of a simulated phone's app.
     pub fn of(spec: &Spec) -> Result<Self, SpecError> {
-        Ok(Self::new(spec.resolve()?.manifest()))
+        Ok(Self::new(spec.resolve()?.manifest()).debuggable(spec.debuggable))
     }
 
     /// The APK of any app.
     pub fn new(manifest: Manifest) -> Self {
-        Self { manifest, split: None, min_sdk: 23, target_sdk: 34, test_only: false }
+        Self {
+            manifest,
+            split: None,
+            min_sdk: 23,
+            target_sdk: 34,
+            test_only: false,
+            debuggable: true,
+            version: 1,
+        }
     }
 
     /// Makes it a split, such as `config.en`, which has no activity and installs only with its base.
@@ -60,6 +71,16 @@ impl Apk {
     /// The API level that it was built for. From API 29, one below 23 brings Android's prompts for old apps.
     pub fn target_sdk(self, target_sdk: u32) -> Self {
         Self { target_sdk, ..self }
+    }
+
+    /// Whether it is a debug build. It is by default.
+    pub fn debuggable(self, debuggable: bool) -> Self {
+        Self { debuggable, ..self }
+    }
+
+    /// Its version code. A lower one than is installed needs `-d`, and a debug build to replace.
+    pub fn version(self, version: u32) -> Self {
+        Self { version, ..self }
     }
 
     /// Makes it install only with `-t`.
@@ -84,7 +105,7 @@ impl Apk {
         let mut xml = Xml { strings: ATTRIBUTES.map(|(name, _)| name.to_owned()).into(), body: Vec::new() };
         let namespace = [xml.string("android"), xml.string(ANDROID)];
         xml.node(0x100, &namespace);
-        let mut root = vec![("versionCode", Number(1)), ("package", Text(&self.manifest.package))];
+        let mut root = vec![("versionCode", Number(self.version)), ("package", Text(&self.manifest.package))];
         root.extend(self.split.as_deref().map(|split| ("split", Text(split))));
         xml.element("manifest", &root, |xml| {
             xml.element(
@@ -95,7 +116,11 @@ impl Apk {
             for permission in &self.manifest.permissions {
                 xml.element("uses-permission", &[("name", Text(permission))], |_| {});
             }
-            let application = [("label", Text(&self.manifest.label)), ("testOnly", Boolean(self.test_only))];
+            let application = [
+                ("label", Text(&self.manifest.label)),
+                ("debuggable", Boolean(self.debuggable)),
+                ("testOnly", Boolean(self.test_only)),
+            ];
             xml.element("application", &application, |xml| {
                 if self.split.is_none() {
                     xml.element(
@@ -150,14 +175,18 @@ impl Apk {
                     ("manifest", None) => {
                         let package = text("package")?;
                         let manifest = Manifest::new(&package, package.rsplit('.').next()?);
-                        apk = Some(Self { split: text("split"), ..Self::new(manifest) });
+                        let version = attribute("versionCode").unwrap_or(0);
+                        apk = Some(Self { split: text("split"), version, ..Self::new(manifest) });
                     }
                     ("uses-sdk", Some(apk)) => {
                         apk.min_sdk = attribute("minSdkVersion").unwrap_or(1);
                         apk.target_sdk = attribute("targetSdkVersion").unwrap_or(apk.min_sdk);
                     }
                     ("uses-permission", Some(apk)) => apk.manifest.permissions.extend(text("name")),
-                    ("application", Some(apk)) => apk.test_only = attribute("testOnly").unwrap_or(0) != 0,
+                    ("application", Some(apk)) => {
+                        apk.test_only = attribute("testOnly").unwrap_or(0) != 0;
+                        apk.debuggable = attribute("debuggable").unwrap_or(0) != 0;
+                    }
                     ("activity" | "activity-alias", _) => activity = text("name"),
                     ("category", _) if text("name").as_deref() == Some(LAUNCHER) => {
                         launcher = launcher.or(activity.take())

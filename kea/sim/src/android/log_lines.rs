@@ -24,7 +24,7 @@ const MAIN_LOOP: [&str; 5] = [
 /// Has the phone write to the log, which starts with what a used phone's holds: old crashes, even
 /// of the app under test.
 pub(super) fn start(log: &Arc<Log>, device: &Arc<Device>) {
-    let (api, package) = (device.spec.api, device.app.manifest().package);
+    let (api, user, package) = (device.spec.api, device.spec.user, device.app.manifest().package);
     let old_crash = Crash::java("java.lang.OutOfMemoryError", "A crash from before this run");
     let old = [
         Happening::Crashed {
@@ -37,15 +37,18 @@ pub(super) fn start(log: &Arc<Log>, device: &Arc<Device>) {
         Happening::NotResponding { package: &package, pid: 3377, activity: ".MainActivity" },
     ];
     let chatter = Entry::new("main", 702, 'I', "healthd", "battery l=100 v=4321 t=25.0 h=2 st=5 chg=u");
-    for (age, entries) in [900_000, 600_000, 20_000].into_iter().zip(old.iter().map(|old| lines(old, api))) {
+    for (age, entries) in
+        [900_000, 600_000, 20_000].into_iter().zip(old.iter().map(|old| lines(old, api, user)))
+    {
         entries.into_iter().for_each(|entry| log.write(Entry { time: now() - age, ..entry }));
     }
     log.write(Entry { time: now() - 5000, ..chatter });
 
     let (log, waker, instant) = (log.clone(), device.clone(), device.spec.profile == Profile::Instant);
     device.phone().observe(move |happening| {
-        let (late, prompt): (Vec<_>, _) =
-            lines(happening, api).into_iter().partition(|entry| entry.tag.starts_with("DEBUG") && !instant);
+        let (late, prompt): (Vec<_>, _) = lines(happening, api, user)
+            .into_iter()
+            .partition(|entry| entry.tag.starts_with("DEBUG") && !instant);
         prompt.into_iter().for_each(|entry| log.write(entry));
         if !late.is_empty() {
             let (log, device) = (log.clone(), waker.clone());
@@ -66,18 +69,19 @@ pub(super) fn uid(package: &str) -> u32 {
     10_100 + identity(package) % 100
 }
 
-fn lines(happening: &Happening, api: u32) -> Vec<Entry> {
+fn lines(happening: &Happening, api: u32, user: u32) -> Vec<Entry> {
     let note = |priority, message| manager("system", priority, "ActivityManager", message);
     match *happening {
         Happening::Started { package, pid, activity } => {
-            let (user, activity) = (uid(package) - 10_000, component(package, activity));
-            vec![note('I', format!("Start proc {pid}:{package}/u0a{user} for activity {activity}"))]
+            let (app, activity) = (uid(package) - 10_000, component(package, activity));
+            vec![note('I', format!("Start proc {pid}:{package}/u{user}a{app} for activity {activity}"))]
         }
         Happening::ForceStopped { package, pid } => {
-            let (uid, user) = (uid(package), uid(package) - 10_000);
-            let killing = pid
-                .map(|pid| note('I', format!("Killing {pid}:{package}/u0a{user} (adj 0): stop {package}")));
-            [note('I', format!("Force stopping {package} appid={uid} user=0: from pid 3999"))]
+            let (uid, app) = (uid(package), uid(package) - 10_000);
+            let killing = pid.map(|pid| {
+                note('I', format!("Killing {pid}:{package}/u{user}a{app} (adj 0): stop {package}"))
+            });
+            [note('I', format!("Force stopping {package} appid={uid} user={user}: from pid 3999"))]
                 .into_iter()
                 .chain(killing)
                 .collect()

@@ -121,6 +121,14 @@ fn component(view: &View, release: Release, in_web: bool) -> Node {
     });
     let children = match view.role {
         Role::Web if is_web => vec![Node::new("rootWebArea", view.bounds, children.collect())],
+        // The eye that shows what was typed.
+        Role::Field if view.flags.password && !in_web => {
+            let eye = Rect {
+                left: view.bounds.right - view.bounds.height().min(view.bounds.width()),
+                ..view.bounds
+            };
+            vec![Node::new("Stack", eye, vec![Node::new("Image", eye, Vec::new())])]
+        }
         Role::Clock if !in_web => vec![Node::new("Text", view.bounds, Vec::new()).text(&view.text)],
         _ => children.collect(),
     };

@@ -7,6 +7,8 @@ use std::sync::Arc;
 pub(crate) struct Files {
     files: BTreeMap<String, Arc<[u8]>>,
     folders: BTreeSet<String>,
+    /// The most bytes that the shell may bring the files to.
+    pub capacity: Option<usize>,
 }
 
 /// The one spelling of a path: absolute, with no `.`, `..` or link.
@@ -37,6 +39,11 @@ impl Files {
         self.files.insert(path, bytes.into());
     }
 
+    pub fn has_room_for(&self, bytes: usize) -> bool {
+        let used = || self.files.values().map(|file| file.len()).sum::<usize>();
+        bytes == 0 || self.capacity.is_none_or(|capacity| used() + bytes <= capacity)
+    }
+
     pub fn make_folder(&mut self, path: &str) {
         let path = canonical(path);
         self.folders.extend(path.match_indices('/').map(|(at, _)| path[..at.max(1)].to_owned()));
@@ -59,6 +66,18 @@ impl Files {
         };
         self.files.retain(|other, _| stays(other));
         self.folders.retain(stays);
+    }
+
+    pub fn rename_folder(&mut self, from: &str, to: &str) {
+        self.make_folder(to);
+        for name in self.list(from) {
+            let (from, to) = (format!("{from}/{name}"), format!("{to}/{name}"));
+            match self.read(&from) {
+                Some(bytes) => self.write(&to, &bytes),
+                None => self.rename_folder(&from, &to),
+            }
+        }
+        self.remove(from);
     }
 
     /// The names in a folder, sorted.

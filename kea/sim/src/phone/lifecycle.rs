@@ -41,25 +41,57 @@ pub(crate) enum Start {
 impl Phone {
     /// Installs an app, or replaces it and keeps its data.
     pub fn install(&mut self, app: &Installable) -> &mut Package {
+        self.install_for(self.user, app)
+    }
+
+    pub fn install_for(&mut self, user: u32, app: &Installable) -> &mut Package {
         let package = app.manifest().package;
         self.force_stop(&package);
-        self.packages.entry(package).or_insert_with(|| Package::new(app))
+        self.make_data_folders(user, &package);
+        self.first_installs += 1;
+        let first_install = self.first_installs;
+        self.packages_of_mut(user).entry(package).or_insert_with(|| {
+            let mut new = Package::new(app);
+            new.first_install = first_install;
+            new
+        })
     }
 
     /// False if the app is missing, or came with the phone.
     pub fn uninstall(&mut self, package: &str) -> bool {
-        let removable = self.packages.get(package).is_some_and(|app| !app.system);
+        self.uninstall_for(self.user, package)
+    }
+
+    pub fn uninstall_for(&mut self, user: u32, package: &str) -> bool {
+        let removable = self.packages_of(user).get(package).is_some_and(|app| !app.system);
         if removable {
-            self.force_stop(package);
-            self.packages.remove(package);
+            self.force_stop_for(user, package);
+            self.packages_of_mut(user).remove(package);
+            self.remove_data_folders(user, package);
         }
         removable
     }
 
     /// Stops the app and forgets its data and permissions. Shared storage stays.
     pub fn clear(&mut self, package: &str) -> bool {
-        self.force_stop(package);
-        self.packages.get_mut(package).map(Package::clear_data).is_some()
+        self.clear_for(self.user, package)
+    }
+
+    pub fn clear_for(&mut self, user: u32, package: &str) -> bool {
+        self.force_stop_for(user, package);
+        let is_installed = self.packages_of_mut(user).get_mut(package).map(Package::clear_data).is_some();
+        if is_installed {
+            self.remove_data_folders(user, package);
+            self.make_data_folders(user, package);
+        }
+        is_installed
+    }
+
+    /// Only the user in front runs apps.
+    pub fn force_stop_for(&mut self, user: u32, package: &str) {
+        if user == self.user {
+            self.force_stop(package);
+        }
     }
 
     pub fn force_stop(&mut self, package: &str) {
@@ -118,6 +150,7 @@ impl Phone {
     fn start_process(&mut self, package: &str) -> u32 {
         let pid = self.next_pid();
         self.stats.cold_starts += 1;
+        self.read_state(package);
         if let Some(app) = self.packages.get_mut(package) {
             app.pid = Some(pid);
             (self.observer)(&Happening::Started { package, pid, activity: &app.manifest.launcher });
@@ -370,6 +403,13 @@ impl Phone {
         let crash = Crash::java("java.lang.IllegalStateException", "The account is gone");
         let pid = self.next_pid();
         (self.observer)(&Happening::Crashed { package: &package, pid, activity: "", crash: &crash });
+    }
+
+    /// Has an app that is not under test write to the log.
+    pub fn log_as(&mut self, package: &str, message: &str) {
+        let pid = self.next_pid();
+        (self.observer)(&Happening::Started { package, pid, activity: ".MainActivity" });
+        (self.observer)(&Happening::Logged { package, pid, message });
     }
 
     pub fn show_system_dialog(&mut self) {

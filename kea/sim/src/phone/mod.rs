@@ -1,5 +1,6 @@
 //! The phone itself, whichever protocol it is reached by: apps, windows, input and time.
 
+mod app_data;
 mod files;
 mod first_use;
 mod input;
@@ -16,6 +17,7 @@ mod windows;
 use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
+pub(crate) use app_data::data_folders;
 pub(crate) use files::{Files, canonical};
 pub use input::{Input, Key, Received};
 pub(crate) use lifecycle::{Happening, Start};
@@ -24,7 +26,7 @@ pub(crate) use stock_apps::{BROWSER, Blank, SETTINGS};
 pub(crate) use system_ui::{KEYBOARD, LAUNCHER, SYSTEM_UI};
 pub(crate) use view::{Address, Frame, Rect, View, Window, WindowKind};
 
-use crate::app::Installable;
+use crate::app::{AnyApp, Installable};
 use crate::clock::Clock;
 use crate::rng::Rng;
 use crate::{Fault, Link, Profile, Spec, Stats};
@@ -64,6 +66,8 @@ pub(crate) struct Phone {
     /// Under keys such as `system/user_rotation`. The face fills it and gives it meaning.
     pub settings: BTreeMap<String, String>,
     pub files: Files,
+    /// The Android user in front, whose apps `packages` holds.
+    pub user: u32,
     pub packages: BTreeMap<String, Package>,
     /// The face keeps this up to date.
     pub agent_running: bool,
@@ -84,6 +88,10 @@ pub(crate) struct Phone {
     /// When the screen last changed, other than by a clock.
     pub last_change: Instant,
 
+    /// Those of user 0, while another is in front.
+    owners_packages: BTreeMap<String, Package>,
+    stored_states: Vec<Box<dyn AnyApp>>,
+    first_installs: u32,
     profile: Profile,
     api: u32,
     /// Android calls an app unresponsive only once an input has waited for it.
@@ -123,7 +131,11 @@ impl Phone {
             stats: Stats { floor: spec.profile.floor(), ..Stats::default() },
             settings: BTreeMap::new(),
             files: Files::default(),
+            user: spec.user,
             packages: BTreeMap::new(),
+            owners_packages: BTreeMap::new(),
+            stored_states: Vec::new(),
+            first_installs: 0,
             agent_running: false,
             faults: Vec::new(),
             input_log: VecDeque::new(),
@@ -165,7 +177,9 @@ impl Phone {
             phone.install(&stock).system = true;
         }
         if spec.installed {
-            phone.install(app);
+            for user in phone.users() {
+                phone.install_for(user, app).debuggable = spec.debuggable;
+            }
         }
         phone
     }

@@ -1,6 +1,6 @@
 //! An installed app: its data, its process and its back stack.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::Duration;
 
 use super::Address;
@@ -20,8 +20,16 @@ pub(crate) struct Package {
     /// It came with the phone, and cannot be uninstalled.
     pub system: bool,
     pub target_sdk: u32,
+    pub debuggable: bool,
+    pub version: u32,
+    /// Counts the phone's first installs, so it differs once the app is removed and installed again.
+    pub first_install: u32,
     pub pid: Option<u32>,
     pub granted: BTreeSet<String>,
+    /// Such as `USER_SET`, for each permission that a prompt has asked about.
+    pub permission_flags: BTreeMap<String, BTreeSet<&'static str>>,
+    /// Whether it has run since its state was last written to its folder.
+    pub(super) is_ahead_of_files: bool,
     /// The one on top last. It is empty if the app has no task, and outlives a killed process.
     pub activities: Vec<Activity>,
     pub page: Page,
@@ -35,7 +43,7 @@ pub(crate) struct Package {
     pub(super) owes_input: bool,
     pub(super) last_crash: Option<Duration>,
     pub(super) agreed: Vec<FirstUse>,
-    pristine: Installable,
+    pub(super) pristine: Installable,
 }
 
 impl Package {
@@ -46,6 +54,11 @@ impl Package {
             manifest,
             system: false,
             target_sdk: 34,
+            debuggable: false,
+            version: 1,
+            first_install: 0,
+            permission_flags: BTreeMap::new(),
+            is_ahead_of_files: false,
             pid: None,
             granted: BTreeSet::new(),
             activities: Vec::new(),
@@ -68,7 +81,8 @@ impl Package {
     }
 
     pub(super) fn clear_data(&mut self) {
-        *self = Self { system: self.system, target_sdk: self.target_sdk, ..Self::new(&self.pristine) };
+        let Self { system, target_sdk, debuggable, version, first_install, .. } = *self;
+        *self = Self { system, target_sdk, debuggable, version, first_install, ..Self::new(&self.pristine) };
     }
 
     /// Takes the app's new page. True if it is in another window than the last.

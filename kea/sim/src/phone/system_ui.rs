@@ -302,10 +302,12 @@ impl Phone {
         match self.prompts.pop() {
             Some(Prompt::Permission { package, name }) => {
                 let granted = button.starts_with("permission_allow");
-                if let Some(app) = self.packages.get_mut(&package)
-                    && granted
-                {
-                    app.granted.insert(name.clone());
+                if let Some(app) = self.packages.get_mut(&package) {
+                    app.granted.extend(granted.then(|| name.clone()));
+                    let flag = if button.contains("one_time") { "ONE_TIME" } else { "USER_SET" };
+                    let flags = app.permission_flags.entry(name.clone()).or_default();
+                    flags.remove("ONE_TIME");
+                    flags.extend(button.starts_with("permission_").then_some(flag));
                 }
                 self.send(&package, Event::Permission { name: &name, granted });
             }

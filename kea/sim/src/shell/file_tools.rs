@@ -1,6 +1,7 @@
 //! `cat`, `ls`, `rm` and their kin.
 
-use super::{Io, check_writable, split_flags};
+use super::io::NO_SPACE;
+use super::{Io, split_flags};
 
 const MISSING: &str = "No such file or directory";
 
@@ -14,9 +15,13 @@ pub(super) fn run(name: &str, args: &[&str], io: &Io) -> Option<i32> {
     };
     Some(match (name, paths) {
         ("cat", []) => {
-            std::iter::repeat_with(|| io.read_some())
-                .take_while(|bytes| !bytes.is_empty())
-                .for_each(|bytes| io.print(bytes));
+            for bytes in std::iter::repeat_with(|| io.read_some()).take_while(|bytes| !bytes.is_empty()) {
+                if (io.stdout)(&bytes) {
+                    continue;
+                }
+                let is_full = !io.device.phone().files.has_room_for(bytes.len());
+                return Some(if is_full { io.fail(1, format!("cat: xwrite: {NO_SPACE}")) } else { 141 });
+            }
             0
         }
         ("cat", _) => each(paths, &|path| read(path, io).map(|bytes| io.print(bytes))),
@@ -30,10 +35,16 @@ pub(super) fn run(name: &str, args: &[&str], io: &Io) -> Option<i32> {
             } else if !flags.contains('p') && !files.is_folder(&format!("{path}/..")) {
                 return Err(MISSING);
             }
-            check_writable(&path).map(|()| files.make_folder(&path))
+            io.check_writable(&path).map(|()| files.make_folder(&path))
         }),
         ("touch", _) => each(paths, &|path| if exists(path, io) { Ok(()) } else { io.write_file(path, &[]) }),
         ("chmod", [_, paths @ ..]) => each(paths, &|path| exists(path, io).then_some(()).ok_or(MISSING)),
+        ("mv", [from, to]) if io.device.phone().files.is_folder(&io.path(from)) => each(&[from], &|from| {
+            let (from, to) = (io.path(from), io.path(to));
+            io.check_writable(&from).and(io.check_writable(&to))?;
+            io.device.phone().files.rename_folder(&from, &to);
+            Ok(())
+        }),
         ("cp" | "mv", [from, to]) => each(&[from], &|from| {
             let into_folder = io.device.phone().files.is_folder(&io.path(to));
             let file_name = if into_folder { from.rsplit('/').next().unwrap_or_default() } else { "" };
@@ -43,6 +54,7 @@ pub(super) fn run(name: &str, args: &[&str], io: &Io) -> Option<i32> {
         ("stat", ["%s", paths @ ..]) => {
             each(paths, &|path| read(path, io).map(|bytes| io.print(format!("{}\n", bytes.len()))))
         }
+        ("tar", _) => super::tar::run(args, io),
         ("test", _) => i32::from(!test(args, io)),
         ("[", _) => i32::from(!test(args.strip_suffix(&["]"]).unwrap_or(args), io)),
         _ => return None,
@@ -55,12 +67,14 @@ fn exists(path: &str, io: &Io) -> bool {
 
 fn read(path: &str, io: &Io) -> Result<std::sync::Arc<[u8]>, &'static str> {
     let (path, files) = (io.path(path), &io.device.phone().files);
+    io.check_readable(&path)?;
     let empty = (path == "/dev/null").then(Default::default);
     files.read(&path).or(empty).ok_or(if files.is_folder(&path) { "Is a directory" } else { MISSING })
 }
 
 fn list(path: &str, flags: &str, io: &Io) -> Result<(), &'static str> {
     let (folder, phone) = (io.path(path), io.device.phone());
+    io.check_readable(&folder)?;
     let entries = match (phone.files.is_folder(&folder) && !flags.contains('d'), phone.files.exists(&folder))
     {
         (true, _) => {
@@ -89,7 +103,7 @@ fn remove(path: &str, flags: &str, io: &Io) -> Result<(), &'static str> {
     } else if files.is_folder(&path) && !flags.contains(['r', 'R', 'd']) {
         return Err("Is a directory");
     }
-    check_writable(&path).map(|()| files.remove(&path))
+    io.check_writable(&path).map(|()| files.remove(&path))
 }
 
 fn test(args: &[&str], io: &Io) -> bool {
@@ -117,8 +131,13 @@ pub(super) fn glob(pattern: String, io: &Io) -> Vec<String> {
     let (folder, name) = pattern.split_at(pattern.rfind('/').map_or(0, |at| at + 1));
     let names = io.device.phone().files.list(&io.path(folder));
     let expression = format!("^{}$", regex::escape(name).replace(r"\*", ".*").replace(r"\?", "."));
+    let expression = expression.replace(r"\[!", "[^").replace(r"\[", "[").replace(r"\]", "]");
+    let is_hidden = |other: &str| other.starts_with('.') && !name.starts_with('.');
     let Ok(expression) = regex::Regex::new(&expression) else { return vec![pattern] };
-    let found: Vec<_> =
-        names.iter().filter(|name| expression.is_match(name)).map(|name| format!("{folder}{name}")).collect();
+    let found: Vec<_> = names
+        .iter()
+        .filter(|name| expression.is_match(name) && !is_hidden(name))
+        .map(|name| format!("{folder}{name}"))
+        .collect();
     if found.is_empty() { vec![pattern] } else { found }
 }

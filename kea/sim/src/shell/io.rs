@@ -9,6 +9,8 @@ use crate::device::Device;
 use crate::net::lock;
 use crate::phone::{Phone, canonical};
 
+pub(super) const NO_SPACE: &str = "No space left on device";
+
 pub(crate) const SIGHUP: i32 = 1;
 pub(crate) const SIGINT: i32 = 2;
 pub(crate) const SIGPIPE: i32 = 13;
@@ -81,6 +83,8 @@ pub(crate) struct Io {
     /// Whether the streams are a terminal, so that a bare `sh` prompts.
     pub terminal: bool,
     pub variables: BTreeMap<String, String>,
+    /// Under `run-as`, the folders of that app.
+    pub own_folders: Vec<String>,
     pub(super) signal: Arc<AtomicI32>,
 }
 
@@ -93,6 +97,7 @@ impl Io {
             stderr,
             terminal: false,
             variables: BTreeMap::new(),
+            own_folders: Vec::new(),
             signal: Arc::default(),
         }
     }
@@ -157,6 +162,23 @@ impl Io {
         canonical(&format!("{}/{path}", folder.map_or("", String::as_str)))
     }
 
+    fn is_own(&self, path: &str) -> bool {
+        self.own_folders.iter().any(|own| format!("{path}/").starts_with(&format!("{own}/")))
+    }
+
+    /// An app's folders are closed to all but the app.
+    pub fn check_readable(&self, path: &str) -> Result<(), &'static str> {
+        if path.starts_with("/data/user") && !self.is_own(path) { Err("Permission denied") } else { Ok(()) }
+    }
+
+    /// Under `run-as`, even the shell's own folders are closed.
+    pub fn check_writable(&self, path: &str) -> Result<(), &'static str> {
+        if self.own_folders.is_empty() {
+            return check_writable(path);
+        }
+        if self.is_own(path) { Ok(()) } else { Err("Permission denied") }
+    }
+
     /// Writes a file as the shell's user would, or gives the system's reason for refusing.
     pub fn write_file(&self, path: &str, bytes: &[u8]) -> Result<(), &'static str> {
         let path = self.path(path);
@@ -166,12 +188,14 @@ impl Io {
             "/dev/tty" if self.terminal => self.print(bytes),
             "/dev/tty" => return Err("No such device or address"),
             _ => {
-                check_writable(&path)?;
+                self.check_writable(&path)?;
                 let files = &mut self.device.phone().files;
                 if files.is_folder(&path) {
                     return Err("Is a directory");
                 } else if !files.is_folder(&format!("{path}/..")) {
                     return Err("No such file or directory");
+                } else if !files.has_room_for(bytes.len()) {
+                    return Err(NO_SPACE);
                 }
                 files.write(&path, bytes);
             }

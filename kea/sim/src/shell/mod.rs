@@ -6,6 +6,7 @@
 mod file_tools;
 mod io;
 mod parse;
+mod tar;
 mod text_tools;
 
 use std::sync::Arc;
@@ -69,6 +70,11 @@ impl Shell {
         }
         self.io.device.count(|stats| stats.shell_commands += 1);
         self.evaluate(line)
+    }
+
+    /// Runs one program in a process that `io` describes, as `run-as` does.
+    pub fn execute(commands: Arc<dyn Commands>, io: Io, args: &[&str]) -> i32 {
+        Self { commands, io, status: 0, exited: false, nesting: 0 }.program(args)
     }
 
     fn complain(&self, status: i32, message: &str) -> i32 {
@@ -210,8 +216,11 @@ impl Shell {
                     .map_err(|cause| format!("can't create {target}: {cause}"))?;
                 Arc::new(move |bytes| {
                     let files = &mut device.phone().files;
-                    files.write(&path, &[&files.read(&path).unwrap_or_default(), bytes].concat());
-                    true
+                    let fits = files.has_room_for(bytes.len());
+                    if fits {
+                        files.write(&path, &[&files.read(&path).unwrap_or_default(), bytes].concat());
+                    }
+                    fits
                 })
             }
         };
@@ -285,6 +294,14 @@ impl Shell {
                 self.exited = !args.is_empty();
                 status
             }
+            ("set", ["--", values @ ..]) => {
+                self.assign(&format!("#={}", values.len()));
+                self.assign(&format!(
+                    "@={}",
+                    values.iter().map(|value| format!("{value}\0")).collect::<String>()
+                ));
+                0
+            }
             ("export", _) => {
                 args.iter().for_each(|assignment| self.assign(assignment));
                 0
@@ -311,6 +328,9 @@ impl Shell {
                 let folder = self.io.path(args.first().unwrap_or(&"/"));
                 if !self.io.device.phone().files.is_folder(&folder) {
                     return self.complain(2, &format!("cd: {folder}: No such file or directory"));
+                }
+                if let Err(cause) = self.io.check_readable(&folder) {
+                    return self.complain(2, &format!("cd: {folder}: {cause}"));
                 }
                 self.assign(&format!("PWD={folder}"));
                 0
@@ -355,6 +375,11 @@ impl Shell {
 
     /// The arguments that a word stands for: what is not quoted is split and globbed.
     fn expand(&self, word: &Word) -> Vec<String> {
+        if let Some((all, _)) =
+            word.iter().find(|(piece, _)| matches!(piece, Piece::Variable(name) if name == "@"))
+        {
+            return self.value(all).split_terminator('\0').map(str::to_owned).collect();
+        }
         let (mut fields, mut globs) = (vec![None::<String>], false);
         for (piece, quoted) in word {
             let value = self.value(piece);

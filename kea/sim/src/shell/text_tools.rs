@@ -8,7 +8,7 @@ use super::{Io, Pipe, split_flags};
 
 pub(super) fn run(name: &str, args: &[&str], io: &Io) -> Option<i32> {
     Some(match name {
-        "true" | ":" | "sync" | "set" | "stty" => 0,
+        "true" | ":" | "sync" | "set" | "stty" | "umask" => 0,
         "false" => 1,
         "echo" => {
             let count =

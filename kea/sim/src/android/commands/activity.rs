@@ -37,6 +37,11 @@ impl Android {
         let package = operands(args, VALUED).pop().unwrap_or_default();
         match *verb {
             "start" | "start-activity" => return self.start_activity(args, io),
+            "get-current-user" if self.api >= 24 => {
+                let user = self.device.phone().user;
+                return io.say(user.to_string());
+            }
+            "force-stop" | "kill" if !self.users_named(args, "all").contains(&self.device.spec.user) => {}
             "force-stop" => self.device.phone().force_stop(package),
             // It kills only what is safe to kill, and is silent either way.
             "kill" if self.device.phone().is_in_front(package) => {}

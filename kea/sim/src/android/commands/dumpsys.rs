@@ -22,6 +22,22 @@ fn tasks(phone: &Phone) -> Vec<Task> {
     tasks
 }
 
+fn user_state(phone: &Phone, user: u32, package: &str) -> String {
+    let Some(app) = phone.packages_of(user).get(package) else {
+        return format!("    User {user}: installed=false hidden=false stopped=true enabled=0\n");
+    };
+    let line = |name: &String| {
+        let flags: Vec<_> = app.permission_flags.get(name).into_iter().flatten().copied().collect();
+        let flags = if flags.is_empty() { String::new() } else { format!(", flags=[ {}]", flags.join("|")) };
+        format!("        {name}: granted={}{flags}\n", app.granted.contains(name))
+    };
+    format!(
+        "    User {user}: installed=true hidden=false stopped={} enabled=0\n      runtime permissions:\n{}",
+        app.pid.is_none(),
+        app.manifest.permissions.iter().map(line).collect::<String>()
+    )
+}
+
 impl Android {
     pub(super) fn dumpsys(&self, args: &[&str], io: &Io) -> i32 {
         self.take(cost::DUMPSYS, self.device.clock.now());
@@ -68,8 +84,9 @@ impl Android {
     fn record(&self, (id, package, _): &Task, activity: &str) -> String {
         let name = component(package, activity);
         format!(
-            "ActivityRecord{{{:x} u0 {name}{} t{id}}}",
+            "ActivityRecord{{{:x} u{} {name}{} t{id}}}",
             identity(&name),
+            self.device.spec.user,
             if self.api == 33 { "}" } else { "" }
         )
     }
@@ -182,7 +199,8 @@ impl Android {
     }
 
     fn package_state(&self, phone: &Phone, package: &str, filters: bool) -> String {
-        let Some(app) = phone.packages.get(package) else {
+        let Some(app) = phone.users().into_iter().find_map(|user| phone.packages_of(user).get(package))
+        else {
             return if self.api >= 26 {
                 format!("Dexopt state:\n  Unable to find package: {package}\n")
             } else {
@@ -199,10 +217,9 @@ impl Android {
             String::new()
         };
         let permissions = app.manifest.permissions.iter();
-        let requested: String = permissions.clone().map(|name| format!("      {name}\n")).collect();
-        let runtime: String = permissions
-            .map(|name| format!("        {name}: granted={}\n", app.granted.contains(name)))
-            .collect();
+        let requested: String = permissions.map(|name| format!("      {name}\n")).collect();
+        let users: String =
+            phone.users().into_iter().rev().map(|user| user_state(phone, user, package)).collect();
         let lines = [
             "Activity Resolver Table:\n  Non-Data Actions:\n      android.intent.action.MAIN:".into(),
             format!("        {hash:x} {launcher}{filter}\n"),
@@ -212,17 +229,16 @@ impl Android {
                 self.code_path(package)
             ),
             format!(
-                "    flags=[ {}HAS_CODE ALLOW_CLEAR_USER_DATA ]",
-                if app.system { "SYSTEM " } else { "" }
+                "    flags=[ {}{}HAS_CODE ALLOW_CLEAR_USER_DATA ]\n    firstInstallTime=2025-01-01 09:{:02}:00",
+                if app.system { "SYSTEM " } else { "" },
+                if app.debuggable { "DEBUGGABLE " } else { "" },
+                app.first_install % 60
             ),
             format!(
                 "    requested permissions:\n      android.permission.INTERNET\n{requested}    install permissions:"
             ),
             "      android.permission.INTERNET: granted=true".into(),
-            format!(
-                "    User 0: installed=true hidden=false stopped={} enabled=0\n      runtime permissions:\n{runtime}",
-                app.pid.is_none()
-            ),
+            users,
         ];
         lines.join("\n")
     }

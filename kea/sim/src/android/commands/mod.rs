@@ -6,6 +6,7 @@ mod input;
 mod logcat;
 mod package;
 mod processes;
+mod run_as;
 mod settings;
 
 use std::time::{Duration, Instant};
@@ -61,6 +62,7 @@ impl Commands for Android {
             ("pm", args) => self.package_manager(args, io),
             ("am", args) => self.activity_manager(args, io),
             ("cmd", [service, args @ ..]) if self.api >= 24 => self.service_command(service, args, io),
+            ("run-as", _) => self.run_as(args, io),
             ("monkey", _) => self.monkey(args, io),
             ("input", _) => self.input(args, io),
             ("dumpsys", _) => self.dumpsys(args, io),

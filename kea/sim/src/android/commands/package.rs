@@ -44,7 +44,7 @@ pub(in crate::android) fn code_path(package: &str, api: u32, installs: u32) -> S
 pub(super) fn boot(android: &Android) {
     let phone = &mut *android.device.phone();
     for (package, app) in &phone.packages {
-        let apk = Apk::new(app.manifest.clone()).bytes().unwrap_or_default();
+        let apk = Apk::new(app.manifest.clone()).debuggable(app.debuggable).bytes().unwrap_or_default();
         phone.files.write(&format!("{}/base.apk", android.code_path(package)), &apk);
     }
 }
@@ -55,12 +55,12 @@ impl Android {
     }
 
     /// Every package, with the paths of its APKs and whether it came with the phone.
-    fn all_packages(&self, phone: &Phone) -> Vec<(String, Vec<String>, bool)> {
+    fn all_packages(&self, phone: &Phone, user: u32) -> Vec<(String, Vec<String>, bool)> {
         let system =
             ["android", SYSTEM_UI, LAUNCHER, KEYBOARD, "com.android.shell", phone.permission_controller()];
         let system = system
             .map(|package| (package.to_owned(), vec![format!("/system/priv-app/{package}/base.apk")], true));
-        let apps = phone.packages.iter().map(|(package, app)| {
+        let apps = phone.packages_of(user).iter().map(|(package, app)| {
             let folder = self.code_path(package);
             (
                 package.clone(),
@@ -80,9 +80,14 @@ impl Android {
             }
             Err(cause) => 1 + io.say(format!("Failure [{cause}]")),
         };
+        let Some(user) = self.users_named(args, "0").pop() else {
+            return outcome(Err("unknown user".into()));
+        };
         match (*verb, &operands(args, VALUED)[..]) {
+            // Android 6 takes the option for the package's name.
+            ("path", _) if self.api < 24 && args.contains(&"--user") => 1,
             ("list", ["packages" | "package", filter @ ..]) => {
-                let packages = self.all_packages(&self.device.phone());
+                let packages = self.all_packages(&self.device.phone(), user);
                 let listed = packages.iter().filter(|(name, _, system)| {
                     name.contains(filter.first().unwrap_or(&""))
                         && !args.contains(&if *system { "-3" } else { "-s" })
@@ -95,32 +100,56 @@ impl Android {
                 0
             }
             ("path", [package]) => {
-                let packages = self.all_packages(&self.device.phone());
+                let packages = self.all_packages(&self.device.phone(), user);
                 let paths =
                     packages.into_iter().find(|(name, ..)| name == package).map(|(_, paths, _)| paths);
                 io.print(paths.iter().flatten().map(|path| format!("package:{path}\n")).collect::<String>());
                 i32::from(paths.is_none())
             }
-            ("resolve-activity", operands) if self.api >= 24 => self.resolve_activity(args, operands, io),
+            ("resolve-activity", operands) if self.api >= 24 => {
+                self.resolve_activity(user, args, operands, io)
+            }
             ("clear", [package]) => {
-                let cleared = self.device.phone().clear(package);
+                let cleared = self.device.phone().clear_for(user, package);
                 self.take(cost::CLEAR, self.device.clock.now());
                 if cleared { io.say("Success") } else { io.fail(1, "Failed") }
             }
             ("uninstall", [package]) => {
-                let removed = self.device.phone().uninstall(package);
-                if removed {
-                    self.device.phone().files.remove(&self.code_path(package));
+                let (users, mut phone) = (self.users_named(args, "all"), self.device.phone());
+                let removed =
+                    users.into_iter().filter(|user| phone.uninstall_for(*user, package)).count() > 0;
+                if removed
+                    && phone.users().iter().all(|user| !phone.packages_of(*user).contains_key(*package))
+                {
+                    phone.files.remove(&self.code_path(package));
                 }
+                drop(phone);
                 outcome(removed.then_some(()).ok_or("DELETE_FAILED_INTERNAL_ERROR".into()))
             }
             ("grant" | "revoke", [package, permission]) => {
-                match self.set_permission(package, permission, *verb == "grant") {
+                match self.set_permission(user, package, permission, *verb == "grant") {
                     Ok(()) => 0,
                     Err(exception) => {
                         io.fail(255, format!("\nException occurred while executing '{verb}':\n{exception}"))
                     }
                 }
+            }
+            ("set-permission-flags" | "clear-permission-flags", [package, permission, named @ ..])
+                if self.api >= 30 =>
+            {
+                let mut phone = self.device.phone();
+                if let Some(app) = phone.packages_of_mut(user).get_mut(*package) {
+                    let flags = app.permission_flags.entry(permission.to_string()).or_default();
+                    let known = [("user-set", "USER_SET"), ("user-fixed", "USER_FIXED")];
+                    for (_, flag) in known.into_iter().filter(|(name, _)| named.contains(name)) {
+                        if verb.starts_with("set") {
+                            flags.insert(flag)
+                        } else {
+                            flags.remove(flag)
+                        };
+                    }
+                }
+                0
             }
             ("install", path) => {
                 if self.api < 24 {
@@ -166,14 +195,14 @@ impl Android {
         }
     }
 
-    fn resolve_activity(&self, args: &[&str], operands: &[&str], io: &Io) -> i32 {
+    fn resolve_activity(&self, user: u32, args: &[&str], operands: &[&str], io: &Io) -> i32 {
         let package = option(args, "-p").or(operands.first().copied());
         let found = match (package, option(args, "-c")) {
             (None, Some("android.intent.category.HOME")) => Some(format!("{LAUNCHER}/.Launcher")),
             (Some(package), None | Some("android.intent.category.LAUNCHER")) => self
                 .device
                 .phone()
-                .packages
+                .packages_of(user)
                 .get(package)
                 .map(|app| component(package, &app.manifest.launcher)),
             _ => None,
@@ -186,10 +215,16 @@ impl Android {
         })
     }
 
-    fn set_permission(&self, package: &str, permission: &str, granted: bool) -> Result<(), String> {
+    fn set_permission(
+        &self,
+        user: u32,
+        package: &str,
+        permission: &str,
+        granted: bool,
+    ) -> Result<(), String> {
         let mut phone = self.device.phone();
         let app = phone
-            .packages
+            .packages_of_mut(user)
             .get_mut(package)
             .ok_or(format!("java.lang.IllegalArgumentException: Unknown package: {package}"))?;
         if permission == "android.permission.INTERNET" {
@@ -202,7 +237,7 @@ impl Android {
             ));
         } else if granted {
             app.granted.insert(permission.into());
-        } else if app.granted.remove(permission) {
+        } else if app.granted.remove(permission) && user == phone.user {
             phone.kill(package);
         }
         Ok(())
@@ -235,8 +270,11 @@ impl Android {
             .find(|apk| apk.split.is_none())
             .ok_or("INSTALL_FAILED_INVALID_APK: Full install must include a base package")?;
         let (package, has) = (&base.manifest.package, |option| options.contains(&option));
-        let mut phone = self.device.phone();
-        if apks.iter().any(|apk| apk.manifest.package != *package) {
+        let (users, mut phone) = (self.users_named(options, "all"), self.device.phone());
+        let old = phone.users().into_iter().find_map(|user| phone.packages_of(user).get(package));
+        if old.is_some_and(|old| old.version > base.version && !(has("-d") && old.debuggable)) {
+            return Err("INSTALL_FAILED_VERSION_DOWNGRADE: Downgrade detected".into());
+        } else if apks.iter().any(|apk| apk.manifest.package != *package) {
             return Err(format!("INSTALL_FAILED_INVALID_APK: a split is inconsistent with {package}"));
         } else if base.min_sdk > self.api {
             let (wanted, api) = (base.min_sdk, self.api);
@@ -256,10 +294,13 @@ impl Android {
             .into_iter()
             .chain(bundled)
             .find(|app| app.manifest().package == *package);
-        let app = phone.install(&known.unwrap_or_else(|| Installable::new(Blank(base.manifest.clone()))));
-        app.target_sdk = base.target_sdk;
-        if has("-g") {
-            app.granted.extend(app.manifest.permissions.clone());
+        let installable = known.unwrap_or_else(|| Installable::new(Blank(base.manifest.clone())));
+        for user in users {
+            let app = phone.install_for(user, &installable);
+            (app.target_sdk, app.debuggable, app.version) = (base.target_sdk, base.debuggable, base.version);
+            if has("-g") {
+                app.granted.extend(app.manifest.permissions.clone());
+            }
         }
         phone.files.remove(&self.code_path(package));
         *lock(&self.installer).installs.entry(package.clone()).or_default() += 1;

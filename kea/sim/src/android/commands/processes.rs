@@ -22,7 +22,9 @@ impl Android {
             name: name.into(),
             arguments: name.into(),
         };
-        let app = |pid, package: &str| process(&format!("u0_a{}", uid(package) - 10_000), pid, package);
+        let app = |pid, package: &str| {
+            process(&format!("u{}_a{}", self.device.spec.user, uid(package) - 10_000), pid, package)
+        };
         let mut all = vec![
             process("root", 1, "init"),
             process("system", SYSTEM_SERVER, "system_server"),

@@ -98,21 +98,27 @@ impl Android {
     }
 
     pub(super) fn settings(&self, args: &[&str], io: &Io) -> i32 {
+        let user = self.users_named(args, if self.api >= 28 { "current" } else { "0" }).pop();
         let args = if args.first() == Some(&"--user") { args.get(2..).unwrap_or_default() } else { args };
+        // The tables of a user in the background change nothing on the screen.
+        let is_in_front = user == Some(self.device.spec.user) || args.get(1) == Some(&"global");
+        let owner = if is_in_front { "" } else { "background/" };
         match args {
             [_, table, ..] if !["system", "secure", "global"].contains(table) => {
                 io.fail(255, format!("Invalid namespace '{table}'"))
             }
-            ["get", table, key] => io.say(self.setting(&format!("{table}/{key}")).unwrap_or("null".into())),
-            ["put", table, key, value, ..] => self.set(&format!("{table}/{key}"), value),
+            ["get", table, key] => {
+                io.say(self.setting(&format!("{owner}{table}/{key}")).unwrap_or("null".into()))
+            }
+            ["put", table, key, value, ..] => self.set(&format!("{owner}{table}/{key}"), value),
             ["delete", table, key] => {
-                let key = format!("{table}/{key}");
+                let key = format!("{owner}{table}/{key}");
                 let rows = u8::from(self.setting(&key).is_some());
                 self.change_settings(&[(&key, None)]);
                 io.say(format!("Deleted {rows} rows"))
             }
             ["list", table] => {
-                let (settings, prefix) = (self.device.phone().settings.clone(), format!("{table}/"));
+                let (settings, prefix) = (self.device.phone().settings.clone(), format!("{owner}{table}/"));
                 let rows = settings
                     .iter()
                     .filter_map(|(key, value)| Some(format!("{}={value}", key.strip_prefix(&prefix)?)));
