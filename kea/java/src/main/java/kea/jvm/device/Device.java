@@ -45,6 +45,22 @@ final class Device {
     screen = observer.screen();
   }
 
+  /** What a stopped device keeps besides its files. Its system must serve no app again. */
+  record Saved(SystemServer system, long uptime) {}
+
+  /** The app must be stopped, and this device is not to be used afterwards. */
+  Saved save() throws IOException {
+    Storage.save();
+    return new Saved(system, Clock.uptimeMillis());
+  }
+
+  /** Makes this new device go on from where that one was saved. */
+  void restore(Saved saved) throws IOException {
+    Storage.restore();
+    inSystem(() -> system.inherit(saved.system()));
+    Clock.advanceTo(saved.uptime());
+  }
+
   boolean hasIcon() {
     return system.components.launchIntent() != null;
   }

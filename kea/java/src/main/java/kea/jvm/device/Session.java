@@ -19,6 +19,7 @@ public final class Session {
   private final long seed;
   private final boolean grantsPermissions;
   private Device device;
+  private Device.Saved saved;
   private boolean isSpent;
 
   public Session(Channel channel, InstalledApp app, long seed, boolean grantsPermissions) {
@@ -52,12 +53,11 @@ public final class Session {
     JSONObject reply = new JSONObject();
     long began = Clock.uptimeMillis();
     try {
-      if (request.getString("do").equals("clear")) {
-        device.stopApp();
-        isSpent |= device.isSpent();
-        device = new Device(app, seed, grantsPermissions);
-      } else {
-        device.carryOut(request, reply);
+      switch (request.getString("do")) {
+        case "clear" -> renew();
+        case "save" -> save();
+        case "restore" -> restore();
+        default -> device.carryOut(request, reply);
       }
     } catch (JSONException e) {
       reply.put("error", e.getMessage());
@@ -69,6 +69,31 @@ public final class Session {
       reply.put("spent", true);
     }
     return reply;
+  }
+
+  private void renew() throws IOException {
+    device.stopApp();
+    isSpent |= device.isSpent();
+    device = new Device(app, seed, grantsPermissions);
+  }
+
+  private void save() throws IOException, JSONException {
+    device.stopApp();
+    saved = null;
+    try {
+      saved = device.save();
+    } catch (IOException e) {
+      throw new JSONException("the files cannot be copied: " + e);
+    }
+    restore();
+  }
+
+  private void restore() throws IOException, JSONException {
+    if (saved == null) {
+      throw new JSONException("nothing is saved");
+    }
+    renew();
+    device.restore(saved);
   }
 
   private static void putList(JSONObject reply, String name, List<?> items) throws JSONException {

@@ -12,6 +12,7 @@ public final class Layout {
   public static final Path APP_CLASSES = Path.of("/app/classes.jar");
   public static final Path DATA = Path.of("/data");
   public static final Path SHARED_STORAGE = Path.of("/storage/emulated/0");
+  public static final Path SAVED_FILES = Path.of("/tmp/kea-saved");
 
   private Layout() {}
 }

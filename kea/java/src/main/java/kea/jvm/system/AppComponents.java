@@ -33,12 +33,14 @@ public final class AppComponents {
   public final Services services;
   public final PendingIntents pendingIntents;
   public final Shade shade;
+  final Channels channels;
+  final UriGrants grants;
 
   AppComponents(SystemServer system, ActivityStarter starter) {
     InstalledApp app = system.app;
     Processes processes = system.processes;
     Binders binders = system.binders;
-    Channels channels = new Channels(app);
+    channels = new Channels(app);
     Notifications notifications =
         new Notifications(
             app,
@@ -53,7 +55,7 @@ public final class AppComponents {
         new PendingIntents(app, processes, new Senders(starter, broadcasts, services, processes));
     shade = new Shade(app, notifications, system.windows, pendingIntents);
     Observers observers = new Observers(app, system.providers, processes);
-    UriGrants grants = new UriGrants(system.providers);
+    grants = new UriGrants(system.providers);
     binders.serve(
         Context.ACTIVITY_SERVICE,
         system.providers,

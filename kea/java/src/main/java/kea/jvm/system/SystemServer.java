@@ -53,6 +53,7 @@ public final class SystemServer {
 
   private final OtherApps others = new OtherApps();
   private final ActivityStarter starter;
+  private final MediaIndex media;
 
   private SystemServer(InstalledApp app, long seed, boolean grantsPermissions) {
     this.app = app;
@@ -79,7 +80,7 @@ public final class SystemServer {
     BasicServices.install(binders, processes, permissions);
     Hardware.install(binders, processes, permissions, app);
     Hardware.announceNetwork(appComponents.broadcasts);
-    MediaIndex media = SystemData.install(providers, others, app, permissions, settings);
+    media = SystemData.install(providers, others, app, permissions, settings);
     StockApps.install(others, components, app, processes, permissions, media);
   }
 
@@ -94,6 +95,17 @@ public final class SystemServer {
   /** The system, or null while the framework boots. */
   public static SystemServer current() {
     return current;
+  }
+
+  /** Copies from another system what Android keeps of an app that is force-stopped. */
+  public void inherit(SystemServer saved) {
+    processes.inherit(saved.processes);
+    permissions.inherit(saved.permissions);
+    components.inherit(saved.components);
+    settings.inherit(saved.settings);
+    media.inherit(saved.media);
+    appComponents.channels.inherit(saved.appComponents.channels);
+    appComponents.grants.inherit(saved.appComponents.grants);
   }
 
   private void serveApp() {

@@ -33,6 +33,10 @@ public final class UriGrants {
     this.providers = providers;
   }
 
+  public void inherit(UriGrants saved) {
+    kept.putAll(saved.kept);
+  }
+
   /** The calls of {@code IActivityManager} that are about grants. */
   public Object activityCalls() {
     return new ActivityCalls();

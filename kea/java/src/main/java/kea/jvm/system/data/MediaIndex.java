@@ -29,6 +29,12 @@ public final class MediaIndex {
     entries.values().forEach(entry -> entry.putNull(FileColumns.OWNER_PACKAGE_NAME));
   }
 
+  public synchronized void inherit(MediaIndex saved) {
+    entries.clear();
+    saved.entries.forEach((file, entry) -> entries.put(file, new ContentValues(entry)));
+    lastId = saved.lastId;
+  }
+
   public synchronized Uri uriOf(File file) {
     ContentValues entry = entryOf(file);
     String table = MediaTable.holding(entry.getAsInteger(FileColumns.MEDIA_TYPE)).path;

@@ -32,6 +32,12 @@ public final class Channels {
     }
   }
 
+  public void inherit(Channels saved) {
+    saved.channels.forEach(
+        (id, channel) -> channels.put(id, Parcels.copy(channel, NotificationChannel.CREATOR)));
+    groups.putAll(saved.groups);
+  }
+
   /** The channel that a notification names, or null if there is none. */
   NotificationChannel of(Notification notification) {
     String id = notification.getChannelId();

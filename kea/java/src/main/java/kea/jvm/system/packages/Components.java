@@ -37,6 +37,10 @@ public final class Components {
     this.others = others;
   }
 
+  public void inherit(Components saved) {
+    enabledSettings.putAll(saved.enabledSettings);
+  }
+
   /** Best first. */
   public List<ResolveInfo> activities(Intent intent, String type, long flags) {
     List<Candidate> all = candidates(manifest.activities, flags);

@@ -43,6 +43,11 @@ public final class Permissions {
     }
   }
 
+  public void inherit(Permissions saved) {
+    granted.addAll(saved.granted());
+    denials.putAll(saved.denials);
+  }
+
   public boolean has(String permission) {
     return granted.contains(permission);
   }

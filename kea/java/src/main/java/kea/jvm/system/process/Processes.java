@@ -23,6 +23,11 @@ public final class Processes {
     this.seed = seed;
   }
 
+  /** Counts on, so that no process draws the values of one whose data it finds. */
+  public void inherit(Processes saved) {
+    started = saved.started;
+  }
+
   /** The process, or null. */
   public AndroidProcess running() {
     return running;

@@ -20,6 +20,10 @@ public final class DeviceSettings {
               Settings.System.SCREEN_BRIGHTNESS, "102",
               Settings.System.SCREEN_OFF_TIMEOUT, "1800000"));
 
+  public void inherit(DeviceSettings saved) {
+    values.putAll(saved.values);
+  }
+
   public String get(String name) {
     return name == null ? null : values.get(name);
   }
