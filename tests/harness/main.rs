@@ -5,6 +5,7 @@
 
 mod adaptive;
 mod attributes;
+mod data;
 mod endings;
 mod failures;
 mod faults;
@@ -45,6 +46,7 @@ fn main() -> ExitCode {
     let modules = [
         adaptive::cases,
         attributes::cases,
+        data::cases,
         endings::cases,
         failures::cases,
         faults::cases,

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use kea::internal::device::{CrashKind, Fault};
+use kea::internal::device::{CrashKind, Fault, Snapshot};
 use kea::prelude::*;
 
 use crate::lab::Lab;
@@ -14,6 +14,7 @@ crate::cases!(
     after_a_kill_each_activity_returns_from_its_saved_state_when_it_is_shown,
     a_kill_spares_an_app_that_can_be_seen,
     a_stop_ends_statics_threads_and_tasks_and_only_a_clear_ends_data,
+    a_restore_brings_back_the_data_as_it_was_saved,
     an_hour_passes_exactly_and_at_once,
 );
 
@@ -68,6 +69,15 @@ fn a_stop_ends_statics_threads_and_tasks_and_only_a_clear_ends_data() {
     lab.says("").launch().says("Main1.create Main1.start Main1.resume");
     lab.wait(25).run("count").says("memory=1 disk=2").driver().clear().unwrap();
     lab.launch().forget().run("count").says("memory=1 disk=1");
+}
+
+fn a_restore_brings_back_the_data_as_it_was_saved() {
+    let mut lab = Lab::after(&["count", "count"]);
+    lab.driver().save(Snapshot::Initialized).unwrap();
+    for (which, count) in [(Snapshot::Initialized, 3), (Snapshot::Found, 1), (Snapshot::Initialized, 3)] {
+        lab.driver().restore(which).unwrap();
+        lab.launch().forget().run("count").says(&format!("memory=1 disk={count}"));
+    }
 }
 
 fn an_hour_passes_exactly_and_at_once() {

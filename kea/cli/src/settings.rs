@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use kea::internal::device;
-use kea::internal::settings::{self, Origin, Reset, Resolved, Settings, Sources};
+use kea::internal::settings::{self, Origin, Resolved, Settings, Sources};
 use serde_json::Value;
 
 use crate::outcome::{Failure, Outcome, print, remark};
@@ -59,7 +59,10 @@ fn fill_in_for_simulators(settings: &mut Settings) {
     let choices = device::choose(settings).unwrap_or_default();
     if let Some(slowest) = choices.iter().max_by_key(|choice| choice.waits(settings)) {
         let (wait_timeout, reaction_time) = slowest.waits(settings);
-        settings.reset = Some(if slowest.clears(settings) { Reset::Clear } else { Reset::Restart });
+        settings.reset = settings.reset.or_else(|| {
+            let mut driver = slowest.clone().open(settings, &drop, &|| false).ok()?;
+            Some(device::choose_reset(&mut *driver, None, true).ok()?.reset)
+        });
         (settings.wait_timeout, settings.reaction_time) = (Some(wait_timeout), reaction_time);
     }
 }

@@ -9,7 +9,7 @@ use super::journal::Journal;
 use super::lease::{self, Lease};
 use super::simulator::{self, Simulator};
 use super::{Driver, Fault, Listed, Server, StartRunner, State, android, harmony, jvm, list_at};
-use crate::settings::{AppSource, DeviceChoice, JVM, Reset, Settings, System, simulator_spec};
+use crate::settings::{AppSource, DeviceChoice, JVM, Settings, System, simulator_spec};
 
 const USUAL_WAIT_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -241,10 +241,9 @@ impl Choice {
         (settings.wait_timeout.unwrap_or(USUAL_WAIT_TIMEOUT), settings.reaction_time)
     }
 
-    /// Whether a reset erases the app's data. Unless `reset` says so, that of the user's own app is kept.
-    pub fn clears(&self, settings: &Settings) -> bool {
-        let is_users_own = matches!(settings.app, Some(AppSource::Installed(_))) && !self.is_simulated();
-        settings.reset.map_or(!is_users_own, |reset| reset == Reset::Clear)
+    /// Whether the device ends with this process, so that all data on it is kea's own.
+    pub fn is_disposable(&self) -> bool {
+        self.is_simulated() || !matches!(self.kind, Kind::Phone { .. })
     }
 
     /// Takes the device's lease, undoes what a killed run left, installs the app if it is a file, and prepares

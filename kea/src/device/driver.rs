@@ -43,6 +43,17 @@ pub trait Driver: Send {
     /// Stops the app and erases its data. Grants its permissions again under `grant_perm`.
     fn clear(&mut self) -> Result<(), Fault>;
 
+    /// Stops the app, and keeps a copy of its data and permissions on the device. Once the found data is saved,
+    /// [`close`](Self::close) puts it back. A fault that is unsupported says why there is no copy.
+    fn save(&mut self, _: Snapshot) -> Result<(), Fault> {
+        Err(Fault::Unsupported("this kind of device does not let kea read an app's data".to_owned()))
+    }
+
+    /// Stops the app, and puts that copy back. It is unsupported if the device no longer has it.
+    fn restore(&mut self, _: Snapshot) -> Result<(), Fault> {
+        Err(Fault::Unsupported("nothing is saved".to_owned()))
+    }
+
     /// The activity or ability in front, spelled as in [`DeviceInfo::activities`]. This costs a shell command.
     fn activity(&mut self) -> Result<Option<String>, Fault>;
 
@@ -72,7 +83,7 @@ pub trait Driver: Send {
         Ok(None)
     }
 
-    /// The lines of the device's log that arrived since the previous call. Costs no round trip.
+    /// The lines of the app's processes, and the system's about the app, since the previous call. Costs no round trip.
     fn take_log(&mut self) -> Vec<String>;
 
     /// The system's calls that have newly given the app a made-up answer. A real phone has none.
@@ -111,6 +122,17 @@ pub struct DeviceInfo {
     /// Whether an empty field may show its hint as its text, with nothing in the dump to tell them apart.
     pub hints_look_like_text: bool,
     pub is_emulator: bool,
+    /// Whether this run installed the app, and the device had neither it nor its data before.
+    pub is_app_new: bool,
+}
+
+/// A copy of the app's data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Snapshot {
+    /// From before kea first started the app.
+    Found,
+    /// From after the initializers.
+    Initialized,
 }
 
 impl DeviceInfo {

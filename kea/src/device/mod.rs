@@ -1,6 +1,7 @@
 //! Phones: finding them, holding them, and driving them.
 
 mod android;
+mod change;
 mod check;
 mod choice;
 mod clock;
@@ -12,6 +13,8 @@ mod jvm;
 mod lease;
 mod listing;
 mod missing;
+mod own_log;
+mod reset;
 #[cfg(test)]
 mod samples;
 mod saved;
@@ -24,10 +27,12 @@ use choice::Opening;
 pub use choice::{Choice, choose, choose_at};
 pub use driver::{
     Capability, Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Need, ShellOutput,
+    Snapshot,
 };
 pub use jvm::{Requirement, Runner, StartRunner, jvm_requirements, usage_under};
 pub use listing::{Listed, State, list, list_at};
 use missing::unknown_app;
+pub use reset::{ChosenReset, choose_reset};
 pub use saved::{MAX_DUMP_BYTES, parse_dump};
 pub use server::Server;
 pub use simulator::CARGO_KEA_VARIABLE;

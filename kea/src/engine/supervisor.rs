@@ -16,8 +16,9 @@ use super::policy::Knowledge;
 use super::run::Run;
 use super::worker::Worker;
 use crate::app::{App, Session, Timing};
-use crate::device::{Capability, Choice, CrashKind};
+use crate::device::{Capability, Choice, CrashKind, choose_reset};
 use crate::property::{Busy, Heartbeat, exiting};
+use crate::settings::Reset;
 use crate::trace::secrets::mask;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
@@ -116,7 +117,7 @@ fn work(
 ) -> Result<(), Abort> {
     let settings = &run.settings;
     let (wait_timeout, reaction_time) = choice.waits(settings);
-    let (timing, clears) = (Timing { wait_timeout, reaction_time }, choice.clears(settings));
+    let (timing, is_disposable) = (Timing { wait_timeout, reaction_time }, choice.is_disposable());
     let give_up = || run.stop.load(Ordering::Relaxed);
     let opened = choice.open(settings, &|text| drop(run.notice(Level::Info, text)), &give_up);
     let driver = opened.map_err(|fault| if give_up() { Abort::Interrupted } else { fault.into() })?;
@@ -136,7 +137,13 @@ fn work(
             .collect(),
     }))?;
     info.advice.iter().try_for_each(|advice| run.notice(Level::Warning, advice))?;
-    let executor = Executor::new(run.clone(), app.clone(), thread.heartbeat.clone(), clears);
+    let chosen = choose_reset(&mut *app.lock().driver, settings.reset, is_disposable)?;
+    run.notice(Level::Info, chosen.explanation)?;
+    let mut executor =
+        Executor::new(run.clone(), app.clone(), thread.heartbeat.clone(), chosen.reset != Reset::Restart);
+    if chosen.reset == Reset::Snapshot {
+        executor.use_snapshots();
+    }
     let mut worker = Worker::new(run.clone(), device, info, executor);
     let explored = replay_regressions(&mut worker).and_then(|()| {
         if settings.replay.is_empty() { Explorer::new(&mut worker, knowledge)?.explore() } else { Ok(()) }

@@ -58,9 +58,9 @@ pub fn restart_every(settings: &Settings) -> Value {
     }
 }
 
+/// With none given, only the device can tell.
 pub fn reset(settings: &Settings) -> Value {
-    let installed = matches!(settings.app, Some(AppSource::Installed(_)));
-    name_in(&RESETS, settings.reset.unwrap_or(if installed { Reset::Restart } else { Reset::Clear }))
+    settings.reset.map_or(Value::Null, |reset: Reset| name_in(&RESETS, reset))
 }
 
 pub fn avoid(settings: &Settings) -> Value {

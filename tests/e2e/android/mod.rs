@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod crashes;
+mod data;
 mod driving;
 mod faults;
 mod first_use;

@@ -116,8 +116,8 @@ fn settings_shows_the_defaults_that_the_device_gets() {
         let settings = User::new().run(&format!("settings --json -a org.example.notes -d {device}")).json();
         ["reset", "wait_timeout", "reaction_time"].map(|key| settings[key]["value"].to_string()).join(" ")
     };
-    assert_eq!(shown("sim"), r#""clear" 0 0"#);
-    assert_eq!(shown("sim:+phone"), r#""clear" 5 null"#);
-    assert_eq!(shown("R58M"), r#""restart" 5 null"#);
+    assert_eq!(shown("sim"), r#""snapshot" 0 0"#);
+    assert_eq!(shown("sim:+phone+release"), r#""clear" 5 null"#);
+    assert_eq!(shown("R58M"), "null 5 null");
     assert_eq!(shown("sim --reset restart --wait-timeout 2"), r#""restart" 2 0"#);
 }

@@ -16,6 +16,9 @@ use super::wire;
 use crate::device::{Fault, Listed, Server, ShellOutput};
 use crate::probe::quote;
 
+/// No message repeats what follows this in a command.
+pub const TYPING: &str = "input text";
+
 const COMMAND_WITHIN: Duration = Duration::from_secs(30);
 const LIST_WITHIN: Duration = Duration::from_secs(10);
 /// Up to Android 11 many commands start a VM, so more at once would only crowd the device.
@@ -139,7 +142,7 @@ impl Adb {
     }
 
     pub fn lost(&self, doing: &str, cause: impl std::fmt::Display) -> Fault {
-        let doing = &doing[..doing.floor_char_boundary(200)];
+        let doing = if doing.starts_with(TYPING) { TYPING } else { &doing[..doing.floor_char_boundary(200)] };
         Fault::Lost(format!("device {} failed at `{doing}`: {cause}", self.serial()))
     }
 

@@ -1,11 +1,16 @@
-//! What kea changes on a device, and how each change is undone.
+//! How each change to an Android device is noted and undone.
 
-use std::fmt;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::adb::Adb;
 use super::agent::Agent;
-use super::outputs;
+use super::installed::Installed;
+use super::snapshot::Snapshots;
+use super::{outputs, permissions};
 use crate::device::Fault;
+use crate::device::change::Change;
 use crate::device::journal::Journal;
 use crate::probe::quote;
 
@@ -15,130 +20,95 @@ const UNSET: &str = "null";
 /// Where the device itself notes the path of an app that kea installs, in case kea is killed before it can ask.
 pub const INSTALL_NOTE: &str = "/data/local/tmp/kea-installed";
 
-/// Its text is its key in the journal.
-#[derive(Clone, Copy)]
-pub enum Change<'a> {
-    /// A namespace and a key, such as `system user_rotation`. The journal has the earlier value.
-    Setting(&'a str),
-    /// A package that was not there before. The journal has its path, which changes if anybody installs it again.
-    /// During the install it has none, and [`INSTALL_NOTE`] will.
-    App(&'a str),
-    /// A package, and a permission that it did not have.
-    Permission(&'a str, &'a str),
-    File(&'a str),
-    Agent,
+static SETTING_WRITES: LazyLock<Regex> = LazyLock::new(|| {
+    let user = r"(?:--user\s+(\S+)\s+)?";
+    Regex::new(&format!(
+        r#"\bsettings\s+{user}(?:put|delete)\s+{user}['"]?(system|secure|global)['"]?\s+['"]?([\w.:-]+)"#
+    ))
+    .expect("this pattern is valid")
+});
+
+/// `words` are those that follow `settings`.
+pub fn settings_command(user: u32, words: &str) -> String {
+    format!("settings --user {user} {words}")
 }
 
-impl fmt::Display for Change<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Setting(name) => write!(f, "setting {name}"),
-            Self::App(package) => write!(f, "app {package}"),
-            Self::Permission(package, permission) => write!(f, "permission {package} {permission}"),
-            Self::File(path) => write!(f, "file {path}"),
-            Self::Agent => f.write_str("agent"),
+/// Notes the settings that a user's shell command is about to put or delete.
+pub fn note_settings_in(
+    script: &str,
+    adb: &Adb,
+    current_user: u32,
+    journal: &mut Journal,
+) -> Result<(), Fault> {
+    for write in SETTING_WRITES.captures_iter(script) {
+        let named = write.get(1).or(write.get(2)).and_then(|user| user.as_str().parse().ok());
+        // All users share the global table.
+        let user = named.filter(|_| &write[3] != "global").unwrap_or(current_user);
+        let name = format!("{} {}", &write[3], &write[4]);
+        let ran = adb.shell(&settings_command(user, &format!("get {name}")))?;
+        if ran.status == 0 && !ran.output.contains("Exception") {
+            let before = ran.output.strip_suffix('\n').unwrap_or(&ran.output).to_owned();
+            journal.record([Change::Setting { name, user, before }])?;
         }
     }
+    Ok(())
 }
 
-impl<'a> Change<'a> {
-    pub fn entry(self, before: &str) -> (String, String) {
-        (self.to_string(), before.to_owned())
-    }
-
-    fn parse(key: &'a str) -> Option<Self> {
-        Some(match key.split_once(' ').unwrap_or((key, "")) {
-            ("setting", name) => Self::Setting(name),
-            ("app", package) => Self::App(package),
-            ("permission", rest) => {
-                rest.split_once(' ').map(|(package, name)| Self::Permission(package, name))?
-            }
-            ("file", path) => Self::File(path),
-            ("agent", _) => Self::Agent,
-            _ => return None,
-        })
-    }
+/// Undoes what the journal lists, and returns what is left.
+pub fn undo(adb: &Adb, api: u32, journal: &mut Journal, agent: &mut Agent) -> Vec<String> {
+    journal.undo(|change| undo_one(adb, api, change, agent))
 }
 
-/// Undoes what the journal lists. Returns what is left, which stays listed if a later run might do better.
-pub fn undo(adb: &Adb, journal: &mut Journal, agent: &mut Agent) -> Vec<String> {
-    let mut left = Vec::new();
-    // Keys are sorted, so the agent is first: it is an open door, and it could turn the display again.
-    let mut entries = journal.changes().clone().into_iter();
-    while let Some((key, before)) = entries.next() {
-        let undone = match Change::parse(&key) {
-            Some(change) => undo_one(adb, change, &before, agent),
-            None => Ok(Some("this version of kea does not know how".to_owned())),
-        };
-        match undone {
-            Ok(refusal) => {
-                left.extend(refusal.map(|cause| format!("could not undo the change to {key}: {cause}")));
-                left.extend(journal.forget(&key).err().map(|fault| fault.to_string()));
-            }
-            Err(fault) => {
-                let keys: Vec<_> = [key].into_iter().chain(entries.by_ref().map(|(key, _)| key)).collect();
-                left.push(format!("{fault}. The next run on it will put back: {}", keys.join(", ")));
-            }
-        }
-    }
-    left
-}
-
-/// Returns the device's reason if it refuses.
-fn undo_one(adb: &Adb, change: Change, before: &str, agent: &mut Agent) -> Result<Option<String>, Fault> {
+fn undo_one(adb: &Adb, api: u32, change: &Change, agent: &mut Agent) -> Result<(), Fault> {
+    let refused =
+        |cause: Option<&str>| cause.map_or(Ok(()), |cause| Err(Fault::Unsupported(cause.to_owned())));
     let run = |command: String| {
-        adb.shell(&command).map(|ran| (ran.status != 0).then(|| ran.output.trim().to_owned()))
+        let ran = adb.shell(&command)?;
+        refused((ran.status != 0).then(|| ran.output.trim()))
     };
+    let installed = |package: &str, user: &u32| Installed { package: package.to_owned(), user: *user, api };
     match change {
         Change::Agent => {
             let stopped = agent.stop(adb);
             // A device that is away cannot be told from an agent that has stopped.
             adb.shell("true")?;
-            Ok((!stopped)
-                .then(|| "it still runs, and listens with no authentication; reboot the device".to_owned()))
+            refused(
+                (!stopped).then_some("it still runs, and listens with no authentication; reboot the device"),
+            )
         }
-        Change::Setting(name) => {
+        Change::Data { package, user, first_install, is_copied } => {
+            Snapshots::of(installed(package, user)).put_back(adb, Some(first_install), *is_copied)
+        }
+        Change::Permissions { package, user, before } => {
+            let left = permissions::put_back(adb, &installed(package, user), before)?;
+            let cause = format!("the device refused {}; set that in the app's settings", left.join(", "));
+            refused((!left.is_empty()).then_some(&cause))
+        }
+        Change::Setting { name, user, before } => {
             let name = name.split(' ').map(quote).collect::<Vec<_>>().join(" ");
             if before != UNSET {
-                return run(format!("settings put {name} {}", quote(before)));
+                return run(settings_command(*user, &format!("put {name} {}", quote(before))));
             }
             // The system goes on with the last scale that it saw, even once the setting is deleted.
             if name.ends_with("_scale") {
-                run(format!("settings put {name} 1"))?;
+                run(settings_command(*user, &format!("put {name} 1")))?;
             }
-            run(format!("settings delete {name}"))
+            run(settings_command(*user, &format!("delete {name}")))
         }
-        Change::App(package) => {
-            let installed = if before.is_empty() { noted_path(adb)? } else { Some(before.to_owned()) };
-            if installed.is_none() || path_of(adb, package)? != installed {
-                return Ok(None);
+        Change::App { package, user, mark } => {
+            let app = installed(package, user);
+            let path = if mark.is_some() { mark.clone() } else { noted_path(adb, package)? };
+            if path.is_none() || app.path(adb)? != path {
+                return Ok(());
             }
-            let ran = adb.shell(&format!("pm uninstall {}", quote(package)))?;
-            Ok(outputs::refusal(&ran.output).map(str::to_owned))
+            refused(outputs::refusal(&adb.shell(&format!("pm uninstall {}", app.arguments()))?.output))
         }
-        // It may be a permission that could not be granted either.
-        Change::Permission(package, name) => {
-            run(format!("pm revoke {} {}", quote(package), quote(name))).map(|_| None)
-        }
-        Change::File(path) => run(format!("rm -f {}", quote(path))),
+        Change::File { path } => run(format!("rm -f {}", quote(path))),
+        Change::ScreenTimeout => refused(Some("it is a change to a HarmonyOS device")),
     }
 }
 
-fn noted_path(adb: &Adb) -> Result<Option<String>, Fault> {
+fn noted_path(adb: &Adb, package: &str) -> Result<Option<String>, Fault> {
     let note = adb.shell(&format!("cat {INSTALL_NOTE}"))?.output;
-    Ok(outputs::packages(&note).next().map(str::to_owned))
-}
-
-/// Where the app's base APK is, if it is installed.
-pub fn path_of(adb: &Adb, package: &str) -> Result<Option<String>, Fault> {
-    let command = format!("pm path {}", quote(package));
-    let ran = adb.shell(&command)?;
-    match outputs::packages(&ran.output).next() {
-        Some(path) => Ok(Some(path.to_owned())),
-        // An app must never be taken for absent, and later uninstalled, because the question failed.
-        None if ran.output.contains("service") || ran.output.contains("Could not access") => {
-            Err(adb.lost(&command, ran.output.trim()))
-        }
-        None => Ok(None),
-    }
+    Ok(outputs::apk_path(&note, package).map(str::to_owned))
 }

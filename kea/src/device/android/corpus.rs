@@ -56,6 +56,7 @@ fn sizes_activities_and_starts_are_read() {
     }
     let front = |api| outputs::front_activity(&shell(&format!("dumpsys-activity/api{api}-excerpt"))).unwrap();
     assert_eq!(front(28), "com.android.contacts.activities.PeopleActivity");
+    assert_eq!(outputs::front_user(&shell("dumpsys-activity/api28-excerpt")), Some(0));
     assert_eq!(front(34), "com.google.android.apps.contacts.activities.OnboardingSignInActivity");
     assert_eq!(outputs::start_error(&shell("am-start/W-cold-other-activity-reported")), None);
     assert!(
@@ -77,7 +78,8 @@ fn refused_installs_give_their_code() {
 #[test]
 #[ignore = "needs the corpus"]
 fn package_dumps_give_launchers_and_permissions() {
-    let dump = |file: &str, package| PackageDump::parse(&shell(&format!("dumpsys-package/{file}")), package);
+    let dump =
+        |file: &str, package| PackageDump::parse(&shell(&format!("dumpsys-package/{file}")), package, 0);
     let named = |api, package| dump(&format!("api{api}-{package}"), package);
     let yelp = named(23, "com.yelp.android");
     assert_eq!(
@@ -86,7 +88,7 @@ fn package_dumps_give_launchers_and_permissions() {
     );
     let album = named(24, "com.yanzhenjie.album.sample");
     assert_eq!(album.launchers, ["com.yanzhenjie.album.sample.MainActivity"]);
-    assert!(album.runtime_permissions.iter().any(|name| name == "android.permission.CAMERA"));
+    assert!(album.permissions["android.permission.CAMERA"].is_granted && album.has_data);
     assert_eq!(
         named(25, "a2dp.Vol").activities,
         ["a2dp.Vol.main"],
@@ -94,7 +96,8 @@ fn package_dumps_give_launchers_and_permissions() {
     );
     let expenses = named(29, "org.totschnig.myexpenses.debug");
     assert_eq!(expenses.launchers, ["org.totschnig.myexpenses.activity.SplashActivity"]);
-    let wants = |name: &str| expenses.wanted_permissions.contains(&format!("android.permission.{name}"));
+    let wants =
+        |name: &str| expenses.permissions_granted(false).contains(&format!("android.permission.{name}"));
     assert!(wants("READ_CALENDAR") && wants("POST_NOTIFICATIONS") && !wants("INTERNET"));
     let old = dump("old-lufthansa", "com.lufthansa.android.lufthansa");
     assert_eq!(old.launchers, ["com.lufthansa.android.lufthansa.ui.activity.HomeActivity"]);

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use regex::Regex;
 
 use super::signature;
+use crate::device::own_log::names_package;
 use crate::device::{Crash, CrashKind};
 use crate::probe::Patterns;
 
@@ -32,11 +33,11 @@ pub struct Line<'a> {
     /// `MM-DD hh:mm:ss.mmm`, on the device's clock.
     pub stamp: &'a str,
     pub tag: &'a str,
-    pid: &'a str,
-    thread: &'a str,
+    pub pid: &'a str,
+    pub thread: &'a str,
     level: &'a str,
-    message: &'a str,
-    whole: &'a str,
+    pub message: &'a str,
+    pub whole: &'a str,
 }
 
 impl<'a> Line<'a> {
@@ -63,7 +64,7 @@ pub struct Owner {
 }
 
 impl Owner {
-    fn owns(&self, process: &str) -> bool {
+    pub fn owns(&self, process: &str) -> bool {
         let is_family =
             process.strip_prefix(&self.package).is_some_and(|rest| rest.is_empty() || rest.starts_with(':'));
         is_family || self.processes.iter().any(|name| name == process)
@@ -165,12 +166,21 @@ impl Report {
         let process = if is_cut { &owner.package } else { named };
         owner.owns(process).then(|| {
             let (summary, signature) = signature::describe(self.kind, &self.lines);
+            // An ANR's report goes on to list every busy process of the device.
+            let is_of_others = |line: &str| {
+                self.kind == CrashKind::Freeze
+                    && line.contains("% user")
+                    && !line.contains("TOTAL")
+                    && !names_package(line, &owner.package)
+            };
+            let lines: Vec<&str> =
+                self.lines.iter().map(String::as_str).filter(|line| !is_of_others(line)).collect();
             Crash {
                 kind: self.kind,
                 process: process.to_owned(),
                 summary,
                 signature,
-                stack: self.lines.join("\n"),
+                stack: lines.join("\n"),
             }
         })
     }

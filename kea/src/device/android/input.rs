@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::adb::Adb;
+use super::adb::{Adb, TYPING};
+use super::changes::settings_command;
 use super::phone::Phone;
-use crate::device::{Fault, Input};
+use crate::device::{Fault, Input, ShellOutput};
 use crate::screen::{Key, Orientation, Point};
 
 /// Android asks for no least time, and the agent's own default is 100 ms.
@@ -82,8 +83,8 @@ impl Phone {
             return self.call("setOrientation", json!([name])).map(drop);
         }
         // Turning the sensor off first would go to an old angle on the way.
-        self.stock(&format!("settings put system user_rotation {turns}"))?;
-        self.stock("settings put system accelerometer_rotation 0")
+        self.stock(&settings_command(self.user, &format!("put system user_rotation {turns}")))?;
+        self.stock(&settings_command(self.user, "put system accelerometer_rotation 0"))
     }
 
     /// The agent's `false` is no failure: it also says so when the window that took the input has gone.
@@ -99,11 +100,22 @@ impl Phone {
         if ran.output.contains("SecurityException") {
             Err(injection_refused(&self.adb))
         } else if ran.status != 0 || ran.output.contains("Exception") || ran.output.starts_with("Error") {
-            Err(self.adb.lost(command, ran.output.lines().take(3).collect::<Vec<_>>().join(" ").trim()))
+            Err(self.adb.lost(command, cause_of_failure(command, &ran)))
         } else {
             Ok(())
         }
     }
+}
+
+/// What `input text` prints may repeat the text, so only the class of its exception is told.
+fn cause_of_failure(command: &str, ran: &ShellOutput) -> String {
+    if !command.starts_with(TYPING) {
+        return ran.output.lines().take(3).collect::<Vec<_>>().join(" ").trim().to_owned();
+    }
+    let is_class =
+        |word: &&str| word.starts_with("java.") && word.ends_with("Exception") && !command.contains(word);
+    let class = ran.output.lines().filter_map(|line| line.split(':').next()).find(is_class);
+    class.map_or_else(|| format!("it ended with status {}", ran.status), str::to_owned)
 }
 
 /// Up to Android 12 any device says the same, once, of a touch whose window changed under it. So this is `Lost`.
@@ -113,4 +125,21 @@ pub fn injection_refused(adb: &Adb) -> Fault {
          permission monitoring\" in its developer options",
         adb.serial()
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_to_type_does_not_repeat_the_text() {
+        let cause = |output: &str| {
+            cause_of_failure("input text hunter2", &ShellOutput { output: output.into(), status: 255 })
+        };
+        assert_eq!(
+            cause("Exception occurred:\njava.lang.NullPointerException: hunter2"),
+            "java.lang.NullPointerException"
+        );
+        assert_eq!(cause("Error: Invalid argument hunter2"), "it ended with status 255");
+    }
 }

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::adb::Adb;
-use super::changes::{Change, INSTALL_NOTE};
+use super::changes::INSTALL_NOTE;
+use super::installed::Installed;
 use super::outputs::refusal;
 use crate::device::Fault;
+use crate::device::change::Change;
 use crate::device::journal::Journal;
-use crate::probe::quote;
 
 /// Android 6 compiles the whole app as it installs, and some phones ask their owner first.
 const INSTALL_WITHIN: Duration = Duration::from_secs(300);
@@ -19,6 +20,8 @@ pub struct Options {
     pub grants: bool,
     /// Has the device write [`INSTALL_NOTE`].
     pub notes_path: bool,
+    /// Lets an older version replace a newer one, whose data it may not understand.
+    pub downgrades: bool,
 }
 
 /// Replaces an app that is there, and keeps its data.
@@ -26,11 +29,11 @@ pub fn install(
     adb: &Adb,
     journal: &mut Journal,
     files: &[PathBuf],
-    package: &str,
-    Options { grants, notes_path }: Options,
+    app: &Installed,
+    Options { grants, notes_path, downgrades }: Options,
 ) -> Result<(), Fault> {
     let pushed: Vec<_> = (0..files.len()).map(|index| format!("/data/local/tmp/kea-{index}.apk")).collect();
-    journal.record(pushed.iter().map(|path| Change::File(path).entry("")))?;
+    journal.record(pushed.iter().map(|path| Change::file(path)))?;
     files.iter().zip(&pushed).try_for_each(|(local, remote)| adb.push(local, remote))?;
     let run = |command: String| {
         let ran = adb.shell_within(&command, INSTALL_WITHIN).map_err(|error| adb.lost(&command, error))?;
@@ -40,7 +43,7 @@ pub fn install(
                 "device {} refused to install {}: {reason}. {}",
                 adb.serial(),
                 files[0].display(),
-                cure(reason, package)
+                cure(reason, &app.package)
             ))),
         }
     };
@@ -50,9 +53,14 @@ pub fn install(
             return pm(arguments);
         }
         // The system finishes an install even if kea is killed, and so must this shell.
-        run(format!("trap '' HUP; pm {arguments} && pm path {} >{INSTALL_NOTE}", quote(package)))
+        run(format!("trap '' HUP; pm {arguments} && {} >{INSTALL_NOTE}", app.path_command()))
     };
-    let options = if grants { "-r -t -d -g" } else { "-r -t -d" };
+    let options = format!(
+        "-r -t{}{} --user {}",
+        if downgrades { " -d" } else { "" },
+        if grants { " -g" } else { "" },
+        app.user
+    );
     if let [only] = &pushed[..] {
         commit(format!("install {options} {only}"))?;
     } else {

@@ -1,4 +1,4 @@
-//! Watches the device's log for crashes, and keeps its last lines. It never clears the log, which is the user's.
+//! Watches the device's log for crashes, and keeps the app's last lines. It never clears the log, which is the user's.
 //!
 //! A stream brings lines as they come. Where it matters that none is still on its way, the log is read again from
 //! the last point that is dealt with. Both readings report into one place, which drops what it has seen.
@@ -11,6 +11,7 @@ use encoding_rs::UTF_8;
 
 use super::adb::{Adb, Follower};
 use super::crashes::{Line, LogRules, Owner, Reader, Report, reports_in};
+use super::own_lines::OwnLines;
 use crate::device::clock::SharedClock;
 use crate::device::{Crash, CrashSearch, Fault};
 use crate::probe::{Framer, quote};
@@ -26,9 +27,6 @@ const MOST_WAITING_CRASHES: usize = 200;
 const TOMBSTONE_WITHIN: Duration = Duration::from_secs(5);
 const REREAD_EVERY: Duration = Duration::from_millis(200);
 const RESTART_EVERY: Duration = Duration::from_secs(2);
-/// The agent logs every call, and every node that it skips.
-const AGENT_TAGS: [&str; 5] =
-    ["UIAutomatorStub", "AccessibilityNodeInfoDumper", "uidumper", "UiDevice", "UiObject"];
 
 pub struct Watcher {
     log: Arc<Mutex<Log>>,
@@ -42,6 +40,7 @@ struct Log {
     owner: Owner,
     rules: LogRules,
     reader: Reader,
+    own: OwnLines,
     /// Every report that began before this stamp is dealt with.
     dealt_with: Option<String>,
     /// The stamp of the stream's last line.
@@ -60,6 +59,7 @@ impl Watcher {
     pub fn start(
         adb: &Adb,
         owner: Owner,
+        user: u32,
         rules: LogRules,
         tail: &str,
         clock: SharedClock,
@@ -67,6 +67,7 @@ impl Watcher {
         let dealt_with = last_stamp(tail);
         let marks = reports_in(tail, &rules).into_iter().flat_map(|report| report.marks).collect();
         let log = Log {
+            own: OwnLines::new(owner.clone(), user),
             owner,
             rules,
             streamed: dealt_with.clone().unwrap_or_default(),
@@ -81,8 +82,10 @@ impl Watcher {
 
     pub fn restart(&mut self, adb: &Adb) -> Result<(), Fault> {
         self.stream = None;
+        let system = adb.shell(&OwnLines::system_command())?.output;
         let command = {
             let mut log = lock(&self.log);
+            log.own.learn_system(&system);
             (log.reader, log.repeating) = (Reader::default(), true);
             log.command("")
         };
@@ -100,7 +103,22 @@ impl Watcher {
         Ok(())
     }
 
-    pub fn take_crashes(&mut self, adb: &Adb, search: CrashSearch) -> Result<Vec<Crash>, Fault> {
+    /// Counts these processes as the app's.
+    pub fn adopt(&mut self, pids: &[String]) {
+        let mut log = lock(&self.log);
+        for pid in pids {
+            let earlier = log.own.adopt(pid);
+            log.keep(earlier);
+        }
+    }
+
+    /// `own_pids` asks the device for the app's processes.
+    pub fn take_crashes(
+        &mut self,
+        adb: &Adb,
+        search: CrashSearch,
+        own_pids: impl FnOnce() -> Result<Vec<String>, Fault>,
+    ) -> Result<Vec<Crash>, Fault> {
         if search == CrashSearch::UpToNow {
             self.reread(adb)?;
         }
@@ -110,22 +128,10 @@ impl Watcher {
             self.restarted = Some(Instant::now());
             self.restart(adb)?;
         }
-        let logged_errors = self.take_own_logged_errors(adb)?;
-        Ok([std::mem::take(&mut lock(&self.log).crashes), logged_errors].concat())
-    }
-
-    fn take_own_logged_errors(&self, adb: &Adb) -> Result<Vec<Crash>, Fault> {
-        let mut log = lock(&self.log);
-        if log.logged_errors.is_empty() {
-            return Ok(Vec::new());
-        }
-        let errors = std::mem::take(&mut log.logged_errors);
-        let names: Vec<String> =
-            log.owner.processes.iter().chain([&log.owner.package]).map(|it| quote(it)).collect();
-        drop(log);
-        let pids = adb.shell(&format!("pidof {}", names.join(" ")))?.output;
-        let own = errors.into_iter().filter(|(pid, _)| pids.split_whitespace().any(|own| own == pid));
-        Ok(own.map(|(_, crash)| crash).collect())
+        let errors = std::mem::take(&mut lock(&self.log).logged_errors);
+        let pids = if errors.is_empty() { Vec::new() } else { own_pids()? };
+        let own_errors = errors.into_iter().filter(|(pid, _)| pids.contains(pid)).map(|(_, crash)| crash);
+        Ok(std::mem::take(&mut lock(&self.log).crashes).into_iter().chain(own_errors).collect())
     }
 
     pub fn take_lines(&mut self) -> Vec<String> {
@@ -175,9 +181,12 @@ impl Log {
             return;
         }
         line.stamp.clone_into(&mut self.streamed);
-        if !AGENT_TAGS.contains(&line.tag) {
-            push_bounded(&mut self.lines, text.to_owned(), MOST_LINES);
-        }
+        let own = self.own.read(&line);
+        self.keep(own);
+    }
+
+    fn keep(&mut self, lines: Vec<String>) {
+        lines.into_iter().for_each(|line| push_bounded(&mut self.lines, line, MOST_LINES));
     }
 
     fn collect(&mut self) {

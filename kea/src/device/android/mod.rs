@@ -3,6 +3,7 @@
 mod adb;
 mod agent;
 mod apk;
+mod archives;
 mod changes;
 #[cfg(test)]
 mod corpus;
@@ -12,14 +13,18 @@ mod hierarchy;
 mod http;
 mod input;
 mod install;
+mod installed;
 mod jar;
 mod logcat;
 mod manifest;
 mod outputs;
+mod own_lines;
 mod package;
+mod permissions;
 mod phone;
 mod recover;
 mod signature;
+mod snapshot;
 mod start;
 mod text;
 mod windows;

@@ -1,6 +1,7 @@
 //! What the device's commands print. Many of them exit with 0 whatever happened.
 
 use super::manifest::full_class;
+use crate::device::change::{Grant, Grants};
 
 /// From `wm size`. An override comes last, and wins.
 pub fn display_size(output: &str) -> Option<(i32, i32)> {
@@ -33,6 +34,21 @@ pub fn front_activity(output: &str) -> Option<String> {
         let mut lines = output.lines().filter(|line| line.trim_start().starts_with(label));
         lines.find_map(|line| line.split_whitespace().find_map(component)).map(|(_, class)| class)
     })
+}
+
+/// The user whose activity is in front, from `dumpsys activity activities`.
+pub fn front_user(output: &str) -> Option<u32> {
+    ["mFocusedActivity:", "ResumedActivity", "* Hist "].iter().find_map(|label| {
+        let mut words = output.lines().filter(|line| line.contains(label)).flat_map(str::split_whitespace);
+        words.find_map(|word| word.strip_prefix('u')?.parse().ok())
+    })
+}
+
+/// The pids of this user's processes, from `ps`. A user's name there is such as `u10_a123`.
+pub fn pids_of_user(output: &str, user: u32) -> Vec<&str> {
+    let prefix = format!("u{user}_");
+    let is_theirs = |line: &&str| line.starts_with(&prefix) || user == 0 && !line.starts_with('u');
+    output.lines().filter(is_theirs).filter_map(|line| line.split_whitespace().nth(1)).collect()
 }
 
 /// `dumpsys window` begins with the state at the last ANR, which it keeps for two hours.
@@ -72,6 +88,14 @@ pub fn packages(output: &str) -> impl Iterator<Item = &str> {
     output.lines().filter_map(|line| line.trim().strip_prefix("package:"))
 }
 
+/// The app's base APK, from `pm path` or `pm list packages -f`.
+pub fn apk_path<'a>(output: &'a str, package: &str) -> Option<&'a str> {
+    packages(output).find_map(|value| match value.rsplit_once(".apk=") {
+        Some((_, name)) => (name == package).then(|| &value[..value.len() - name.len() - 1]),
+        None => Some(value),
+    })
+}
+
 /// What `dumpsys package P` tells of an app.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct PackageDump {
@@ -79,14 +103,25 @@ pub struct PackageDump {
     pub activities: Vec<String>,
     /// Before Android 7 the categories may be missing; then these are all that have the action MAIN.
     pub launchers: Vec<String>,
-    /// Requested, and not granted.
-    pub wanted_permissions: Vec<String>,
-    /// Granted, and lost when the data is cleared.
-    pub runtime_permissions: Vec<String>,
+    /// Those that it asks for and did not get with its install, as this user has them.
+    pub permissions: Grants,
+    pub first_install: String,
+    /// Whether this user has data of it, which `pm uninstall -k` leaves.
+    pub has_data: bool,
+    pub has_other_users: bool,
 }
 
 impl PackageDump {
-    pub fn parse(output: &str, package: &str) -> Self {
+    /// The permissions that are granted, or those that are not.
+    pub fn permissions_granted(&self, is_granted: bool) -> Vec<String> {
+        self.permissions
+            .iter()
+            .filter(|(_, it)| it.is_granted == is_granted)
+            .map(|(name, _)| name.clone())
+            .collect()
+    }
+
+    pub fn parse(output: &str, package: &str, user: u32) -> Self {
         let mut dump = Self::default();
         let table = output.split_once("Activity Resolver Table:").map_or("", |(_, rest)| rest);
         let (mut under_main, mut mains) = (false, Vec::new());
@@ -109,23 +144,51 @@ impl PackageDump {
         }
         dump.activities.sort();
         dump.activities.dedup();
+        // The version that came with the phone follows.
+        let output = output.split("Hidden system packages:").next().unwrap_or_default();
         let requested =
             output.split_once("requested permissions:").map_or("", |(_, rest)| rest).lines().skip(1);
         // Newer levels add notes, as in `NAME: restricted=true` and `NAME, maxSdkVersion=28`.
-        dump.wanted_permissions = requested
+        dump.permissions = requested
             .map_while(|line| {
                 line.trim().split([':', ',']).next().filter(|n| n.contains('.') && !n.contains(' '))
             })
-            .filter(|name| !output.contains(&format!("{name}: granted=true")))
-            .map(str::to_owned)
+            .map(|name| (name.to_owned(), Grant::default()))
             .collect();
-        let runtime = output.split_once("runtime permissions:").map_or("", |(_, rest)| rest).lines().skip(1);
-        dump.runtime_permissions = runtime
-            .map_while(|line| line.trim().split_once(": granted="))
-            .filter(|(_, state)| state.starts_with("true"))
-            .map(|(name, _)| name.to_owned())
-            .collect();
+        dump.read_states(output, user);
         dump
+    }
+
+    /// What follows `User N:` is that user's. An app with a shared user id has a second such part.
+    fn read_states(&mut self, output: &str, user: u32) {
+        let (mut owner, mut is_runtime) = (user, false);
+        for line in output.lines().map(str::trim) {
+            if let Some(number) =
+                line.strip_prefix("User ").and_then(|rest| rest.split(':').next()?.parse().ok())
+            {
+                owner = number;
+                self.has_other_users |= owner != user && line.contains("installed=true");
+                self.has_data |=
+                    owner == user && line.contains("ceDataInode=") && !line.contains("ceDataInode=0 ");
+            } else if line.ends_with("permissions:") {
+                is_runtime = line == "runtime permissions:";
+            } else if let Some(time) = line.strip_prefix("firstInstallTime=").filter(|_| owner == user) {
+                time.clone_into(&mut self.first_install);
+            } else if let Some((name, state)) = line.split_once(": granted=") {
+                let has = |flag: &str| state.split([' ', '|', '[', ']']).any(|word| word == flag);
+                let grant = Grant {
+                    is_granted: state.starts_with("true"),
+                    is_one_time: has("ONE_TIME"),
+                    is_user_set: has("USER_SET"),
+                    is_user_fixed: has("USER_FIXED"),
+                };
+                if !is_runtime && grant.is_granted {
+                    self.permissions.remove(name);
+                } else if is_runtime && owner == user {
+                    self.permissions.insert(name.to_owned(), grant);
+                }
+            }
+        }
     }
 }
 
@@ -143,6 +206,29 @@ mod tests {
         ] {
             assert_eq!(front_activity(line).as_deref(), Some("com.x.Main"), "{line}");
         }
+    }
+
+    #[test]
+    fn a_users_permissions_processes_and_apk_are_told_from_those_of_others() {
+        let text = "requested permissions:\n a.NET\n a.CAMERA\n a.MIC\ninstall permissions:\n a.NET: granted=true\n\
+            User 0: ceDataInode=7 installed=true\n runtime permissions:\n a.CAMERA: granted=true, flags=[ USER_SET|ONE_TIME]\n\
+            User 10: ceDataInode=0 installed=false\n runtime permissions:\n a.MIC: granted=false, flags=[ USER_FIXED ]\n";
+        let [owner, other] = [0, 10].map(|user| PackageDump::parse(text, "a", user));
+        assert_eq!(
+            owner.permissions["a.CAMERA"],
+            Grant { is_granted: true, is_one_time: true, is_user_set: true, is_user_fixed: false }
+        );
+        assert_eq!(other.permissions_granted(false), ["a.CAMERA", "a.MIC"]);
+        assert!(other.permissions["a.MIC"].is_user_fixed && !owner.permissions["a.MIC"].is_user_fixed);
+        assert_eq!(
+            [owner.has_data, other.has_data, owner.has_other_users, other.has_other_users],
+            [true, false, false, true]
+        );
+        assert_eq!(pids_of_user("USER PID\nu1_a5 7 a\nu10_a5 8 a\n", 10), ["8"]);
+        assert_eq!(
+            apk_path("package:/x==/base.apk=a.bc\npackage:/y==/base.apk=a.b\n", "a.b"),
+            Some("/y==/base.apk")
+        );
     }
 
     #[test]

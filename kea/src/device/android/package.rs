@@ -5,10 +5,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::adb::Adb;
-use super::changes::{Change, path_of};
+use super::installed::Installed;
 use super::manifest::Manifest;
-use super::outputs::{self, PackageDump};
-use crate::device::journal::Journal;
+use super::outputs;
+use super::snapshot::Snapshots;
+use crate::device::change::Grants;
 use crate::device::{Fault, unknown_app};
 use crate::probe::quote;
 
@@ -20,9 +21,11 @@ const AS_ICON: &str = "-a android.intent.action.MAIN -c android.intent.category.
 
 pub struct Package {
     pub manifest: Manifest,
-    /// For the device's shell.
-    quoted: String,
-    api: u32,
+    pub installed: Installed,
+    pub snapshots: Snapshots,
+    /// As they were before kea granted any.
+    pub permissions: Grants,
+    has_other_users: bool,
     launcher: String,
     /// What to grant again after the data is cleared.
     granted: Vec<String>,
@@ -30,9 +33,10 @@ pub struct Package {
 
 impl Package {
     /// `manifest` is what the app's file said, if kea has the file.
-    pub fn find(adb: &Adb, api: u32, name: &str, manifest: Option<Manifest>) -> Result<Self, Fault> {
-        let Some(path) = path_of(adb, name)? else {
-            let listed = adb.shell("pm list packages")?.output;
+    pub fn find(adb: &Adb, installed: Installed, manifest: Option<Manifest>) -> Result<Self, Fault> {
+        let name = installed.package.as_str();
+        let Some(path) = installed.path(adb)? else {
+            let listed = adb.shell(&format!("pm list packages --user {}", installed.user))?.output;
             let installed: Vec<_> = outputs::packages(&listed).map(str::to_owned).collect();
             return Err(unknown_app(name, &installed, adb.serial()));
         };
@@ -40,35 +44,35 @@ impl Package {
         let unzipped =
             || Manifest::parse(&adb.exec(&format!("unzip -p {} AndroidManifest.xml", quote(&path))).ok()?);
         let manifest = manifest.or_else(unzipped).filter(|manifest| manifest.package == name);
-        let manifest =
+        let mut manifest =
             manifest.unwrap_or_else(|| Manifest { package: name.to_owned(), ..Manifest::default() });
-        let mut package =
-            Self { manifest, quoted: quote(name), api, launcher: String::new(), granted: Vec::new() };
-        if package.manifest.activities.is_empty() {
-            package.manifest.activities = package.dump(adb)?.activities;
+        let dump = installed.dump(adb)?;
+        if manifest.activities.is_empty() {
+            manifest.activities = dump.activities;
         }
+        let mut package = Self {
+            manifest,
+            snapshots: Snapshots::of(installed.clone()),
+            installed,
+            permissions: dump.permissions,
+            has_other_users: dump.has_other_users,
+            launcher: String::new(),
+            granted: Vec::new(),
+        };
         package.find_launcher(adb)?;
         Ok(package)
-    }
-
-    fn dump(&self, adb: &Adb) -> Result<PackageDump, Fault> {
-        let parse = |options: &str| {
-            let ran = adb.shell(&format!("dumpsys package {options}{}", self.quoted))?;
-            Ok(PackageDump::parse(&ran.output, &self.manifest.package))
-        };
-        // Android 6 shows the categories of filters only if asked.
-        let detailed = if self.api < 24 { Some(parse("-f ")?) } else { None };
-        detailed.filter(|dump| !dump.activities.is_empty()).map_or_else(|| parse(""), Ok)
     }
 
     /// The device is asked first: an app can turn its launchers on and off as it runs.
     fn find_launcher(&mut self, adb: &Adb) -> Result<(), Fault> {
         let name = &self.manifest.package;
-        let resolved = adb.shell(&format!("cmd package resolve-activity --brief {}", self.quoted))?.output;
+        let resolved = adb
+            .shell(&format!("cmd package resolve-activity --brief {}", self.installed.arguments()))?
+            .output;
         let candidates = match outputs::resolved(&resolved) {
             Some((owner, class)) if owner == name => vec![class],
             _ if !self.manifest.launchers.is_empty() => self.manifest.launchers.clone(),
-            _ => self.dump(adb)?.launchers,
+            _ => self.installed.dump(adb)?.launchers,
         };
         // LeakCanary adds an icon of its own to debug builds.
         self.launcher = candidates.into_iter().min_by_key(|class| class.contains("leakcanary")).ok_or_else(|| {
@@ -96,7 +100,7 @@ impl Package {
     /// Returns why the activity was not started.
     fn start(&self, adb: &Adb) -> Result<Option<String>, Fault> {
         let component = quote(&format!("{}/{}", self.manifest.package, self.launcher));
-        let command = format!("am start -W {AS_ICON} -n {component}");
+        let command = format!("am start -W --user {} {AS_ICON} -n {component}", self.installed.user);
         match adb.shell_within(&command, LAUNCH_WITHIN) {
             Ok(ran) => match outputs::start_error(&ran.output) {
                 None if ran.status != 0 => Err(adb.lost(&command, ran.output.trim())),
@@ -108,28 +112,54 @@ impl Package {
         }
     }
 
-    pub fn stop(&self, adb: &Adb) -> Result<(), Fault> {
-        let command = format!("am force-stop {}", self.quoted);
-        let ran = adb.shell(&command)?;
-        if ran.status == 0 { Ok(()) } else { Err(adb.lost(&command, ran.output.trim())) }
+    /// The pids of this user's processes of these names. `None` if the device has no `pidof`.
+    fn pids_named(&self, adb: &Adb, names: &[String]) -> Result<Option<Vec<String>>, Fault> {
+        let found = adb.shell(&format!(
+            "pidof {}",
+            names.iter().map(|name| quote(name)).collect::<Vec<_>>().join(" ")
+        ))?;
+        let mut pids: Vec<String> = match found.status {
+            0 => found.output.split_whitespace().map(str::to_owned).collect(),
+            1 => Vec::new(),
+            _ => return Ok(None),
+        };
+        if self.has_other_users && !pids.is_empty() {
+            let all = adb.shell(if self.installed.api < 26 { "ps" } else { "ps -A" })?.output;
+            let own = outputs::pids_of_user(&all, self.installed.user);
+            pids.retain(|pid| own.contains(&pid.as_str()));
+        }
+        Ok(Some(pids))
+    }
+
+    /// Those of the main process, and of the ones that the manifest names.
+    pub fn pids(&self, adb: &Adb) -> Result<Vec<String>, Fault> {
+        let names = [&self.manifest.processes[..], std::slice::from_ref(&self.manifest.package)].concat();
+        Ok(self.pids_named(adb, &names)?.unwrap_or_default())
+    }
+
+    pub fn is_running(&self, adb: &Adb) -> Result<Option<bool>, Fault> {
+        Ok(self.pids_named(adb, std::slice::from_ref(&self.manifest.package))?.map(|pids| !pids.is_empty()))
     }
 
     /// `am kill` silently spares a process until its activities have stopped, so it is repeated.
     pub fn kill_in_background(&self, adb: &Adb) -> Result<(), Fault> {
         let began = Instant::now();
         let why = loop {
-            match adb.shell(&format!("am kill {0}; pidof {0}", self.quoted))?.status {
-                0 if began.elapsed() < KILL_WITHIN => thread::sleep(KILL_EVERY),
-                0 => break "Android keeps the app's process alive, as it does for a foreground service",
-                1 => return Ok(()),
-                _ => break "the device has no `pidof`, to tell whether the app's process was killed",
+            adb.shell(&format!("am kill {}", self.installed.arguments()))?;
+            match self.is_running(adb)? {
+                Some(true) if began.elapsed() < KILL_WITHIN => thread::sleep(KILL_EVERY),
+                Some(true) => {
+                    break "Android keeps the app's process alive, as it does for a foreground service";
+                }
+                Some(false) => return Ok(()),
+                None => break "the device has no `pidof`, to tell whether the app's process was killed",
             }
         };
         Err(Fault::Unsupported(why.to_owned()))
     }
 
     pub fn clear(&self, adb: &Adb) -> Result<(), Fault> {
-        let command = format!("pm clear {}", self.quoted);
+        let command = format!("pm clear {}", self.installed.arguments());
         match outputs::refusal(&adb.shell(&command)?.output) {
             None => adb.shell_all(&self.grants(&self.granted)).map(drop),
             Some(reason) if reason.contains("SecurityException") || reason == "Failed" => {
@@ -146,24 +176,22 @@ impl Package {
     }
 
     /// Grants what the app asks for. The dump does not say which permissions can be granted, so each is tried.
-    pub fn grant_permissions(&mut self, adb: &Adb, mut journal: Option<&mut Journal>) -> Result<(), Fault> {
-        let PackageDump { wanted_permissions, runtime_permissions, .. } = self.dump(adb)?;
-        let change = |name| Change::Permission(&self.manifest.package, name);
-        if let Some(journal) = &mut journal {
-            journal.record(wanted_permissions.iter().map(|name| change(name).entry("")))?;
-        }
-        self.granted = runtime_permissions;
-        for (name, ran) in wanted_permissions.iter().zip(adb.shell_all(&self.grants(&wanted_permissions))?) {
+    pub fn grant_permissions(&mut self, adb: &Adb) -> Result<(), Fault> {
+        let dump = self.installed.dump(adb)?;
+        let wanted = dump.permissions_granted(false);
+        self.granted = dump.permissions_granted(true);
+        for (name, ran) in wanted.iter().zip(adb.shell_all(&self.grants(&wanted))?) {
             if ran.status == 0 && ran.output.trim().is_empty() {
                 self.granted.push(name.clone());
-            } else if let Some(journal) = &mut journal {
-                journal.forget(&change(name).to_string())?;
             }
         }
         Ok(())
     }
 
     fn grants(&self, permissions: &[String]) -> Vec<String> {
-        permissions.iter().map(|name| format!("pm grant {} {}", self.quoted, quote(name))).collect()
+        permissions
+            .iter()
+            .map(|name| format!("pm grant {} {}", self.installed.arguments(), quote(name)))
+            .collect()
     }
 }

@@ -15,7 +15,9 @@ use super::{changes, outputs};
 use crate::device::clock::SharedClock;
 use crate::device::journal::Journal;
 use crate::device::lease::Lease;
-use crate::device::{Crash, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Server, ShellOutput};
+use crate::device::{
+    Crash, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Server, ShellOutput, Snapshot,
+};
 use crate::probe::quote;
 use crate::screen::{Node, Screen};
 
@@ -27,6 +29,10 @@ pub struct Phone {
     pub server: Server,
     pub info: DeviceInfo,
     pub api: u32,
+    /// The user who was in front at the start.
+    pub user: u32,
+    /// Whether settings are left as the run sets them.
+    pub keeps_settings: bool,
     pub clock: SharedClock,
     pub known: Known,
     pub long_press: Duration,
@@ -61,9 +67,14 @@ impl Phone {
         &mut self,
         work: impl FnOnce(&mut Package, &Adb) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let package =
-            self.package.as_mut().ok_or_else(|| Fault::Unsupported("no app is named".to_owned()))?;
-        work(package, &self.adb)
+        work(self.package.as_mut().ok_or_else(no_app)?, &self.adb)
+    }
+
+    fn note_settings_in(&mut self, script: &str) -> Result<(), Fault> {
+        if self.keeps_settings {
+            return Ok(());
+        }
+        changes::note_settings_in(script, &self.adb, self.user, &mut self.journal)
     }
 
     /// `None` where the agent cannot take one.
@@ -80,6 +91,10 @@ impl Phone {
         };
         Ok(bytes.filter(|bytes| !bytes.is_empty()).map(image))
     }
+}
+
+fn no_app() -> Fault {
+    Fault::Unsupported("no app is named".to_owned())
 }
 
 impl Driver for Phone {
@@ -105,11 +120,16 @@ impl Driver for Phone {
     }
 
     fn launch(&mut self) -> Result<(), Fault> {
-        self.with_package(|package, adb| package.launch(adb))
+        self.with_package(|package, adb| package.launch(adb))?;
+        // Some vendors do not log which process they start.
+        if let (Some(package), Some(watcher)) = (&self.package, &mut self.watcher) {
+            watcher.adopt(&package.pids(&self.adb)?);
+        }
+        Ok(())
     }
 
     fn stop(&mut self) -> Result<(), Fault> {
-        self.with_package(|package, adb| package.stop(adb))
+        self.with_package(|package, adb| package.installed.stop(adb))
     }
 
     fn kill_in_background(&mut self) -> Result<(), Fault> {
@@ -118,6 +138,14 @@ impl Driver for Phone {
 
     fn clear(&mut self) -> Result<(), Fault> {
         self.with_package(|package, adb| package.clear(adb))
+    }
+
+    fn save(&mut self, which: Snapshot) -> Result<(), Fault> {
+        self.package.as_mut().ok_or_else(no_app)?.snapshots.save(&self.adb, &mut self.journal, which)
+    }
+
+    fn restore(&mut self, which: Snapshot) -> Result<(), Fault> {
+        self.with_package(|package, adb| package.snapshots.restore(adb, which))
     }
 
     fn activity(&mut self) -> Result<Option<String>, Fault> {
@@ -155,23 +183,26 @@ impl Driver for Phone {
     }
 
     fn shell(&mut self, command: &str, within: Duration) -> Result<ShellOutput, Fault> {
+        self.note_settings_in(command)?;
         self.adb.script(command, within)
     }
 
     fn interactive_command(&mut self, command: &str) -> Result<String, Fault> {
+        self.note_settings_in(command)?;
         let program = quote(&self.server.program()?.to_string_lossy());
         let (socket, serial) = (quote(&format!("tcp:{}", self.server.address)), quote(self.adb.serial()));
         Ok(format!("env ADB_SERVER_SOCKET={socket} {program} -s {serial} shell {}", quote(command)))
     }
 
     fn take_crashes(&mut self, search: CrashSearch) -> Result<Vec<Crash>, Fault> {
-        self.watcher.as_mut().map_or(Ok(Vec::new()), |watcher| watcher.take_crashes(&self.adb, search))
+        let (Some(package), Some(watcher)) = (&self.package, &mut self.watcher) else {
+            return Ok(Vec::new());
+        };
+        watcher.take_crashes(&self.adb, search, || package.pids(&self.adb))
     }
 
     fn is_running(&mut self) -> Result<Option<bool>, Fault> {
-        let found = self.adb.shell(&format!("pidof {}", quote(&self.info.app)))?;
-        // With any other status the device has no `pidof`.
-        Ok(matches!(found.status, 0 | 1).then_some(found.status == 0))
+        self.package.as_ref().map_or(Ok(None), |package| package.is_running(&self.adb))
     }
 
     fn take_log(&mut self) -> Vec<String> {
@@ -193,7 +224,7 @@ impl Driver for Phone {
             let _ = self.call("setClipboard", json!(["", text]));
         }
         let mut agent = self.agent.take().unwrap_or_else(|| Agent::new(&*self.clock));
-        let left = changes::undo(&self.adb, &mut self.journal, &mut agent);
+        let left = changes::undo(&self.adb, self.api, &mut self.journal, &mut agent);
         self.lease = None;
         left
     }

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::adb::{self, Adb};
 use super::agent::NoStart;
-use super::changes::Change;
 use super::outputs;
 use super::phone::Phone;
 use crate::device::Fault;
+use crate::device::change::Change;
 use crate::screen::{Key, Node, Screen, WindowKind};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
@@ -75,7 +75,7 @@ impl Phone {
         if let Some(agent) = &mut self.agent
             && (self.doubts_agent || !agent.answers(&self.adb))
         {
-            self.journal.record([Change::Agent.entry("")])?;
+            self.journal.record([Change::Agent])?;
             agent.stop(&self.adb);
             agent.start(&self.adb, give_up).map_err(|refusal| match refusal {
                 NoStart::Occupied => occupied(&self.adb),
@@ -87,7 +87,7 @@ impl Phone {
         self.unlock(&self.adb.shell("dumpsys window")?.output)?;
         let screen = self.read_screen().inspect_err(|_| {
             // The device works, so the page may be the cause: it hangs, never rests, or is too large.
-            let _ = self.package.as_ref().map(|package| package.stop(&self.adb));
+            let _ = self.package.as_ref().map(|package| package.installed.stop(&self.adb));
         })?;
         self.dismiss_system_window(&screen)
     }

@@ -7,8 +7,9 @@ use serde_json::json;
 
 use super::adb::Adb;
 use super::agent::{Agent, NoStart};
-use super::changes::{self, Change, path_of};
+use super::changes::{self, settings_command};
 use super::crashes::{LogRules, Owner};
+use super::installed::{Installed, current_user};
 use super::jar::{self, AgentStatus, agent_status};
 use super::logcat::{self, Watcher};
 use super::manifest::Manifest;
@@ -16,8 +17,9 @@ use super::package::Package;
 use super::phone::Phone;
 use super::windows::Known;
 use super::{apk, dump, install, outputs, recover, text};
+use crate::device::change::Change;
 use crate::device::{Capability, DeviceInfo, Driver, Fault, Opening, ShellOutput};
-use crate::settings::{AppSource, Settings};
+use crate::settings::{AppSource, Reset, Settings};
 
 pub const NO_TOASTS: &str = "Android's stock commands cannot see toasts, which need u2.jar";
 
@@ -48,6 +50,8 @@ pub fn open(opening: Opening) -> Result<Box<dyn Driver>, Fault> {
         server,
         info: DeviceInfo { serial, ..DeviceInfo::default() },
         api: 0,
+        user: 0,
+        keeps_settings: settings.keep_env,
         clock,
         known: Known::default(),
         long_press: Duration::ZERO,
@@ -82,11 +86,12 @@ impl Start<'_> {
     fn run(&mut self, wanted: Option<Wanted>) -> Result<(), Fault> {
         self.identify()?;
         self.undo_earlier_run(wanted.as_ref())?;
+        let user = self.phone.user;
         let [size, keyboard, long_press, home, windows, jar_sum] = self.ask([
             "wm size",
-            "settings get secure default_input_method",
-            "settings get secure long_press_timeout",
-            "cmd package resolve-activity --brief -a android.intent.action.MAIN -c android.intent.category.HOME",
+            &settings_command(user, "get secure default_input_method"),
+            &settings_command(user, "get secure long_press_timeout"),
+            &format!("cmd package resolve-activity --brief --user {user} -a android.intent.action.MAIN -c android.intent.category.HOME"),
             "dumpsys window",
             &format!("toybox md5sum {}", jar::ON_DEVICE),
         ])?;
@@ -145,42 +150,55 @@ impl Start<'_> {
             adb.allow_longer();
         }
         (info.model, info.system) = (model, format!("Android {release} (API {api})"));
+        self.phone.user = current_user(adb)?;
         Ok(())
     }
 
     fn undo_earlier_run(&mut self, wanted: Option<&Wanted>) -> Result<(), Fault> {
-        let Phone { adb, journal, clock, .. } = &mut self.phone;
+        let Phone { adb, api, user, journal, clock, .. } = &mut self.phone;
         if let Some(Wanted::Installed(name)) = wanted {
             // The user now counts on it being there.
-            journal.forget(&Change::App(name).to_string())?;
+            journal.forget(&Change::App { package: (*name).to_owned(), user: *user, mark: None })?;
         }
-        if !journal.changes().is_empty() {
+        if !journal.is_empty() {
             (self.say)(format!("putting back what an earlier run left changed on device {}", adb.serial()));
-            changes::undo(adb, journal, &mut Agent::new(&**clock)).into_iter().for_each(self.say);
+            changes::undo(adb, *api, journal, &mut Agent::new(&**clock)).into_iter().for_each(self.say);
         }
         Ok(())
     }
 
     fn take_app(&mut self, wanted: Wanted) -> Result<(), Fault> {
-        let (name, manifest, is_new) = match wanted {
-            Wanted::Installed(name) => (name.to_owned(), None, false),
+        let name = match &wanted {
+            Wanted::Installed(name) => (*name).to_owned(),
+            Wanted::Files(_, manifest) => manifest.package.clone(),
+        };
+        let installed = Installed { package: name.clone(), user: self.phone.user, api: self.phone.api };
+        let manifest = match wanted {
+            Wanted::Installed(_) => None,
             Wanted::Files(files, manifest) => {
-                let is_new = self.install(files, &manifest.package)?;
-                (manifest.package.clone(), Some(manifest), is_new)
+                self.phone.info.is_app_new = self.install(files, &installed)?;
+                Some(manifest)
             }
         };
-        let Phone { adb, api, journal, info, known, clock, watcher, .. } = &mut self.phone;
-        let mut package = Package::find(adb, *api, &name, manifest)?;
+        let Phone { adb, user, journal, info, known, clock, watcher, .. } = &mut self.phone;
+        let mut package = Package::find(adb, installed, manifest)?;
+        if !self.settings.keep_env && !package.permissions.is_empty() {
+            journal.record([Change::Permissions {
+                package: name.clone(),
+                user: *user,
+                before: package.permissions.clone(),
+            }])?;
+        }
         if self.settings.grant_perm {
-            package.grant_permissions(adb, (!is_new && !self.settings.keep_env).then_some(journal))?;
+            package.grant_permissions(adb)?;
         }
         let owner = Owner { package: name.clone(), processes: package.manifest.processes.clone() };
         let rules = LogRules {
             failing: self.settings.fail_on_log.clone(),
             ignored: self.settings.ignore_log.clone(),
         };
-        *watcher =
-            Some(Watcher::start(adb, owner, rules, &logcat::read_whole(adb, logcat::TAIL)?, clock.clone())?);
+        let tail = logcat::read_whole(adb, logcat::TAIL)?;
+        *watcher = Some(Watcher::start(adb, owner, *user, rules, &tail, clock.clone())?);
         info.activities.clone_from(&package.manifest.activities);
         (info.app, known.app) = (name.clone(), Some(name));
         self.phone.package = Some(package);
@@ -188,28 +206,41 @@ impl Start<'_> {
     }
 
     /// Returns whether the app is new to the device.
-    fn install(&mut self, files: &[PathBuf], name: &str) -> Result<bool, Fault> {
+    fn install(&mut self, files: &[PathBuf], app: &Installed) -> Result<bool, Fault> {
         let Phone { adb, journal, .. } = &mut self.phone;
-        let is_new = path_of(adb, name)?.is_none();
+        let dump = app.dump(adb)?;
+        let is_new = app.path(adb)?.is_none() && !dump.has_data;
         let is_to_go = is_new && !self.settings.keep_app;
+        let change = |mark| Change::App { package: app.package.clone(), user: app.user, mark };
         if is_to_go {
-            journal.record([Change::App(name).entry(""), Change::File(changes::INSTALL_NOTE).entry("")])?;
+            journal.record([change(None), Change::file(changes::INSTALL_NOTE)])?;
         }
-        (self.say)(format!("installing {name} on device {}", adb.serial()));
-        let options = install::Options { grants: is_new && self.settings.grant_perm, notes_path: is_to_go };
-        install::install(adb, journal, files, name, options)?;
-        if is_to_go && let Some(path) = path_of(adb, name)? {
-            journal.replace(Change::App(name).entry(&path))?;
+        (self.say)(format!("installing {} on device {}", app.package, adb.serial()));
+        let options = install::Options {
+            grants: is_new && self.settings.grant_perm,
+            notes_path: is_to_go,
+            // All users share one copy of the code.
+            downgrades: self.settings.reset == Some(Reset::Clear) && !dump.has_other_users,
+        };
+        install::install(adb, journal, files, app, options)?;
+        if is_to_go && let Some(path) = app.path(adb)? {
+            journal.replace(change(Some(path)))?;
         }
         Ok(is_new)
     }
 
     fn change_settings(&mut self) -> Result<(), Fault> {
-        let Phone { adb, journal, info, .. } = &mut self.phone;
+        let Phone { adb, user, journal, info, .. } = &mut self.phone;
+        let change = |name: &str, before: &str| Change::Setting {
+            name: name.to_owned(),
+            user: *user,
+            before: before.to_owned(),
+        };
         let wanted = |name| WANTED.iter().find(|(known, _)| *known == name).map(|(_, value)| *value);
         let names = WANTED.iter().map(|(name, _)| *name).chain(ROTATION);
-        let read =
-            adb.shell_all(&names.clone().map(|name| format!("settings get {name}")).collect::<Vec<_>>())?;
+        let read = adb.shell_all(
+            &names.clone().map(|name| settings_command(*user, &format!("get {name}"))).collect::<Vec<_>>(),
+        )?;
         let is_value = |name, text: &str| {
             text == "null" || text.parse::<f64>().is_ok() || name == FULL_SCREEN_HINT && text.is_empty()
         };
@@ -218,11 +249,13 @@ impl Start<'_> {
         let found: Vec<_> =
             values.filter(|&(name, text)| is_value(name, text) && !is_off(name, text)).collect();
         if !self.settings.keep_env {
-            journal.record(found.iter().map(|(name, before)| Change::Setting(name).entry(before)))?;
+            journal.record(found.iter().map(|(name, before)| change(name, before)))?;
         }
         let changes: Vec<_> = found.iter().filter_map(|&(name, _)| Some((name, wanted(name)?))).collect();
-        let commands: Vec<_> =
-            changes.iter().map(|(name, value)| format!("settings put {name} {value}")).collect();
+        let commands: Vec<_> = changes
+            .iter()
+            .map(|(name, value)| settings_command(*user, &format!("put {name} {value}")))
+            .collect();
         let put = adb.shell_all(&commands)?;
         let is_refusal = |ran: &ShellOutput| ran.status != 0 || ran.output.contains("Exception");
         let refused: Vec<_> =
@@ -234,7 +267,7 @@ impl Start<'_> {
                     .to_owned(),
             );
         }
-        refused.iter().try_for_each(|name| journal.forget(&Change::Setting(name).to_string()))
+        refused.iter().try_for_each(|name| journal.forget(&change(name, "")))
     }
 
     /// Its start takes longest, so the app is prepared meanwhile.
@@ -244,7 +277,7 @@ impl Start<'_> {
         if agent.answers(adb) {
             return Ok(());
         }
-        journal.record([Change::Agent.entry("")])?;
+        journal.record([Change::Agent])?;
         agent.launch(adb)
     }
 
@@ -269,7 +302,7 @@ impl Start<'_> {
             info.advice
                 .push(format!("running on Android's stock commands, which are much slower. {obstacle}"));
         }
-        journal.record([Change::File(dump::STOCK_FILE).entry("")])
+        journal.record([Change::file(dump::STOCK_FILE)])
     }
 
     /// Returns why there is no agent, with the cure.
@@ -299,7 +332,7 @@ impl Start<'_> {
                 AgentStatus::Off => return Ok(Some("`agent` is off".to_owned())),
             }
         }
-        self.phone.journal.record([Change::Agent.entry("")])?;
+        self.phone.journal.record([Change::Agent])?;
         let (patience, give_up) = (self.patience(), self.give_up);
         let broken =
             self.phone.keep_trying(patience, give_up, |phone| match agent.start(&phone.adb, give_up) {

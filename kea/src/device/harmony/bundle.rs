@@ -15,6 +15,8 @@ pub(super) struct Bundle {
     /// The module and the ability that the launcher's icon starts.
     pub(super) entry: Option<(String, String)>,
     pub(super) abilities: Vec<String>,
+    /// Only the device knows it.
+    pub(super) install_time: Option<String>,
 }
 
 /// One module, in any of the three spellings.
@@ -97,7 +99,10 @@ impl Bundle {
             main: &module["mainAbility"],
             abilities: &module["abilityInfos"],
         });
-        Some(Self::new(name, modules.collect()))
+        Some(Self {
+            install_time: json.get("installTime").map(Value::to_string),
+            ..Self::new(name, modules.collect())
+        })
     }
 
     fn new(name: &str, mut modules: Vec<Module>) -> Self {
@@ -122,6 +127,7 @@ impl Bundle {
             .map(|(_, module, ability)| (text(module.name), text(&ability["name"])));
         Self {
             name: name.to_owned(),
+            install_time: None,
             entry,
             abilities: abilities().map(|(_, ability)| text(&ability["name"])).collect(),
         }

@@ -18,6 +18,7 @@ use crate::device::{
 };
 use crate::probe::{Probe, quote};
 use crate::screen::{Key, Node, Screen, WindowKind};
+use crate::trace::secrets::secret;
 
 /// How long a device that is there may take to wake and unlock at the start.
 const WAKE_WITHIN: Duration = Duration::from_secs(15);
@@ -32,6 +33,8 @@ struct Harmony {
     can_type: bool,
     /// The text of the last input, if it had any.
     typed: Option<String>,
+    /// Whether the app has been started since its process was last looked for.
+    is_pid_stale: bool,
     clock: SharedClock,
     journal: Journal,
     lease: Option<Lease>,
@@ -45,10 +48,10 @@ pub(in crate::device) fn open(mut opening: Opening) -> Result<Box<dyn Driver>, F
     let patience = if boots { opening.settings.device_timeout } else { Duration::ZERO };
     let (mut info, can_type) = retry(patience, opening.give_up, || identify(&shell)).map_err(fatal)?;
     info.is_emulator = opening.settings.is_emulator.unwrap_or(info.is_emulator);
-    setup::restore(&shell, &mut opening.journal).into_iter().for_each(opening.say);
+    setup::undo_earlier_run(&shell, &mut opening)?;
 
     let provided = opening.app.take().map(|source| setup::provide(&shell, &source, &mut opening)).transpose();
-    let name = provided.as_ref().ok().and_then(|bundle| Some(bundle.as_ref()?.name.clone()));
+    let name = provided.as_ref().ok().and_then(|bundle| Some(bundle.as_ref()?.0.name.clone()));
     // From here on, dropping the driver undoes what has been done.
     let mut driver = Harmony {
         info,
@@ -58,12 +61,14 @@ pub(in crate::device) fn open(mut opening: Opening) -> Result<Box<dyn Driver>, F
         app: None,
         can_type,
         typed: None,
+        is_pid_stale: false,
         clock: opening.clock,
         journal: opening.journal,
         lease: opening.lease,
         closed: false,
     };
-    if let Some(bundle) = provided.map_err(fatal)? {
+    if let Some((bundle, is_new)) = provided.map_err(fatal)? {
+        driver.info.is_app_new = is_new;
         if !opening.settings.keep_env {
             setup::record_keep_awake(&mut driver.journal)?;
         }
@@ -222,6 +227,15 @@ impl Driver for Harmony {
                 return Err(display::locked(&self.shell));
             }
             crashes.saw(screen.shows_app());
+            if screen.shows_app() && std::mem::take(&mut self.is_pid_stale) {
+                crashes.log.learn_pids(&self.shell)?;
+            }
+        }
+        // Some password fields give themselves away only once they hold something.
+        if let Some(typed) = &self.typed
+            && screen.nodes().any(|node| node.is_focused() && node.is_password() && !node.text().is_empty())
+        {
+            secret(typed);
         }
         if self.typed.as_ref().is_some_and(|typed| pinyin::withholds(&screen, typed)) {
             return Err(Fault::Fatal(format!(
@@ -251,6 +265,7 @@ impl Driver for Harmony {
         let command =
             format!("aa start -b {} -a {} -m {}", quote(&bundle.name), quote(&ability), quote(&module));
         self.intend(Intent::Start);
+        self.is_pid_stale = true;
         self.manage(&command, "start ability successfully")
     }
 

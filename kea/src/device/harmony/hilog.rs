@@ -1,4 +1,4 @@
-//! Follows the device's log on a thread.
+//! Follows the device's log on a thread, and keeps the app's lines and the system's about the app.
 
 use std::collections::VecDeque;
 use std::net::{Shutdown, TcpStream};
@@ -10,7 +10,8 @@ use super::faultlog::belongs_to;
 use super::shell::{QUICK, Shell};
 use super::wire::Channel;
 use crate::device::Fault;
-use crate::probe::{Framer, Patterns};
+use crate::device::own_log::{Strays, names_package};
+use crate::probe::{Framer, Patterns, quote};
 
 /// If nobody takes them, the oldest lines go.
 const KEPT_LINES: usize = 20_000;
@@ -20,6 +21,10 @@ const ERROR_LINES: usize = 200;
 const STAMP_LENGTH: usize = 18;
 /// The length of `MM-DD`.
 const DAY_LENGTH: usize = 5;
+/// A phone keeps only this much of the end of a process's name.
+const PROCESS_NAME_LENGTH: usize = 30;
+/// Those of the services for bundles, abilities, starting processes, faults and windows.
+const SYSTEM_DOMAINS: [&str; 5] = ["C011", "C013", "C02C", "C02D", "C042"];
 const FAULT_WORDS: &str =
     "(?i-u)(cpp|js)_?crash|app_?freeze|THREAD_BLOCK|INPUT_BLOCK|faultlog|DfxSignalHandler";
 
@@ -38,17 +43,22 @@ pub(super) struct Received {
     /// Whether a line has named the app together with a fault.
     pub(super) hinted: bool,
     last_stamp: Option<String>,
+    /// The app's. OpenHarmony's lines do not name their process.
+    pids: Vec<String>,
+    strays: Strays,
 }
 
 pub(super) struct Hilog {
     app: String,
+    /// Whether the device's lines name their process, as a phone's do.
+    names_processes: bool,
     received: Arc<Mutex<Received>>,
     stream: Option<(TcpStream, JoinHandle<()>)>,
 }
 
 impl Hilog {
     pub(super) fn new(app: &str) -> Self {
-        Self { app: app.to_owned(), received: Arc::default(), stream: None }
+        Self { app: app.to_owned(), names_processes: false, received: Arc::default(), stream: None }
     }
 
     pub(super) fn received(&self) -> MutexGuard<'_, Received> {
@@ -64,6 +74,7 @@ impl Hilog {
         self.stop();
         // hilog replays its whole buffer first. A reboot may have set the clock back.
         let tail = shell.text("hilog -z 1")?;
+        self.names_processes |= tail.lines().filter_map(parse).any(|line| !line.process().is_empty());
         let newest = tail.lines().rev().find_map(parse).map_or("", |line| line.stamp);
         let since = self.received().last_stamp.as_deref().map_or(newest, |last| last.min(newest)).to_owned();
         self.received().last_stamp = Some(since.clone());
@@ -76,6 +87,15 @@ impl Hilog {
         let thread = thread::Builder::new().name("kea-hilog".to_owned());
         self.stream =
             Some((socket, thread.spawn(move || follow(channel, replay, &app, &received)).map_err(broken)?));
+        Ok(())
+    }
+
+    pub(super) fn learn_pids(&self, shell: &Shell) -> Result<(), Fault> {
+        if self.names_processes {
+            return Ok(());
+        }
+        let found = shell.text(&format!("pidof {}", quote(&self.app)))?;
+        self.received().adopt(found.split_whitespace().filter(|word| word.parse::<u32>().is_ok()));
         Ok(())
     }
 
@@ -142,12 +162,26 @@ fn follow(mut channel: Channel, mut replay: Replay, app: &str, received: &Mutex<
 }
 
 impl Received {
-    fn add(&mut self, text: &str, app: &str) {
+    fn adopt<'a>(&mut self, pids: impl Iterator<Item = &'a str>) {
+        self.pids = pids.map(str::to_owned).collect();
+        let earlier: Vec<String> = self.pids.iter().flat_map(|pid| self.strays.take(pid)).collect();
+        earlier.into_iter().for_each(|line| self.keep(line));
+    }
+
+    fn keep(&mut self, line: String) {
         if self.lines.len() == KEPT_LINES {
             self.lines.pop_front();
         }
-        self.lines.push_back(text.to_owned());
+        self.lines.push_back(line);
+    }
+
+    fn add(&mut self, text: &str, app: &str) {
         let Some(line) = parse(text) else { return };
+        if self.pids.iter().any(|pid| pid == line.pid) || line.is_of(app) || line.is_systems_about(app) {
+            self.keep(text.to_owned());
+        } else {
+            self.strays.hold(line.pid, text);
+        }
         line.stamp.clone_into(self.last_stamp.get_or_insert_default());
         if !line.tag.ends_with("/AppKit") {
             return;
@@ -173,6 +207,27 @@ struct Line<'a> {
     /// With its domain and, on phones, the process's name.
     tag: &'a str,
     message: &'a str,
+}
+
+impl Line<'_> {
+    /// Empty where the tag has none.
+    fn process(&self) -> &str {
+        self.tag.split_once('/').and_then(|(_, rest)| rest.split_once('/')).map_or("", |(process, _)| process)
+    }
+
+    fn is_of(&self, app: &str) -> bool {
+        let process = self.process();
+        let bundle = process.split(':').next().unwrap_or_default();
+        bundle == app || process.len() == PROCESS_NAME_LENGTH && bundle.contains('.') && app.ends_with(bundle)
+    }
+
+    /// The system's libraries log under the same domains inside other apps, whose processes have dots in their names.
+    fn is_systems_about(&self, app: &str) -> bool {
+        let domain = self.tag.get(..4).unwrap_or_default().to_ascii_uppercase();
+        SYSTEM_DOMAINS.contains(&domain.as_str())
+            && !self.process().contains('.')
+            && names_package(self.message, app)
+    }
 }
 
 fn parse(line: &str) -> Option<Line<'_>> {
@@ -229,11 +284,39 @@ mod tests {
     }
 
     #[test]
-    fn damaged_lines_never_panic_and_are_all_kept() {
-        for bytes in mutations(LOG.as_bytes(), 1000) {
-            let log = String::from_utf8_lossy(&bytes);
-            assert_eq!(receive(&log).lines.len(), log.lines().count());
+    fn only_the_apps_lines_and_the_systems_about_it_are_kept() {
+        let log = [
+            "7 7 I A00000/my.app:worker/T: own",
+            "1 1 I C01311/foundation/AppMS: start my.app",
+            "8 8 I A00000/T: early",
+        ]
+        .map(|line| format!("01-02 03:04:05.006 {line}"));
+        let mut received = receive(&log.join("\n"));
+        for line in ["A00000/my.app2/T", "A00000/T", "C01311/their.sms/AppMS", "C03900/Ace"] {
+            received
+                .add(&format!("01-02 03:04:05.006 9 9 I {line}: the code for my.app is 481516"), "my.app");
         }
+        received.adopt(["8"].into_iter());
+        assert_eq!(received.lines, log);
+    }
+
+    #[test]
+    fn damaged_lines_never_panic() {
+        let kept: usize = mutations(LOG.as_bytes(), 1000)
+            .map(|bytes| receive(&String::from_utf8_lossy(&bytes)).lines.len())
+            .sum();
+        assert!((1000..3000).contains(&kept), "{kept}");
+    }
+
+    #[test]
+    #[ignore = "needs the corpus"]
+    fn real_lines_are_told_by_their_process_even_if_its_name_is_cut() {
+        let kept = |app: &str| {
+            let mut received = Received::default();
+            corpus_text("hilog_phone.txt").lines().for_each(|line| received.add(line, app));
+            received.lines.len()
+        };
+        assert_eq!(["com.ohos.sceneboard", "com.huawei.hmos.hiviewcare", "com.ohos"].map(kept), [2, 1, 0]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::display::{self, Display};
-use super::shell::{QUICK, Shell, brief};
+use super::shell::{QUICK, Shell, brief, types_text};
 use crate::device::{Fault, Input};
 use crate::probe::quote;
 use crate::screen::{Flag, Key, Node, Point};
@@ -106,11 +106,18 @@ impl Sender<'_> {
         }
         // uitest exits with 0 when the injection fails.
         if output.matches("No Error").count() < commands.len() {
-            let said = output.split("-----").next().unwrap_or_default().replace("No Error", "");
-            return Err(Fault::Lost(format!("{serial} refused an input: {}", brief(&said))));
+            return Err(Fault::Lost(format!("{serial} {}", refusal(&line, output))));
         }
         Ok(whole)
     }
+}
+
+fn refusal(command: &str, output: &str) -> String {
+    if types_text(command) {
+        return "refused to type a text".to_owned();
+    }
+    let said = output.split("-----").next().unwrap_or_default().replace("No Error", "");
+    format!("refused an input: {}", brief(&said))
 }
 
 /// The uitest of 5.0 presses a key for each character, for 50 ms, however long the text is.
@@ -158,6 +165,17 @@ mod tests {
     fn a_long_text_has_time_to_be_typed_key_by_key() {
         let typing = format!("uitest uiInput inputText 1 1 {}", "a".repeat(2000));
         assert!(deadline(&[typing]) > Duration::from_millis(50) * 2000);
+    }
+
+    #[test]
+    fn a_refusal_does_not_repeat_a_text() {
+        for verb in ["text", "inputText 1 1"] {
+            assert_eq!(
+                refusal(&format!("uitest uiInput {verb} hunter2"), "Invalid: hunter2"),
+                "refused to type a text"
+            );
+        }
+        assert_eq!(refusal("uitest uiInput click 1 1", "Invalid"), "refused an input: Invalid");
     }
 
     #[test]

@@ -6,6 +6,8 @@ use super::tree::{self, RawNode, Switch};
 use super::windows::{self, Pane, bounds, subtree};
 use crate::screen::{Flag, Flags, Layout, Orientation, Screen, ScreenBuilder, TooLarge, Widget};
 
+const PASSWORD_WORDS: [&str; 7] = ["password", "passwd", "passcode", "pwd", "密码", "密碼", "口令"];
+
 /// Reads what `uitest dumpLayout` wrote. With no `app`, the first window that is not the system's is taken
 /// for the app's.
 pub(super) fn parse_layout(json: &str, app: Option<&str>) -> Result<Screen, String> {
@@ -73,10 +75,7 @@ fn widget(nodes: &[RawNode], index: usize, bundle: &str) -> Widget {
         .with(Flag::Focused, focused)
         .with(Flag::Focusable, editable || focused)
         .with(Flag::Editable, editable)
-        .with(
-            Flag::Password,
-            editable && !node.text.is_empty() && node.text.chars().all(|c| "•●*".contains(c)),
-        )
+        .with(Flag::Password, editable && is_password(nodes, index))
         .with(Flag::Progress, matches!(node.kind.as_str(), "LoadingProgress" | "Progress"));
     Widget {
         id: if node.id.is_empty() { node.key.clone() } else { node.id.clone() },
@@ -87,6 +86,22 @@ fn widget(nodes: &[RawNode], index: usize, bundle: &str) -> Widget {
         package: bundle.to_owned(),
         bounds: bounds(node),
         flags,
+    }
+}
+
+/// A layout has no flag for it. An empty field is known by the eye that ArkUI puts in it, or by what it is called.
+fn is_password(nodes: &[RawNode], index: usize) -> bool {
+    let node = &nodes[index].attributes;
+    if !node.text.is_empty() {
+        return node.text.chars().all(|c| "•●*".contains(c));
+    }
+    let inside: Vec<&str> = subtree(nodes, index).skip(1).map(|inner| inner.kind.as_str()).collect();
+    let names = [&node.hint, &node.id, &node.key, &node.description].map(|name| name.to_lowercase());
+    let is_called_so = names.iter().any(|name| PASSWORD_WORDS.iter().any(|word| name.contains(word)));
+    match node.kind.as_str() {
+        "TextInput" => inside == ["Stack", "Image"] || is_called_so,
+        "textField" => is_called_so,
+        _ => false,
     }
 }
 

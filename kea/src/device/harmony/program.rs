@@ -42,9 +42,9 @@ pub(super) fn install(server: &Server, serial: &str, files: &[PathBuf]) -> Resul
             .trim_end_matches("AppMod finish"),
     );
     let cure = if said.contains("sign") {
-        "Sign it with a profile that lists this device, and remove any copy that is signed differently"
+        "Sign it with a profile that lists this device, with the key of any copy that is there. kea never removes that copy; uninstalling it erases its data"
     } else if said.contains("downgrade") {
-        "Remove the later version from the device first"
+        "kea never removes an app that it did not install. Uninstall the later version, which erases its data, or set `app_path` to the bundle's name to test it"
     } else {
         "Look the code up in the manual of the `bm` tool"
     };

@@ -3,20 +3,36 @@
 use super::bundle::Bundle;
 use super::program::{self, FILE_PREFIX};
 use super::shell::{Shell, brief};
+use crate::device::change::Change;
 use crate::device::journal::Journal;
 use crate::device::missing::unknown_app;
 use crate::device::{Fault, Opening};
 use crate::probe::quote;
 use crate::settings::AppSource;
 
-/// The journal's names for changes. The bundle's name follows the second.
-const SCREEN_TIMEOUT: &str = "screen timeout";
-const INSTALLED: &str = "installed ";
 /// A day.
 const AWAKE_MS: u32 = 86_400_000;
 
-/// The app that `source` names, installed if that is files.
-pub(super) fn provide(shell: &Shell, source: &AppSource, opening: &mut Opening) -> Result<Bundle, Fault> {
+fn install_of(name: &str, mark: Option<String>) -> Change {
+    Change::App { package: name.to_owned(), user: 0, mark }
+}
+
+/// Undoes what an earlier run left, but for the install of an app that the user now counts on being there.
+pub(super) fn undo_earlier_run(shell: &Shell, opening: &mut Opening) -> Result<(), Fault> {
+    if let Some(AppSource::Installed(name)) = &opening.app {
+        opening.journal.forget(&install_of(name, None))?;
+    }
+    restore(shell, &mut opening.journal).into_iter().for_each(opening.say);
+    Ok(())
+}
+
+/// The app that `source` names, installed if that is files, and whether it is new to the device.
+pub(super) fn provide(
+    shell: &Shell,
+    source: &AppSource,
+    opening: &mut Opening,
+) -> Result<(Bundle, bool), Fault> {
+    let mut is_new = false;
     let bundle = match source {
         AppSource::Installed(name) => match describe(shell, name)? {
             Some(bundle) => bundle,
@@ -24,17 +40,23 @@ pub(super) fn provide(shell: &Shell, source: &AppSource, opening: &mut Opening) 
         },
         AppSource::Files(files) => {
             let bundle = Bundle::of_files(files).map_err(Fault::Fatal)?;
-            if !opening.settings.keep_app && !installed(shell)?.contains(&bundle.name) {
-                opening.journal.record([(format!("{INSTALLED}{}", bundle.name), String::new())])?;
+            is_new = !installed(shell)?.contains(&bundle.name);
+            let is_to_go = is_new && !opening.settings.keep_app;
+            if is_to_go {
+                opening.journal.record([install_of(&bundle.name, None)])?;
             }
             (opening.say)(format!("installing {} on {}", bundle.name, shell.serial));
             program::install(&opening.server, &shell.serial, files)?;
+            let known = describe(shell, &bundle.name)?;
+            if is_to_go && let Some(known) = &known {
+                opening.journal.replace(install_of(&bundle.name, known.install_time.clone()))?;
+            }
             // The device knows all the modules, and how it spells their abilities.
-            describe(shell, &bundle.name)?.filter(|known| known.entry.is_some()).unwrap_or(bundle)
+            known.filter(|known| known.entry.is_some()).unwrap_or(bundle)
         }
     };
     match bundle.entry {
-        Some(_) => Ok(bundle),
+        Some(_) => Ok((bundle, is_new)),
         None => Err(Fault::Fatal(format!(
             "{} has no ability that the launcher could start; give an app that has an entry module",
             bundle.name
@@ -59,7 +81,7 @@ fn installed(shell: &Shell) -> Result<Vec<String>, Fault> {
 
 /// Notes that [`keep_awake`] is to be undone.
 pub(super) fn record_keep_awake(journal: &mut Journal) -> Result<(), Fault> {
-    journal.record([(SCREEN_TIMEOUT.to_owned(), String::new())])
+    journal.record([Change::ScreenTimeout])
 }
 
 /// Overrides the screen's timeout until it is restored, or the device restarts.
@@ -71,25 +93,28 @@ pub(super) fn keep_awake(shell: &Shell) -> Result<(), Fault> {
 /// stays listed for the next run.
 pub(super) fn restore(shell: &Shell, journal: &mut Journal) -> Vec<String> {
     let reachable = shell.text(&format!("rm -f {FILE_PREFIX}*"));
-    let changes: Vec<_> = journal.changes().keys().cloned().collect();
-    let left = changes.iter().filter_map(|change| {
-        let undone =
-            reachable.clone().and_then(|_| undo(shell, change)).and_then(|()| journal.forget(change));
-        Some(format!("cannot undo `{change}` on {}: {}", shell.serial, undone.err()?))
-    });
-    left.collect()
+    journal.undo(|change| reachable.clone().and_then(|_| undo(shell, change)))
 }
 
-fn undo(shell: &Shell, change: &str) -> Result<(), Fault> {
-    if let Some(name) = change.strip_prefix(INSTALLED) {
-        let output = shell.text(&format!("bm uninstall -n {}", quote(name)))?;
-        if !is_uninstalled(&output) && installed(shell)?.iter().any(|other| other == name) {
-            return Err(Fault::Fatal(brief(&output)));
+fn undo(shell: &Shell, change: &Change) -> Result<(), Fault> {
+    match change {
+        Change::App { package, mark, .. } => {
+            if mark.is_some() && describe(shell, package)?.is_some_and(|now| now.install_time != *mark) {
+                return Ok(());
+            }
+            let output = shell.text(&format!("bm uninstall -n {}", quote(package)))?;
+            if !is_uninstalled(&output) && installed(shell)?.contains(package) {
+                return Err(Fault::Fatal(format!(
+                    "{} did not uninstall {package}: {}",
+                    shell.serial,
+                    brief(&output)
+                )));
+            }
+            Ok(())
         }
-    } else if change == SCREEN_TIMEOUT {
-        shell.text("power-shell timeout -r")?;
+        Change::ScreenTimeout => shell.text("power-shell timeout -r").map(drop),
+        _ => Err(Fault::Unsupported("it is a change to an Android device".to_owned())),
     }
-    Ok(())
 }
 
 fn is_uninstalled(output: &str) -> bool {

@@ -46,7 +46,8 @@ impl Shell {
         }
         let lost = |error: io::Error| match error.kind() {
             ErrorKind::TimedOut => {
-                let start: String = command.chars().take(80).collect();
+                let shown = if types_text(command) { "uitest uiInput" } else { command };
+                let start: String = shown.chars().take(80).collect();
                 Fault::Lost(format!("{} did not finish `{start}` within {within:?}", self.serial))
             }
             _ => self.broken(&error),
@@ -80,6 +81,11 @@ impl Shell {
     pub(super) fn broken(&self, error: &io::Error) -> Fault {
         Fault::Lost(format!("lost {}: the hdc server at {} failed: {error}", self.serial, self.server))
     }
+}
+
+/// No message repeats such a command, or what it prints.
+pub(super) fn types_text(command: &str) -> bool {
+    command.contains("uiInput text ") || command.contains("uiInput inputText ")
 }
 
 /// The meaning of hdc's own `[Fail]` message, if `output` is one. The wording changes between versions.

@@ -12,7 +12,7 @@ use super::runner::{Runner, StartRunner};
 use super::screen;
 use crate::device::android::describe_crash;
 use crate::device::{
-    Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Need, ShellOutput,
+    Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Need, ShellOutput, Snapshot,
 };
 use crate::screen::{Node, Orientation, Point, Screen};
 
@@ -30,6 +30,8 @@ pub struct Jvm {
     /// `None` once it is lost, until the app is next stopped or cleared.
     runner: Option<Box<dyn Runner>>,
     is_spent: bool,
+    /// Whether this runner holds the snapshot from after the initializers.
+    has_saved: bool,
     /// What ended the app. Until it is stopped or cleared, nothing that the device shows can be judged.
     lacking: Option<Need>,
     now: Instant,
@@ -53,6 +55,7 @@ impl Jvm {
             activities: greeting.activities,
             dump_waits_for_idle: true,
             has_virtual_clock: true,
+            is_app_new: true,
             ..DeviceInfo::default()
         };
         Ok(Self {
@@ -60,6 +63,7 @@ impl Jvm {
             start,
             runner: Some(runner),
             is_spent: false,
+            has_saved: false,
             lacking: None,
             now: Instant::now(),
             screen: None,
@@ -73,14 +77,15 @@ impl Jvm {
 
     fn replace_runner(&mut self, give_up: &dyn Fn() -> bool) -> Result<(), Fault> {
         (self.runner, self.is_spent, self.lacking, self.screen) = (None, false, None, None);
+        self.has_saved = false;
         self.runner = Some(greet(&self.start, give_up)?.0);
         Ok(())
     }
 
-    /// Stops or clears the app, on a new runner if this one is lost or cannot do it.
+    /// Stops the app or replaces its data, on a new runner if this one is lost or cannot do it.
     fn end_app(&mut self, request: &Request) -> Result<(), Fault> {
         let has_given_out = self.lacking.take().is_some();
-        let is_clearing = matches!(request, Request::Clear);
+        let is_clearing = !matches!(request, Request::Stop);
         // A new runner has none of the app's data, so a mere stop keeps a spent one for as long as it works.
         let is_unfit = |jvm: &Self| jvm.runner.is_none() || jvm.is_spent && (is_clearing || has_given_out);
         if !is_unfit(self) {
@@ -107,7 +112,12 @@ impl Jvm {
         })?;
         self.check_alive()?;
         match reply.error {
-            Some(error) if matches!(request, Request::Screenshot | Request::Stop | Request::Clear) => {
+            Some(error)
+                if matches!(
+                    request,
+                    Request::Screenshot | Request::Stop | Request::Clear | Request::Save | Request::Restore
+                ) =>
+            {
                 Err(Fault::Lost(clip(error, LONGEST_LINE)))
             }
             Some(why) if matches!(request, Request::Kill) => Err(Fault::Unsupported(clip(why, LONGEST_LINE))),
@@ -281,6 +291,30 @@ impl Driver for Jvm {
 
     fn clear(&mut self) -> Result<(), Fault> {
         self.end_app(&Request::Clear)
+    }
+
+    /// The data as found is that of a new device, and needs no copy.
+    fn save(&mut self, which: Snapshot) -> Result<(), Fault> {
+        if which == Snapshot::Found {
+            return Ok(());
+        }
+        let saved = self.ask(&Request::Save);
+        self.has_saved = saved.is_ok();
+        saved.map(drop).map_err(|fault| Fault::Unsupported(fault.to_string()))
+    }
+
+    fn restore(&mut self, which: Snapshot) -> Result<(), Fault> {
+        if which == Snapshot::Found {
+            return self.clear();
+        }
+        if self.has_saved {
+            self.end_app(&Request::Restore)?;
+        }
+        if self.has_saved {
+            Ok(())
+        } else {
+            Err(Fault::Unsupported("the JVM that held the copy had to be replaced".to_owned()))
+        }
     }
 
     fn activity(&mut self) -> Result<Option<String>, Fault> {

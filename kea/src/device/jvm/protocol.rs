@@ -29,6 +29,8 @@ pub enum Request<'a> {
     Stop,
     Kill,
     Clear,
+    Save,
+    Restore,
     Tap { x: i32, y: i32 },
     LongPress { x: i32, y: i32 },
     Swipe { x: i32, y: i32, to_x: i32, to_y: i32, ms: u128 },

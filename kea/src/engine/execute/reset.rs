@@ -1,16 +1,103 @@
 //! Bringing the app to the state from which exploring and every replay begin.
 
+mod playback;
+mod recording;
+mod resume;
+
+use self::recording::Recording;
+use self::resume::Resumed;
 use super::executor::{Executor, internal_error, outcome_of};
-use crate::app::{Halt, Pace, Record};
+use crate::app::{Halt, Pace, Record, Watch};
+use crate::device::{Fault, Snapshot};
 use crate::draw::Source;
+use crate::engine::event::Level;
 use crate::engine::outcome::{Abort, Failure};
 use crate::property::{Hook, Models, Stopped};
+use crate::screen::Screen;
 use crate::trace::secrets;
 
+/// Where the data comes from at the next reset. It is kept among the models, which hold one value of a type for
+/// each device.
+#[derive(Default)]
+enum Start {
+    /// It is cleared or kept.
+    #[default]
+    NoSnapshot,
+    /// It is as kea found it, and is saved once the initializers have run.
+    ToBeSaved,
+    /// It is as the initializers left it.
+    Saved(Recording),
+    /// It is as kea found it, since no later copy would help.
+    AsFound,
+}
+
 impl Executor {
+    /// Has each reset put back a copy of the app's data. The driver must have saved it as it was found.
+    pub fn use_snapshots(&mut self) {
+        self.models.get::<Start>().replace(Start::ToBeSaved);
+    }
+
+    /// As the `reset` setting spells it.
+    pub fn reset_name(&self) -> &'static str {
+        match *self.models.get::<Start>().borrow() {
+            Start::NoSnapshot if self.clears => "clear",
+            Start::NoSnapshot => "restart",
+            _ => "snapshot",
+        }
+    }
+
     /// Starts the app afresh and runs the initializers. Returns what fails before any step is taken.
     pub fn reset(&mut self) -> Result<Vec<Failure>, Abort> {
-        self.app.lock().end_app(self.clears)?;
+        let mut start = self.models.get::<Start>().take();
+        let result = loop {
+            if let Some(result) = self.try_reset(&mut start).transpose() {
+                break result;
+            }
+        };
+        self.models.get::<Start>().replace(start);
+        result
+    }
+
+    /// `None` if it has changed `start`, and is to be tried again.
+    fn try_reset(&mut self, start: &mut Start) -> Result<Option<Vec<Failure>>, Abort> {
+        let ended = match start {
+            Start::NoSnapshot => self.app.lock().end_app(self.clears),
+            Start::Saved(_) => self.app.lock().restore_app(Snapshot::Initialized),
+            Start::ToBeSaved | Start::AsFound => self.app.lock().restore_app(Snapshot::Found),
+        };
+        match (ended, &mut *start) {
+            (Err(Halt::Fault(Fault::Unsupported(_))), Start::Saved(recording)) if recording.is_proven => {
+                *start = Start::ToBeSaved;
+                Ok(None)
+            }
+            (Err(Halt::Fault(Fault::Unsupported(why))), Start::Saved(_)) => self.give_up_saved(start, &why),
+            (Err(halt), _) => Err(halt.into()),
+            (Ok(()), Start::Saved(recording)) => {
+                let is_proven = recording.is_proven;
+                match self.start_from_saved(recording) {
+                    Ok(Resumed::Started(failures)) => Ok(Some(failures)),
+                    Ok(Resumed::Again) => Ok(None),
+                    Ok(Resumed::Unfit(why)) => self.give_up_saved(start, &why),
+                    Err(Abort::Lacking(need)) if !is_proven => {
+                        self.give_up_saved(start, &format!("the app's second start needs {need}"))
+                    }
+                    Err(abort) => Err(abort),
+                }
+            }
+            (Ok(()), _) => self.start_with_initializers(start),
+        }
+    }
+
+    fn give_up_saved(&self, start: &mut Start, why: &str) -> Result<Option<Vec<Failure>>, Abort> {
+        *start = Start::AsFound;
+        let text = format!(
+            "each reset goes back to the data as kea found it, and runs the initializers anew: {why}"
+        );
+        self.run.notice(Level::Info, text).map(|()| None)
+    }
+
+    /// Runs the reset hooks, and starts the stopped app. False if it crashed.
+    fn launch(&mut self) -> Result<bool, Abort> {
         // The same values in every run, so that saved failures replay.
         self.app.lock().begin_step(Source::new(&[], 0));
         // Models describe the app's data, and last as long as it does.
@@ -19,30 +106,83 @@ impl Executor {
         } else {
             self.models.forget_distrusted();
         }
-        let run = self.run.clone();
-        run.suite.reset_hooks.iter().try_for_each(|hook| self.run_hook("reset hook", hook))?;
-        let launched = self.app.lock().launch();
-        let initialized = match launched {
-            Ok(()) => run.suite.initializers.iter().try_for_each(|hook| self.run_hook("initializer", hook)),
-            Err(Halt::Crashed) => Ok(()),
-            Err(halt) => return Err(halt.into()),
-        };
-        // What an app puts off until just after its start would otherwise be blamed on the first steps.
-        let pace = if self.app.lock().has_virtual_clock() { Pace::Quiet } else { Pace::Still };
-        let screen = self.app.lock().settle(pace)?;
-        let crashes = self.take_crashes(initialized.is_err() || !screen.shows_app())?;
-        let records = self.app.lock().take_records();
+        self.run.suite.reset_hooks.iter().try_for_each(|hook| self.run_hook("reset hook", hook))?;
+        match self.app.lock().launch() {
+            Ok(()) => Ok(true),
+            Err(Halt::Crashed) => Ok(false),
+            Err(halt) => Err(halt.into()),
+        }
+    }
+
+    fn start_with_initializers(&mut self, start: &mut Start) -> Result<Option<Vec<Failure>>, Abort> {
+        let is_to_save = matches!(start, Start::ToBeSaved);
+        self.app.lock().take_records();
+        let is_up = self.launch()?;
+        let (mut recording, mut records) = (Recording::default(), self.app.lock().take_records());
+        let initialized: Result<(), Abort> =
+            self.run.suite.initializers.iter().filter(|_| is_up).try_for_each(|hook| {
+                let drawn_before = self.app.lock().source.drawn().len();
+                self.run_hook("initializer", hook)?;
+                let mut session = self.app.lock();
+                let own = session.take_records();
+                if is_to_save {
+                    let has_acted = own.iter().any(|record| matches!(record, Record::Acted { .. }));
+                    let end = if has_acted {
+                        session.settle_loaded(Pace::Quiet, Watch::Long)
+                    } else {
+                        session.settle(Pace::Still)
+                    }?;
+                    recording.add(&own, &session.source.drawn()[drawn_before..], end);
+                }
+                records.extend(own);
+                Ok(())
+            });
+        let (screen, crashes) = self.first_screen(initialized.is_err())?;
+        records.extend(self.app.lock().take_records());
         name_secrets(&records);
-        if crashes.is_empty() {
-            initialized?;
-            // A first screen that lacks something does not keep the app from being explored.
-            return if screen.lacks().is_some() {
-                Ok(Vec::new())
-            } else {
-                Ok(self.check_invariants(screen, pace)?.1)
+        if !crashes.is_empty() {
+            return Ok(Some(crashes));
+        }
+        initialized?;
+        if is_to_save && is_up && recording.has_actions() {
+            let saved = self.app.lock().save_app();
+            return match saved {
+                // The app is started again, so that this life begins as every later one will.
+                Ok(()) => {
+                    *start = Start::Saved(recording);
+                    Ok(None)
+                }
+                Err(Halt::Fault(fault @ (Fault::Unsupported(_) | Fault::Lacking(_)))) => {
+                    self.give_up_saved(start, &fault.to_string())
+                }
+                Err(halt) => Err(halt.into()),
             };
         }
-        Ok(crashes)
+        if is_to_save && is_up {
+            *start = Start::AsFound;
+        }
+        self.check_first_screen(screen).map(Some)
+    }
+
+    /// What an app puts off until just after its start would otherwise be blamed on the first steps.
+    fn first_pace(&self) -> Pace {
+        if self.app.lock().has_virtual_clock() { Pace::Quiet } else { Pace::Still }
+    }
+
+    /// The screen after the initializers, and the crashes up to then.
+    fn first_screen(&self, has_failed: bool) -> Result<(Screen, Vec<Failure>), Abort> {
+        let pace = self.first_pace();
+        let screen = self.app.lock().settle(pace)?;
+        let crashes = self.take_crashes(has_failed || !screen.shows_app())?;
+        Ok((screen, crashes))
+    }
+
+    fn check_first_screen(&mut self, screen: Screen) -> Result<Vec<Failure>, Abort> {
+        // A first screen that lacks something does not keep the app from being explored.
+        if screen.lacks().is_some() {
+            return Ok(Vec::new());
+        }
+        Ok(self.check_invariants(screen, self.first_pace())?.1)
     }
 
     fn run_hook(&self, role: &str, hook: &Hook) -> Result<(), Abort> {
@@ -67,7 +207,7 @@ impl Executor {
     }
 }
 
-/// A saved failure may look for what an initializer typed, and each reset types it again.
+/// A saved failure may look for what an initializer typed, and each run types it again.
 fn name_secrets(records: &[Record]) {
     let typed = records.iter().filter_map(|record| match record {
         Record::Acted { action, .. } => action.text(),

@@ -122,11 +122,20 @@ fn replay_saved(
 
 /// Steps that began on fresh data may be stopped by what is left on the device, even by their own last replay.
 fn needed_reset(worker: &Worker, saved: &Saved) -> Option<&'static str> {
-    match saved.reset.as_deref() {
-        _ if worker.executor.clears => None,
-        Some("clear") => Some(
+    match (worker.executor.reset_name(), saved.reset.as_deref()) {
+        ("clear", _) => None,
+        ("snapshot", _) if worker.info.is_app_new || worker.run.settings.device.is_only_simulators() => None,
+        ("snapshot", _) => Some(
+            "This run starts from the data that the app has on this device, which may not be what the steps began on. \
+             Put that data back, or set `reset: clear` to erase it and replay from a fresh start",
+        ),
+        (_, Some("clear")) => Some(
             "It was found under `reset: clear`, and this run keeps the app's data. Set `reset: clear` to erase that \
              data and replay it",
+        ),
+        (_, Some("snapshot")) => Some(
+            "It was found under `reset: snapshot`, and this run keeps what each step does to the app's data. Replay it \
+             on a debug build with `reset: snapshot`, or set `reset: clear` to erase that data",
         ),
         _ => Some(
             "Under `reset: restart` the app's data has changed since it was saved. Put the data back, or set `reset: \

@@ -138,7 +138,10 @@ fn some_defaults_follow_other_settings() {
         [scene.value("-a a.hap", "system"), scene.value("-a a.hap", "device")],
         [json!("harmonyos"), json!(null)]
     );
-    assert_eq!([scene.value("-a a.apk", "reset"), scene.value("-a a.b", "reset")], ["clear", "restart"]);
+    assert_eq!(
+        [scene.value("-a a.apk", "reset"), scene.value("-a a.b --reset clear", "reset")],
+        [json!(null), json!("clear")]
+    );
     assert_eq!(scene.value("-a com.a -o o", "map"), "here/o/map-com.a.json");
     assert_ne!(scene.value("-a a/app.apk", "map"), scene.value("-a b/app.apk", "map"));
     assert_ne!(scene.value("-d sim:notes", "map"), scene.value("-d sim:files", "map"));

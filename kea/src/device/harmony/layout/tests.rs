@@ -148,3 +148,13 @@ fn a_real_permission_prompt_hides_the_page() {
     assert!(!screen.has(class("Navigation")));
     assert_eq!(screen.find(text("允许")).unwrap().tap_point(), Some(Point { x: 966, y: 2548 }));
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_real_password_field_is_known_while_it_is_empty_by_its_eye_alone() {
+    let json = super::super::samples::corpus_text("layout_login.json").replace("密码", "……");
+    let screen = super::parse_layout(&json, None).unwrap();
+    let fields: Vec<_> =
+        screen.nodes().filter(|node| node.is_editable()).map(|node| node.is_password()).collect();
+    assert_eq!(fields, [false, true]);
+}
