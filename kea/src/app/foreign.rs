@@ -1,10 +1,11 @@
 //! Windows that are not the app's, and what they tell of it. Resets, initializers, checks and exploring all come here.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::{Halt, Pace, Session};
 use crate::device::{Crash, CrashKind, CrashSearch, Fault, Input};
-use crate::screen::place::share_most_widgets;
+use crate::screen::outline::{Digest, LEAST_LIKENESS, digest, likeness};
 use crate::screen::{Key, Screen, WindowKind};
 
 const MOST_HOMES: usize = 8;
@@ -27,6 +28,12 @@ fn package_in_front(screen: &Screen) -> Option<String> {
     Some(screen.nodes().next()?.package().to_owned())
 }
 
+fn widget_names(screen: &Screen) -> Vec<Digest> {
+    let names: BTreeSet<Digest> =
+        screen.content().map(|widget| digest((&widget.id, &widget.class))).collect();
+    names.into_iter().collect()
+}
+
 /// A dialog or a suggestion list of the system or of another app.
 pub(super) fn has_foreign_popup(screen: &Screen) -> bool {
     screen.front().is_some_and(|window| {
@@ -45,8 +52,7 @@ impl Whereabouts {
 
     /// One package may draw the home screen, the lock screen and the system's dialogs, so its widgets count too.
     fn is_home(&self, screen: &Screen) -> bool {
-        let is_alike =
-            |home: &Screen| share_most_widgets(home, screen, |widget| Some((&widget.id, &widget.class)));
+        let is_alike = |home: &Screen| likeness(&widget_names(home), &widget_names(screen)) >= LEAST_LIKENESS;
         self.homes.iter().any(|home| package_in_front(home) == package_in_front(screen) && is_alike(home))
     }
 

@@ -5,6 +5,7 @@ mod builder;
 mod geometry;
 mod naming;
 mod node;
+pub(crate) mod outline;
 pub(crate) mod place;
 mod reach;
 pub mod risk;

@@ -1,11 +1,11 @@
-//! When two screens are the same screen: exactly, as a place, or only alike.
+//! When two screens are the same screen: exactly, or as a place. `outline` says when they are only alike.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::{FxHashSet, FxHasher};
+use rustc_hash::FxHasher;
 
-use super::{Node, Screen, Widget, WindowKind};
+use super::{Node, Screen, WindowKind};
 
 const LONGEST_TITLE: usize = 40;
 
@@ -49,20 +49,6 @@ pub fn exact_hash(screen: &Screen) -> u64 {
     screen.content().for_each(|widget| widget.hash(&mut hasher));
     screen.has_keyboard().hash(&mut hasher);
     hasher.finish()
-}
-
-/// A page with a snackbar, a keyboard or other rows is still that page.
-pub fn look_alike(a: &Screen, b: &Screen) -> bool {
-    let share_most = share_most_widgets(a, b, |widget| {
-        (!widget.id.is_empty() || !widget.desc.is_empty()).then_some((&widget.id, &widget.desc))
-    });
-    a.shows_app() && b.shows_app() && (share_most || Place::of(a) == Place::of(b))
-}
-
-/// Of the widgets to which `name` gives a name.
-pub fn share_most_widgets(a: &Screen, b: &Screen, name: fn(&Widget) -> Option<(&String, &String)>) -> bool {
-    let [in_a, in_b] = [a, b].map(|screen| screen.content().filter_map(name).collect::<FxHashSet<_>>());
-    in_a.intersection(&in_b).count() * 10 >= in_a.union(&in_b).count() * 6
 }
 
 /// The widgets of the app's windows in front. A dropdown or a text toolbar leaves the page behind it in reach.

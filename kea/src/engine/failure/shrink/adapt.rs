@@ -1,7 +1,8 @@
 //! Fitting a step to a screen that the cutting of earlier steps has changed.
 
 use super::Link;
-use crate::screen::place::{Place, look_alike};
+use crate::screen::outline::look_alike;
+use crate::screen::place::Place;
 use crate::screen::{Node, Screen};
 use crate::trace::Step;
 

@@ -1,7 +1,7 @@
 //! Cutting runs of steps that are no loop, and single steps.
 
 use super::{Link, Replayer, Shrinker};
-use crate::screen::place::look_alike;
+use crate::screen::outline::look_alike;
 use crate::trace::Step;
 
 /// In a longer trace, cutting step by step costs more replays than halving.

@@ -1,17 +1,8 @@
-//! Hashes, and small sets of them.
+//! Small sets of hashes.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 
-use fnv::FnvBuildHasher;
-
-/// Stands for a text or a widget. The map holds these, and not what the app showed.
-pub type Key = u32;
-
-/// Keys are stored, so the hash is one that no update of a library changes.
-pub fn key(value: impl Hash) -> Key {
-    let hash = FnvBuildHasher::default().hash_one(value);
-    ((hash ^ (hash >> 31)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as Key
-}
+pub use crate::screen::outline::{Digest as Key, digest as key};
 
 /// A number from 0 to 1 that depends only on `value`.
 pub fn chance(value: impl Hash) -> f32 {

@@ -31,6 +31,7 @@ use crate::engine::event::{Event, Level};
 use crate::engine::outcome::{Abort, Nature, Outcome, Performed};
 use crate::engine::policy::{Briefing, Knowledge};
 use crate::engine::run::Run;
+use crate::screen::outline::without_digits;
 use crate::screen::{Action, Orientation};
 use crate::settings::Weights;
 use crate::trace::Step;
@@ -134,8 +135,7 @@ impl Adaptive {
         let last = attempt.as_ref().map(|attempt| &map.controls[attempt.control]);
         let shifted =
             last.filter(|it| matches!(it.role, Role::Scroll | Role::Rotate | Role::Back)).map(|it| it.page);
-        let subject =
-            self.memory.subject.as_ref().map(|(row, _)| view::without_digits(row)).unwrap_or_default();
+        let subject = self.memory.subject.as_ref().map(|(row, _)| without_digits(row)).unwrap_or_default();
         let here = Here::find(map, situation, &self.check_keys, &Arrival { subject: &subject, shifted });
         self.memory.grow_with(map);
         let is_opened = self.memory.stack.last().is_none_or(|(page, _)| *page != here.page);

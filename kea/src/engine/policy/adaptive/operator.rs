@@ -9,9 +9,9 @@ use super::lessons::Attempt;
 use super::locate::Here;
 use super::map::{ControlId, Map, Role};
 use super::memory::Memory;
-use super::view::without_digits;
 use crate::engine::policy::{Move, Situation};
 use crate::screen::Action;
+use crate::screen::outline::without_digits;
 
 pub struct Operator<'a, 'b> {
     pub map: &'a mut Map,

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::facts::{Key, key};
 use super::map::PageId;
 use super::view::View;
+use crate::screen::outline::{self, LEAST_LIKENESS};
 
 const MOST_FRAMES: usize = 400;
 pub const MOST_PAGES: usize = 1000;
 /// Further headings on one frame are taken for data.
 const MOST_PAGES_OF_A_FRAME: usize = 10;
 const MOST_HEADINGS: usize = 64;
-const LEAST_LIKENESS: f32 = 0.55;
 /// What a known heading adds to the likeness.
 const HEADING_BONUS: f32 = 0.2;
 
@@ -51,7 +51,8 @@ impl Frames {
         let has_room = self.page_count < MOST_PAGES;
         let likeness = |frame: &Frame| {
             let has_heading = !view.heading.is_empty() && frame.headings.iter().any(|(it, _)| *it == heading);
-            let alike = overlap(&frame.parts, &view.parts) + if has_heading { HEADING_BONUS } else { 0.0 };
+            let alike =
+                outline::likeness(&frame.parts, &view.parts) + if has_heading { HEADING_BONUS } else { 0.0 };
             if frame.is_popup == view.is_popup { alike } else { 0.0 }
         };
         let nearest = self.frames.iter().map(likeness).enumerate().rev().max_by(|a, b| a.1.total_cmp(&b.1));
@@ -89,19 +90,6 @@ impl Frames {
         }
         (number, page)
     }
-}
-
-/// Of the keys in either sorted list, the share that is in both.
-fn overlap(a: &[Key], b: &[Key]) -> f32 {
-    let (mut in_a, mut in_b, mut both) = (0, 0, 0);
-    while in_a < a.len() && in_b < b.len() {
-        let (from_a, from_b) = (a[in_a], b[in_b]);
-        both += usize::from(from_a == from_b);
-        in_a += usize::from(from_a <= from_b);
-        in_b += usize::from(from_b <= from_a);
-    }
-    let either = a.len() + b.len() - both;
-    if either == 0 { 1.0 } else { both as f32 / either as f32 }
 }
 
 #[cfg(test)]

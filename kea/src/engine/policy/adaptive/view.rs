@@ -4,16 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::facts::{Facts, Key, key};
 use crate::engine::input::offer::Offer;
-use crate::screen::place::{app_nodes, is_list};
+use crate::screen::outline::{ListPosition, Outline, Structure, caption, without_digits};
+use crate::screen::place::app_nodes;
 use crate::screen::{Flag, Node, Screen};
 use crate::settings::EventKind;
 use crate::trace::secrets::mask;
 
-const LONGEST_LABEL: usize = 40;
 /// Lists with more rows than this count as equally full.
 const MANY_ROWS: usize = 3;
-/// With no more parts than this outside its list, a page is the list, title and all.
-const FEW_PARTS: usize = 2;
 
 pub struct View {
     /// A dialog, a menu or a sheet.
@@ -51,34 +49,15 @@ pub enum Toggle {
     Radio { is_on: bool },
 }
 
-/// The nearest list around a widget, and the row of it that holds the widget.
-#[derive(Clone, Copy)]
-struct ListPosition {
-    list: usize,
-    row: usize,
-}
-
-struct Reader<'a> {
-    screen: &'a Screen,
-    /// By position.
-    names: Vec<Key>,
-    list_positions: Vec<Option<ListPosition>>,
-    are_lists: Vec<bool>,
-    namesakes: FxHashMap<Key, usize>,
-}
-
 impl View {
     pub fn of(screen: &Screen, offers: &[Offer]) -> Self {
-        let reader = Reader::new(screen);
-        let (display, window) =
-            (screen.bounds(), screen.front().map(|window| window.bounds).unwrap_or_default());
-        let is_popup = window.width() * 10 < display.width() * 9 || window.top * 8 > display.height();
-        let (heading, parts) = reader.frame(is_popup);
-        let (facts, content, rows) = reader.state();
+        let structure = Structure::of(screen);
+        let Outline { is_popup, heading, parts } = structure.outline(mask);
+        let (facts, content, rows) = state(&structure);
         let mut mutes: FxHashMap<(Key, EventKind), usize> = FxHashMap::default();
         let handles = offers.iter().map(|offer| {
             let Some(node) = &offer.node else { return Handle { is_unique: true, ..Handle::default() } };
-            let mut handle = reader.handle(node, offer.kind);
+            let mut handle = handle(&structure, node, offer.kind);
             if handle.label.is_empty() && handle.row.is_none() && offer.direction.is_none() {
                 let earlier = mutes.entry((handle.name, offer.kind)).or_default();
                 handle.ordinal = std::mem::replace(earlier, *earlier + 1);
@@ -89,124 +68,64 @@ impl View {
     }
 }
 
-impl<'a> Reader<'a> {
-    fn new(screen: &'a Screen) -> Self {
-        let mut reader = Self {
-            screen,
-            names: Vec::new(),
-            list_positions: Vec::new(),
-            are_lists: Vec::new(),
-            namesakes: FxHashMap::default(),
-        };
-        for node in app_nodes(screen) {
-            let list_position = node.parent().map(|parent| parent.position()).and_then(|parent| {
-                let own = ListPosition { list: parent, row: node.position() };
-                if reader.are_lists[parent] { Some(own) } else { reader.list_positions[parent] }
-            });
-            let name = key((node.id(), node.class()));
-            *reader.namesakes.entry(name).or_default() += 1;
-            reader.names.push(name);
-            reader.list_positions.push(list_position);
-            reader.are_lists.push(is_list(&node));
+fn state(structure: &Structure) -> (Facts, Key, usize) {
+    let (mut facts, mut content) = (Facts::default(), 0);
+    // For each list, the shape of each row.
+    let mut shapes: FxHashMap<usize, FxHashMap<usize, Key>> = FxHashMap::default();
+    for node in app_nodes(structure.screen).filter(|node| !node.widget().flags.has(Flag::Progress)) {
+        let (name, list_position) =
+            (structure.names[node.position()], structure.list_positions[node.position()]);
+        let is_marked = node.is_checked() || node.is_selected();
+        let is_filled = node.is_editable() && !node.text().is_empty();
+        let state = key((name, is_marked, is_filled, node.is_enabled()));
+        facts.insert(state);
+        // Play and Pause are one button in two states.
+        if node.is_selected() || node.is_clickable() && !node.is_editable() && list_position.is_none() {
+            facts.insert((name, label(&node)));
         }
-        reader
+        if let Some(ListPosition { list, row }) = list_position {
+            let shape = shapes.entry(list).or_default().entry(row).or_default();
+            *shape = shape.wrapping_add(state);
+        }
+        let says = [node.text(), node.desc()].map(|text| if has_time(text) { "" } else { text });
+        // Sorting a list changes nothing.
+        content = key((state, says)).wrapping_add(content);
     }
-
-    /// The front window's heading and parts.
-    fn frame(&self, is_popup: bool) -> (String, Vec<Key>) {
-        let front = self.screen.front().map_or(0, |window| window.nodes.end);
-        let (outside, inside): (Vec<Node>, Vec<Node>) = app_nodes(self.screen)
-            .take(front)
-            .partition(|node| self.list_positions[node.position()].is_none());
-        let says = |node: &&Node| !node.is_editable() && node.text().chars().any(char::is_alphabetic);
-        let mut heading = outside.iter().find(|node| says(node) && !(is_popup && node.is_clickable()));
-        let mut parts = Vec::new();
-        for node in &outside {
-            let name = self.names[node.position()];
-            if node.is_clickable()
-                && !node.is_editable()
-                && (node.id().is_empty() || self.namesakes[&name] > 1)
-            {
-                parts.push(key((name, label(node))));
-            } else if self.are_lists[node.position()]
-                || node.is_editable()
-                || !node.id().is_empty() && (node.is_clickable() || node.subtree().len() == 1)
-            {
-                parts.push(name);
-            }
-        }
-        if heading.is_none() && is_popup {
-            parts.extend(inside.iter().filter(says).map(|item| key(label(item))));
-        } else if heading.is_none() && parts.len() <= FEW_PARTS {
-            heading = inside.iter().find(says);
-        }
-        parts.sort_unstable();
-        parts.dedup();
-        (heading.map(|node| without_digits(&shorten(node.text()))).unwrap_or_default(), parts)
+    let mut rows = 0;
+    for (list, shapes) in shapes {
+        let mut kinds: Vec<Key> = shapes.values().copied().collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        facts.insert((structure.names[list], shapes.len().min(MANY_ROWS), kinds.len() > 1));
+        rows += shapes.len();
     }
+    (facts, content, rows)
+}
 
-    fn state(&self) -> (Facts, Key, usize) {
-        let (mut facts, mut content) = (Facts::default(), 0);
-        // For each list, the shape of each row.
-        let mut shapes: FxHashMap<usize, FxHashMap<usize, Key>> = FxHashMap::default();
-        for node in app_nodes(self.screen).filter(|node| !node.widget().flags.has(Flag::Progress)) {
-            let (name, list_position) = (self.names[node.position()], self.list_positions[node.position()]);
-            let is_marked = node.is_checked() || node.is_selected();
-            let is_filled = node.is_editable() && !node.text().is_empty();
-            let state = key((name, is_marked, is_filled, node.is_enabled()));
-            facts.insert(state);
-            // Play and Pause are one button in two states.
-            if node.is_selected() || node.is_clickable() && !node.is_editable() && list_position.is_none() {
-                facts.insert((name, label(&node)));
-            }
-            if let Some(ListPosition { list, row }) = list_position {
-                let shape = shapes.entry(list).or_default().entry(row).or_default();
-                *shape = shape.wrapping_add(state);
-            }
-            let says = [node.text(), node.desc()].map(|text| if has_time(text) { "" } else { text });
-            // Sorting a list changes nothing.
-            content = key((state, says)).wrapping_add(content);
-        }
-        let mut rows = 0;
-        for (list, shapes) in shapes {
-            let mut kinds: Vec<Key> = shapes.values().copied().collect();
-            kinds.sort_unstable();
-            kinds.dedup();
-            facts.insert((self.names[list], shapes.len().min(MANY_ROWS), kinds.len() > 1));
-            rows += shapes.len();
-        }
-        (facts, content, rows)
+fn handle(structure: &Structure, node: &Node, kind: EventKind) -> Handle {
+    let own = structure.names[node.position()];
+    let is_alone = !node.id().is_empty() && structure.namesakes[&own] == 1;
+    // A form scrolls too, but its widgets are not rows of data.
+    let is_form =
+        |list_position: &ListPosition| structure.screen.node(list_position.list).class().contains("Scroll");
+    let list_position = structure.list_positions[node.position()]
+        .filter(|list_position| !(is_alone && is_form(list_position)));
+    let row = list_position.map(|list_position| {
+        if is_form(&list_position) { node.clone() } else { structure.screen.node(list_position.row) }
+    });
+    let toggle = (kind == EventKind::Click).then(|| toggle(node)).flatten();
+    let mut label = if structure.are_lists[node.position()] { String::new() } else { label(node) };
+    if label.is_empty() && toggle.is_some() {
+        label =
+            node.ancestors().take(2).map(|it| self::label(&it)).find(|it| !it.is_empty()).unwrap_or(label);
     }
-
-    fn handle(&self, node: &Node, kind: EventKind) -> Handle {
-        let own = self.names[node.position()];
-        let is_alone = !node.id().is_empty() && self.namesakes[&own] == 1;
-        // A form scrolls too, but its widgets are not rows of data.
-        let is_form =
-            |list_position: &ListPosition| self.screen.node(list_position.list).class().contains("Scroll");
-        let list_position = self.list_positions[node.position()]
-            .filter(|list_position| !(is_alone && is_form(list_position)));
-        let row = list_position.map(|list_position| {
-            if is_form(&list_position) { node.clone() } else { self.screen.node(list_position.row) }
-        });
-        let toggle = (kind == EventKind::Click).then(|| toggle(node)).flatten();
-        let mut label = if self.are_lists[node.position()] { String::new() } else { label(node) };
-        if label.is_empty() && toggle.is_some() {
-            label = node
-                .ancestors()
-                .take(2)
-                .map(|it| self::label(&it))
-                .find(|it| !it.is_empty())
-                .unwrap_or(label);
-        }
-        Handle {
-            name: key((own, list_position.map(|list_position| self.names[list_position.list]))),
-            label,
-            ordinal: 0,
-            is_unique: is_alone && list_position.is_none(),
-            row: row.as_ref().map(wording),
-            toggle,
-        }
+    Handle {
+        name: key((own, list_position.map(|list_position| structure.names[list_position.list]))),
+        label,
+        ordinal: 0,
+        is_unique: is_alone && list_position.is_none(),
+        row: row.as_ref().map(wording),
+        toggle,
     }
 }
 
@@ -219,34 +138,13 @@ fn toggle(node: &Node) -> Option<Toggle> {
     Some(if is_radio { Toggle::Radio { is_on } } else { Toggle::Switch { is_on } })
 }
 
-/// What it says, or else what the first text or description inside it does. A field says its placeholder.
+/// Masked, so that not even the hash of a secret is stored.
 pub fn wording(node: &Node) -> String {
-    let says = |node: &Node| {
-        if node.is_editable() {
-            return shorten(node.hint());
-        }
-        // A bare switch says ON or OFF.
-        let is_bare =
-            node.is_checkable() && ["on", "off"].iter().any(|it| node.text().eq_ignore_ascii_case(it));
-        if is_bare { String::new() } else { shorten(node.text()) }
-    };
-    let within = || std::iter::once(node.clone()).chain(node.descendants());
-    let text = within().map(|node| says(&node)).find(|text| !text.is_empty());
-    text.or_else(|| within().find(|node| !node.desc().is_empty()).map(|node| shorten(node.desc())))
-        .unwrap_or_default()
+    caption(node, mask)
 }
 
 fn label(node: &Node) -> String {
     without_digits(&wording(node))
-}
-
-pub fn without_digits(text: &str) -> String {
-    text.replace(|letter: char| letter.is_ascii_digit(), "").trim().to_owned()
-}
-
-/// Masked, so that not even the hash of a secret is stored.
-fn shorten(text: &str) -> String {
-    if text.is_empty() { String::new() } else { mask(text).chars().take(LONGEST_LABEL).collect() }
 }
 
 fn has_time(text: &str) -> bool {
