@@ -3,8 +3,10 @@
 //! `cargo bench --bench shrinking -- [--seeds N] [--timing instant] [--show] [APP or BUG]...`
 
 use std::process::{Command, ExitCode};
+use std::time::Duration;
 
 use kea::internal::engine::event::{Confirmation, Event};
+use kea::internal::settings::Settings;
 use kea_support::planted::{self, Bug};
 use kea_support::suites::Trial;
 
@@ -16,6 +18,8 @@ const OTHER_SCREEN: &str = "size=720x1280";
 struct Shrunk {
     found_steps: usize,
     confirmation: Confirmation,
+    /// On the phone's clock, from the finding to the end of its confirming replays.
+    took: Duration,
     replays_elsewhere: bool,
 }
 
@@ -34,7 +38,7 @@ fn main() -> ExitCode {
     let bugs: Vec<&Bug> =
         planted::all().filter(|bug| is_named(bug) || !planted::all().any(|bug| is_named(&bug))).collect();
 
-    println!("{:32} minimum  found  within 1  as found  shrunk  replays  elsewhere", "bug");
+    println!("{:32} minimum  found  within 1  as found  shrunk  replays  seconds  elsewhere", "bug");
     let mut all = Vec::new();
     for bug in &bugs {
         let results: Vec<(&Bug, Shrunk)> =
@@ -50,14 +54,10 @@ fn main() -> ExitCode {
     }
     print_row(&format!("all, of {} runs", bugs.len() as u64 * seeds), "", &all);
     let confirmed = all.iter().filter(|(_, shrunk)| shrunk.confirmation.reproduced == 3).count();
-    let is_cut_short =
-        |shrunk: &Shrunk| shrunk.confirmation.remarks.iter().any(|it| it.contains("shrink_timeout"));
+    let is_slow = |(_, shrunk): &&(&Bug, Shrunk)| shrunk.took > Settings::default().shrink_timeout;
+    println!("{} took longer than the default `shrink_timeout`.", all.iter().filter(is_slow).count());
     println!(
-        "{} stopped at `shrink_timeout`.",
-        all.iter().filter(|(_, shrunk)| is_cut_short(shrunk)).count()
-    );
-    println!(
-        "{confirmed} were reproduced 3 of 3. Steps and replays are medians; replays leave out the 3 that confirm."
+        "{confirmed} were reproduced 3 of 3. Steps, replays and seconds are medians; replays leave out the 3 that confirm."
     );
     ExitCode::SUCCESS
 }
@@ -72,6 +72,7 @@ fn shrink(bug: &'static Bug, timing: &str, seed: u64) -> Option<Shrunk> {
             ("KEA_POLICY", policy),
             ("KEA_COUNT", count),
             ("KEA_TIMEOUT", "0"),
+            ("KEA_SHRINK_TIMEOUT", "24h"),
             ANDROID,
         ];
         let mut trial = Trial::of_app(bug.app, &variables);
@@ -85,11 +86,15 @@ fn shrink(bug: &'static Bug, timing: &str, seed: u64) -> Option<Shrunk> {
             }
             _ => None,
         })?;
+        let time_of = |is_it: &dyn Fn(&Event) -> bool| Some(ran.times[ran.events.iter().position(is_it)?]);
+        let took = time_of(&|event| matches!(event, Event::Confirmed(it) if it.finding == finding.id))?
+            - time_of(&|event| matches!(event, Event::Found(it) if it.id == finding.id))?;
         let mut elsewhere = Command::new(std::env::current_exe().unwrap());
         let replayed = elsewhere.args(["--replay", bug.name, confirmation.file.as_ref()?]).output().unwrap();
         Some(Shrunk {
             found_steps: finding.steps.len(),
             confirmation,
+            took,
             replays_elsewhere: replayed.status.success(),
         })
     })
@@ -113,12 +118,13 @@ fn print_row(name: &str, minimum: &str, results: &[(&Bug, Shrunk)]) {
         values.get(values.len() / 2).copied().unwrap_or(0)
     };
     println!(
-        "{name:32} {minimum:>7} {:6} {:9} {:9} {:7} {:8} {:10}",
+        "{name:32} {minimum:>7} {:6} {:9} {:9} {:7} {:8} {:8} {:10}",
         results.len(),
         results.iter().filter(|(bug, shrunk)| is_near(bug, shrunk)).count(),
         median(|shrunk| shrunk.found_steps),
         median(|shrunk| shrunk.confirmation.steps.len()),
         median(|shrunk| shrunk.confirmation.shrink_replays),
+        median(|shrunk| shrunk.took.as_secs() as usize),
         results.iter().filter(|(_, shrunk)| shrunk.replays_elsewhere).count(),
     );
 }

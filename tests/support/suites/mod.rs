@@ -11,12 +11,14 @@ use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use kea::internal::device::{self, Choice, Image};
 use kea::internal::engine::event::{CheckOutcome, Event, Finding, Level, Sink};
 use kea::internal::engine::{Regressions, Run, supervise};
 use kea::internal::harness::{self, Registration, Suite};
 use kea::internal::settings::{self, Settings, Sources};
+use kea_sim::Simulator;
 use tempfile::TempDir;
 
 type Until = Box<dyn Fn(&str, &str) -> bool + Send + Sync>;
@@ -75,7 +77,9 @@ impl Trial {
         let names: Vec<String> = suite.tests.iter().map(|test| short(&test.name)).collect();
         let stop = Arc::new(AtomicBool::new(false));
         let (shrinks, events) = (!settings.shrink_timeout.is_zero(), Mutex::default());
-        let log = Arc::new(Log { names: names.clone(), until, shrinks, stop: stop.clone(), events });
+        let simulator = devices[0].simulator().cloned();
+        let log =
+            Arc::new(Log { names: names.clone(), until, shrinks, stop: stop.clone(), simulator, events });
         let seed = settings.seed.unwrap_or_default();
         let regressions = Regressions::load(&settings).unwrap();
         let run = Run::new(settings, suite, seed, log.clone(), stop.clone()).with_regressions(regressions);
@@ -85,7 +89,8 @@ impl Trial {
             "the run was cut short: {:?}",
             end.error
         );
-        Ran { names, events: std::mem::take(&mut log.events.lock().unwrap()) }
+        let (events, times) = log.events.lock().unwrap().drain(..).unzip();
+        Ran { names, events, times }
     }
 }
 
@@ -93,6 +98,8 @@ pub struct Ran {
     /// Each test's name without its modules, as the catalogue has it.
     pub names: Vec<String>,
     pub events: Vec<Event>,
+    /// When each came, by the clock of the first device if that is simulated.
+    pub times: Vec<Instant>,
 }
 
 impl Ran {
@@ -139,7 +146,8 @@ struct Log {
     until: Until,
     shrinks: bool,
     stop: Arc<AtomicBool>,
-    events: Mutex<Vec<Event>>,
+    simulator: Option<Arc<Simulator>>,
+    events: Mutex<Vec<(Event, Instant)>>,
 }
 
 impl Sink for Log {
@@ -147,11 +155,11 @@ impl Sink for Log {
         let mut events = self.events.lock().unwrap();
         let is_awaited = |event: &Event| matches!(event, Event::Found(finding) if (self.until)(&self.names[finding.test], &finding.message));
         let is_last = match event {
-            Event::Confirmed(_) => events.iter().any(is_awaited),
+            Event::Confirmed(_) => events.iter().any(|(event, _)| is_awaited(event)),
             _ => !self.shrinks && is_awaited(&event),
         };
         self.stop.fetch_or(is_last, Ordering::Relaxed);
-        events.push(event);
+        events.push((event, self.simulator.as_ref().map_or_else(Instant::now, |it| it.now())));
         Ok(())
     }
 
