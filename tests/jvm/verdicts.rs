@@ -6,6 +6,7 @@ use kea_support::program::Project;
 crate::cases!(
     what_the_device_lacks_is_listed_and_is_neither_a_finding_nor_a_pass,
     state_that_is_lost_in_process_death_is_found_and_replays,
+    an_initializer_whose_work_is_not_stored_runs_at_each_reset,
 );
 
 mod needs {
@@ -55,6 +56,30 @@ mod faults {
         app.kill_in_background();
         app.expect(desc("command")).to_have_text("lost");
     }
+}
+
+mod prepared {
+    use kea::prelude::*;
+
+    #[kea::initializer]
+    fn fill_in(app: &App) {
+        app.find(desc("query")).set_text("ready");
+    }
+
+    #[kea::property]
+    fn starts_prepared(app: &App) {
+        app.expect(desc("query")).to_have_text("ready");
+    }
+}
+
+fn an_initializer_whose_work_is_not_stored_runs_at_each_reset() {
+    let project = Project::new().with_config("weights: {check: 1}");
+    let ended = lab::start(&project, &apks::built("lab"), "prepared", "--count 3 -n 1").wait();
+    ended
+        .exits(0)
+        .has_verdict("starts_prepared", "passed")
+        .says("`reset: snapshot`")
+        .says("initializers anew");
 }
 
 fn what_the_device_lacks_is_listed_and_is_neither_a_finding_nor_a_pass() {
