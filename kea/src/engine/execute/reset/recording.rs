@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::app::Record;
 use crate::draw::{Choice, Draw};
-use crate::screen::place::look_alike;
+use crate::screen::outline::look_alike;
 use crate::screen::{Action, Flag, Screen};
 
 #[derive(Default)]
