@@ -11,6 +11,7 @@ crate::cases!(
     the_printed_command_repeats_a_run_with_the_map_that_it_started_with,
     a_map_of_format_1_still_knows_its_app,
     a_map_that_cannot_be_used_is_named_and_not_lost,
+    a_file_that_is_no_map_is_refused_and_kept,
     a_stale_map_gives_no_wrong_verdict,
     a_trap_is_left_and_then_shunned,
 );
@@ -146,6 +147,15 @@ fn a_map_that_cannot_be_used_is_named_and_not_lost() {
             .says("map.json")
             .says(complaint);
         assert_eq!(fs::read_to_string(project.path(kept_as)).unwrap(), text);
+    }
+}
+
+fn a_file_that_is_no_map_is_refused_and_kept() {
+    for text in ["Buy milk\n", r#"{"format": 1, "test": "a", "app": "b", "steps": []}"#, "[1, 2]"] {
+        let project = with_map(text);
+        project.run("notes", &format!("{WITH_MAP} --count 5")).exits(2).says("map.json, which is not a map");
+        assert_eq!(fs::read_to_string(project.path("map.json")).unwrap(), text);
+        assert!(!project.path("map.json.damaged").exists());
     }
 }
 

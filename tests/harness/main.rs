@@ -10,6 +10,7 @@ mod endings;
 mod failures;
 mod faults;
 mod language;
+mod leaks;
 mod llm;
 mod peers;
 mod selection;
@@ -51,6 +52,7 @@ fn main() -> ExitCode {
         failures::cases,
         faults::cases,
         language::cases,
+        leaks::cases,
         llm::cases,
         peers::cases,
         selection::cases,

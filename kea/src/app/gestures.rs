@@ -9,7 +9,7 @@ use crate::screen::start::{editable, focused, scrollable};
 use crate::screen::{
     Action, Bounds, Direction, Key, Node, Orientation, Point, Screen, Selector, Widget, WindowKind,
 };
-use crate::trace::secrets::secret;
+use crate::trace::secrets::typed_as_password;
 
 const SWIPE: Duration = Duration::from_millis(250);
 const FLING: Duration = Duration::from_millis(40);
@@ -47,7 +47,7 @@ impl Session {
         if let Some(text) = action.text()
             && field().is_some_and(|field| field.is_password())
         {
-            secret(text);
+            typed_as_password(text);
         }
         if target
             .as_ref()
@@ -58,7 +58,7 @@ impl Session {
         }
         let is_early = self.load_times.reading().is_some_and(|now| self.load_times.was_early(&now));
         self.circumstances.were_loaded.push(!is_early);
-        let before = self.shoot(screen.clone());
+        let before = self.shoot_safely(screen.clone());
         self.record(Record::Acted { action: action.clone(), target: target.clone(), before });
         let display = screen.bounds();
         let area = target.as_ref().and_then(Node::exposed).unwrap_or_else(|| free_area(&screen));
@@ -190,7 +190,7 @@ impl Session {
         let at = field.tap_point().unwrap_or(at);
         let is_hidden = field.is_password();
         if is_hidden {
-            secret(text);
+            typed_as_password(text);
         }
         self.send(Input::SetText { field, at, text: text.to_owned() })?;
         if self.settler.is_immediate() && !text.is_empty() {

@@ -14,6 +14,7 @@ mod reactions;
 mod recent;
 mod record;
 mod reset;
+mod screenshot;
 mod session;
 mod settle;
 mod virtual_time;

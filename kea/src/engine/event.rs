@@ -1,10 +1,14 @@
 //! What happens in a run. Every report is a fold over these, so a killed run can be reported too.
 //!
-//! They are stored one per line. Secrets are masked before an event is made. A new field needs a default, so
-//! that the lines of earlier releases still read.
+//! They are stored one per line. A new field needs a default, so that the lines of earlier releases still read.
+//! [`MaskingSink`] masks every text in it.
+
+mod masking;
+mod pixels;
 
 use std::io;
 
+pub(super) use masking::MaskingSink;
 use serde::{Deserialize, Serialize};
 
 use crate::device::Image;
@@ -18,6 +22,12 @@ pub trait Sink: Send + Sync {
     fn store_image(&self, image: &Image) -> io::Result<String>;
 
     fn device_log(&self, device: usize, lines: &[String]) -> io::Result<()>;
+
+    /// More texts have become secret. A sink that has stored events and log lines masks them again, and deletes these
+    /// screenshots.
+    fn mask_again(&self, _withdrawn_images: &[String]) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use super::event::Location;
 use crate::trace::Saved;
-use crate::trace::secrets::mask;
+use crate::trace::secrets::{could_be, mask};
 
 const MISSING: &str = "missing target";
 const LONGEST_WORDING: usize = 200;
@@ -62,13 +62,13 @@ pub fn is_as_saved(saved: &Saved, now: &Saved, at: Option<&Location>, source: &s
     let (Some(then), Some(line), Some(at)) = (&saved.source, &now.source, at) else {
         let is_refined = now.signature.starts_with(&format!("{} from", saved.signature))
             || is_of_error(&saved.signature) && is_of_error(&now.signature);
-        return saved.signature == now.signature || is_refined && is_worded_alike;
+        return could_be(&saved.signature, &now.signature) || is_refined && is_worded_alike;
     };
     // The line of the call follows that of a helper, where it is known.
-    if then.lines().zip(mask(line).lines()).any(|(then, now)| then != now) {
+    if then.lines().zip(line.lines()).any(|(then, now)| !could_be(then, now)) {
         return false;
     }
-    if saved.signature == now.signature {
+    if could_be(&saved.signature, &now.signature) {
         return true;
     }
     if now.signature == of_panic(at, &[]) {

@@ -17,7 +17,7 @@ mod run;
 mod supervisor;
 mod worker;
 
-pub use policy::keep_starting_map;
+pub use policy::{check_map, keep_starting_map};
 pub use regressions::Regressions;
 pub use run::Run;
 pub use supervisor::supervise;

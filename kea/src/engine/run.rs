@@ -1,29 +1,31 @@
 //! What the devices of one run share.
 
+use std::io;
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use super::diagnosis::{Labels, Progress};
-use super::event::{Event, Level, Sink, TestInfo, TestKind};
+use super::event::{Event, Level, MaskingSink, RunEnd, RunStart, Sink, TestInfo, TestKind};
 use super::graph::Graph;
 use super::identity::Origin;
-use super::input::avoid;
 use super::input::unsupported::UnsupportedSteps;
+use super::input::{avoid, typist};
 use super::judge::Excuse;
 use super::outcome::{Abort, Failure, declaration};
 use super::regressions::Regressions;
 use crate::property::{Body, Suite};
 use crate::screen::place::Place;
 use crate::settings::Settings;
-use crate::trace::secrets::mask;
+use crate::trace::{Saved, secrets};
 
 pub struct Run {
     pub(super) settings: Settings,
     pub(super) suite: Suite,
     pub(super) seed: u64,
-    pub(super) sink: Arc<dyn Sink>,
+    pub(super) sink: MaskingSink,
     /// Set to end the run early.
     pub(super) stop: Arc<AtomicBool>,
     pub(super) regressions: Regressions,
@@ -47,6 +49,8 @@ pub struct Ledger {
     pub graph: Graph,
     pub matched_avoid_rules: Vec<bool>,
     pub unsupported_steps: UnsupportedSteps,
+    /// The failures that this run has saved.
+    pub saved_files: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -84,13 +88,32 @@ impl Run {
             matched_avoid_rules: vec![false; settings.avoid.len()],
             ..Ledger::default()
         };
-        let regressions = Regressions::default();
+        typist::name_texts(&settings.texts);
+        for test in &suite.tests {
+            secrets::spare(&test.name);
+            test.declared.into_iter().flat_map(|it| [it.name, it.file]).for_each(secrets::spare);
+        }
+        let (regressions, sink) = (Regressions::default(), MaskingSink::new(sink));
         Self { settings, suite, seed, sink, stop, regressions, ledger: Mutex::new(ledger) }
     }
 
     /// These are replayed before any exploring.
     pub fn with_regressions(self, regressions: Regressions) -> Self {
         Self { regressions, ..self }
+    }
+
+    /// Emits the first event.
+    pub fn begin(&self, start: RunStart) -> io::Result<()> {
+        self.sink.emit(Event::Started(RunStart { tests: self.test_infos(), ..start }))
+    }
+
+    /// Masks the secrets that became known late in all that the run has written, and gives `end` as it may be shown.
+    pub(super) fn conclude(&self, end: RunEnd) -> RunEnd {
+        let files = std::mem::take(&mut self.ledger().saved_files);
+        let masked = self.sink.catch_up().and(files.iter().try_for_each(|file| Saved::mask_again(file)));
+        let unmasked = masked.err().map(|error| format!("a secret may be left in this run's files: {error}"));
+        let errors: Vec<String> = end.error.into_iter().chain(unmasked).collect();
+        RunEnd { error: (!errors.is_empty()).then(|| secrets::mask(&errors.join("\n"))), ..end }
     }
 
     pub fn test_infos(&self) -> Vec<TestInfo> {
@@ -119,7 +142,7 @@ impl Run {
         if level == Level::Debug && !self.settings.debug {
             return Ok(());
         }
-        self.emit(Event::Notice { level, text: mask(text.as_ref()) })
+        self.emit(Event::Notice { level, text: text.as_ref().to_owned() })
     }
 
     /// Says that a failure does not count, and why.
@@ -167,7 +190,7 @@ impl Run {
             if tally.tries == 0 && !ledger.unsupported_steps.is_empty() {
                 reason += "; the way to it may lead through a step that is unsupported on this device";
             }
-            self.emit(Event::Explained { test, reason: mask(&reason) })?;
+            self.emit(Event::Explained { test, reason })?;
         }
         let unmatched =
             self.settings.avoid.iter().zip(&ledger.matched_avoid_rules).filter(|(_, matched)| !**matched);

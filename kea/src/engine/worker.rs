@@ -8,7 +8,7 @@ use super::execute::Executor;
 use super::outcome::{Abort, Failure};
 use super::run::Run;
 use crate::device::{DeviceInfo, Need};
-use crate::trace::secrets::mask;
+use crate::trace::secrets;
 
 /// A device that fails this often with nothing done in between is not coming back.
 const MOST_FAULTS_IN_A_ROW: u32 = 6;
@@ -29,6 +29,7 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(run: Arc<Run>, device: usize, info: DeviceInfo, executor: Executor) -> Self {
+        secrets::spare(&info.app);
         Self {
             run,
             device,
@@ -79,7 +80,7 @@ impl Worker {
     }
 
     pub fn report_need(&self, need: &Need, step: &str) -> Result<(), Abort> {
-        let [need, at, step, stack] = [&need.what, &need.at, step, &need.stack].map(mask);
+        let [need, at, step, stack] = [&need.what, &need.at, step, &need.stack].map(str::to_owned);
         self.run.emit(Event::Unsupported(Unsupported { need, at, step, stack }))?;
         self.flush_log()
     }
@@ -121,12 +122,12 @@ impl Worker {
 
     /// Hands the device's latest log lines, and the calls whose answers it made up, to the report.
     pub fn flush_log(&self) -> Result<(), Abort> {
-        let lines: Vec<String> = self.executor.app.lock().take_log().iter().map(|line| mask(line)).collect();
+        let lines = self.executor.app.lock().take_log();
         if !lines.is_empty() {
             self.run.sink.device_log(self.device, &lines)?;
         }
         let calls = self.executor.app.lock().driver.take_unmodelled();
-        calls.iter().try_for_each(|call| self.run.emit(Event::Unmodelled { call: mask(call) }))
+        calls.into_iter().try_for_each(|call| self.run.emit(Event::Unmodelled { call }))
     }
 
     pub fn wait_timeout(&self) -> Duration {

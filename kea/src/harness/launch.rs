@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use super::process::Signals;
 use crate::device;
 use crate::engine::event::{Event, RunEnd, RunStart, Sink};
-use crate::engine::{Regressions, Run, keep_starting_map, supervise};
+use crate::engine::{Regressions, Run, check_map, keep_starting_map, supervise};
 use crate::property::Suite;
 use crate::report::{Recorder, Summary};
 use crate::settings::{AppSource, JVM, PolicyName, Repeat, Settings};
@@ -24,6 +24,7 @@ pub struct Request<'a> {
 /// An error here means that no run could begin or be recorded. What goes wrong in a run is in its summary.
 pub fn run(Request { mut suite, mut settings, command }: Request) -> Result<Summary, String> {
     suite.build_main_paths()?;
+    map_in_use(&settings).map_or(Ok(()), check_map)?;
     let regressions = Regressions::load(&settings)?;
     // Short enough to retype, and exact in any JSON reader.
     let seed = *settings.seed.get_or_insert_with(|| rand::random::<u32>().into());
@@ -46,9 +47,7 @@ pub fn run(Request { mut suite, mut settings, command }: Request) -> Result<Summ
     let run = Arc::new(
         Run::new(settings, suite, seed, recorder.clone(), signals.stop_flag()).with_regressions(regressions),
     );
-    recorder
-        .emit(Event::Started(RunStart { tests: run.test_infos(), ..start }))
-        .map_err(|error| error.to_string())?;
+    run.begin(start).map_err(|error| error.to_string())?;
     let end = match devices {
         Ok(devices) => supervise(&run, devices),
         Err(fault) => RunEnd { explore_seconds: 0.0, error: Some(fault.to_string()) },
@@ -76,10 +75,13 @@ fn replay_flags(settings: &Settings) -> Vec<String> {
     flags
 }
 
+fn map_in_use(settings: &Settings) -> Option<&Path> {
+    settings.map.as_deref().filter(|_| matches!(settings.policy, PolicyName::Adaptive | PolicyName::Llm))
+}
+
 /// The run changes its map, so repeating it takes a copy of the map as it is now.
 fn starting_map(settings: &Settings, folder: &Path) -> Result<Option<String>, String> {
-    let learns = matches!(settings.policy, PolicyName::Adaptive | PolicyName::Llm);
-    let Some(map) = settings.map.as_deref().filter(|_| learns) else { return Ok(None) };
+    let Some(map) = map_in_use(settings) else { return Ok(None) };
     let copy = keep_starting_map(map, folder).map_err(|error| {
         format!(
             "cannot write in {}: {error}. Make room, or set `output_dir` to another folder",

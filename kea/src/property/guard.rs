@@ -2,12 +2,14 @@
 
 use std::backtrace::Backtrace;
 use std::cell::{Cell, RefCell};
+use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::callers::helper_calls;
 use crate::app::Halt;
+use crate::trace::secrets;
 
 #[derive(Debug)]
 pub enum Stopped {
@@ -106,13 +108,22 @@ fn is_keas_own(file: &str) -> bool {
     file!().strip_suffix("property/guard.rs").is_some_and(|sources| file.starts_with(sources))
 }
 
-fn install_hooks() {
+/// For a panic outside [`Heartbeat::guard`]: in a main path, in a thread of the user's, or in kea.
+fn print_masked(message: &str, at: Option<&panic::Location>) {
+    let place = at.map(|at| format!(" at {at}")).unwrap_or_default();
+    writeln!(std::io::stderr(), "a thread panicked{place}:\n{}", secrets::mask(message)).ok();
+}
+
+pub(super) fn install_hooks() {
     static INSTALLED: Once = Once::new();
     INSTALLED.call_once(|| {
         let usual = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             if BUSY.get().is_none() {
-                return usual(info);
+                return match info.payload_as_str().filter(|message| secrets::shows_in(message)) {
+                    Some(message) => print_masked(message, info.location()),
+                    None => usual(info),
+                };
             }
             PANIC
                 .set(info.location().map(|at| (at.file().to_owned(), at.line(), Backtrace::force_capture())));

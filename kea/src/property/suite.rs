@@ -105,6 +105,7 @@ impl Suite {
 
     /// Calls each main path's function, and gives the properties that it checks their full names.
     pub fn build_main_paths(&mut self) -> Result<(), String> {
+        super::guard::install_hooks();
         for index in 0..self.main_paths.len() {
             let declared = self.main_paths[index].declared;
             let Role::MainPath(build) = declared.role else { continue };

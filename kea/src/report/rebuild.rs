@@ -53,7 +53,7 @@ pub fn merge(folders: &[impl AsRef<Path>], into: impl AsRef<Path>) -> Result<Sum
     Ok(summary)
 }
 
-fn fold(folder: &RunFolder) -> Result<Fold, ReportError> {
+pub(super) fn fold(folder: &RunFolder) -> Result<Fold, ReportError> {
     let mut fold = Fold::default();
     read_journal(folder, |entry| {
         match entry {

@@ -1,11 +1,11 @@
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::{env, io};
+use std::{env, fs, io};
 
 use super::fold::Fold;
 use super::progress::{Cue, Progress};
 use super::store::{DeviceLogs, Header, Journal, RunFolder};
-use super::{ReportError, Summary, render};
+use super::{ReportError, Summary, rebuild, render};
 use crate::device::Image;
 use crate::engine::event::{Event, Sink};
 
@@ -21,6 +21,8 @@ struct State {
     fold: Fold,
     progress: Progress,
     annotate: bool,
+    /// Why the journal lacks an event that the fold has had.
+    flaw: Option<String>,
 }
 
 impl Recorder {
@@ -51,7 +53,11 @@ impl Recorder {
         let mut fold = Fold::default();
         fold.begin_run(header.run);
         let device_logs = Mutex::new(DeviceLogs::new(folder.path()));
-        Ok(Self { folder, state: Mutex::new(State { journal, fold, progress, annotate }), device_logs })
+        Ok(Self {
+            folder,
+            state: Mutex::new(State { journal, fold, progress, annotate, flaw: None }),
+            device_logs,
+        })
     }
 
     pub fn folder(&self) -> &Path {
@@ -78,10 +84,10 @@ impl Recorder {
 
 impl Sink for Recorder {
     fn emit(&self, event: Event) -> io::Result<()> {
-        let State { journal, fold, progress, .. } = &mut *lock(&self.state);
+        let State { journal, fold, progress, flaw, .. } = &mut *lock(&self.state);
         let written = journal.append(&event);
         if let Err(error) = &written {
-            fold.spoil(error.to_string());
+            fold.spoil(flaw.get_or_insert(error.to_string()).clone());
         }
         // Even if it could not be written: a finding must still reach the terminal.
         let cue = Cue::of(&event, fold);
@@ -96,6 +102,19 @@ impl Sink for Recorder {
 
     fn device_log(&self, device: usize, lines: &[String]) -> io::Result<()> {
         Ok(lock(&self.device_logs).append(device, lines)?)
+    }
+
+    fn mask_again(&self, withdrawn_images: &[String]) -> io::Result<()> {
+        for path in withdrawn_images.iter().filter_map(|name| self.folder.image(name)) {
+            fs::remove_file(&path).map_err(ReportError::writing(&path))?;
+        }
+        lock(&self.device_logs).mask_again()?;
+        let State { journal, fold, flaw, .. } = &mut *lock(&self.state);
+        if journal.mask_again(&self.folder)? {
+            *fold = rebuild::fold(&self.folder)?;
+            flaw.iter().for_each(|flaw| fold.spoil(flaw.clone()));
+        }
+        Ok(())
     }
 }
 

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use super::credentials::without_credentials;
+
 const MOST_PROBLEMS_SHOWN: usize = 10;
 const LONGEST_QUOTE: usize = 120;
 
@@ -37,6 +39,7 @@ fn printable(text: &str) -> String {
 
 /// The user's text, for a message.
 pub(super) fn quoted(text: &str) -> String {
+    let text = if text.contains("://") { without_credentials(text) } else { text.to_owned() };
     match text.char_indices().nth(LONGEST_QUOTE) {
         Some((end, _)) => format!("`{}...`", &text[..end]),
         None => format!("`{text}`"),

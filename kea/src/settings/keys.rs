@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use super::credentials::without_credentials;
 use super::given::{Given, Parsed, spelled_alike};
 use super::values::Settings;
 use super::{parse, show};
@@ -161,7 +162,7 @@ pub static KEYS: &[Key] = &[
         "Loopback ports of this host that an app on the `jvm` device may reach [default: none]"),
     key!(jvm_memory, One("MB"), parse::megabytes,
         "The most memory that the `jvm` device may take [default: 3072]"),
-    key!(llm_url, One("URL"), |g| parse::url(g).map(Some),
+    key!(llm_url, One("URL"), |g| parse::url(g).map(Some), |s| json!(s.llm_url.as_deref().map(without_credentials)),
         "The OpenAI-compatible endpoint of the `llm` policy"),
     key!(llm_model, One("NAME"), |g: Given| g.text().map(|name| Some(name.to_owned())),
         "The model that the `llm` policy asks"),

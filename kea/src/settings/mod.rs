@@ -5,6 +5,7 @@
 
 mod args;
 mod check;
+mod credentials;
 mod error;
 mod given;
 mod keys;
@@ -18,6 +19,7 @@ mod values;
 mod yaml;
 
 pub use args::{augment, normalize_args};
+pub use credentials::credentials;
 pub use error::{SettingsError, nearest};
 pub use given::Origin;
 pub use keys::{KEYS, Key};

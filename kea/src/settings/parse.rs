@@ -192,7 +192,8 @@ pub fn url(given: Given) -> Parsed<String> {
     if text.starts_with("http://") || text.starts_with("https://") {
         Ok(text.to_owned())
     } else {
-        Err(given.problem(format!("{} does not start with http:// or https://", quoted(text))))
+        // It may be a key, given here by mistake.
+        Err(given.problem("it does not start with http:// or https://"))
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::args::{CONFIG, ENV, IS_HARMONYOS, LOAD_CONFIG};
+use super::credentials::without_credentials;
 use super::error::{SettingsError, nearest, quoted};
 use super::given::{Base, Given, Origin, spelled_alike};
 use super::keys::{KEYS, Key, Takes};
@@ -284,7 +285,9 @@ impl Resolved {
     pub fn repeat_flags(&self, repeat: &Repeat) -> String {
         let mut flags = Vec::new();
         for (name, texts) in self.typed_with(repeat) {
-            flags.extend(texts.iter().map(|text| format!("--{}={}", name.replace('_', "-"), quote(text))));
+            flags.extend(
+                texts.iter().map(|text| format!("--{}={}", name.replace('_', "-"), for_shell(name, text))),
+            );
         }
         flags.join(" ")
     }
@@ -297,7 +300,7 @@ impl Resolved {
                 [_, _, ..] if is_list => json!(texts).to_string(),
                 texts => texts.last().cloned().unwrap_or_default(),
             };
-            format!("KEA_{}={}", name.to_uppercase(), quote(&text))
+            format!("KEA_{}={}", name.to_uppercase(), for_shell(name, &text))
         };
         self.typed_with(repeat).into_iter().map(assignment).collect::<Vec<_>>().join(" ")
     }
@@ -354,6 +357,15 @@ impl Resolved {
             self.settings.app = None;
             self.origins.remove("app_path");
         }
+    }
+}
+
+/// A setting's value in a command that reports show. A URL with a password or a key is left to its variable.
+fn for_shell(name: &str, text: &str) -> String {
+    if name == "llm_url" && without_credentials(text) != text {
+        "\"$KEA_LLM_URL\"".to_owned()
+    } else {
+        quote(text)
     }
 }
 

@@ -113,6 +113,12 @@ impl Saved {
         Ok(())
     }
 
+    /// Rewrites a file if it holds what has since become secret. The user may have deleted or changed it.
+    pub fn mask_again(path: &Path) -> io::Result<()> {
+        let (Ok(text), Ok(saved)) = (std::fs::read_to_string(path), Self::load(path)) else { return Ok(()) };
+        if saved.to_text()? == text { Ok(()) } else { saved.replace(path) }
+    }
+
     fn write_draft(&self, folder: &Path) -> io::Result<NamedTempFile> {
         let file = files::draft_in(folder, |out| out.write_all(self.to_text()?.as_bytes()))?;
         file.as_file().sync_all()?;
@@ -133,7 +139,7 @@ impl Saved {
             ("test", Some(serde_json::to_string(&self.test)?)),
             ("suite", Some(serde_json::to_string(&self.suite)?)),
             ("app", Some(serde_json::to_string(&self.app)?)),
-            ("signature", Some(serde_json::to_string(&self.signature)?)),
+            ("signature", Some(serde_json::to_string(&secrets::mask_name(&self.signature))?)),
             ("source", self.source.as_ref().map(masked).transpose()?),
             ("message", Some(masked(&self.message)?)),
             ("known", Some(serde_json::to_string(&self.known)?)),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::secrets;
 use crate::draw::Choice;
-use crate::screen::Action;
+use crate::screen::{Action, Selector};
 
 /// An action on a selector, or a check with the values that it drew.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -37,7 +37,29 @@ impl Step {
 
     /// The form that may be shown or stored.
     pub fn masked(&self) -> Self {
-        self.map_texts(&secrets::mask_in_step)
+        self.map_texts(&secrets::mask)
+    }
+
+    /// Whether the stored form holds no secret, and gives this very step back in a later run.
+    pub fn survives_masking(&self) -> bool {
+        if !secrets::are_known() {
+            return true;
+        }
+        let masked = self.masked();
+        // An id or a pattern is stored as it is.
+        let hides = |target: &Selector| secrets::mask_name(&target.to_string()) != target.to_string();
+        let is_clean = !matches!(&masked, Self::Act(action) if action.target().is_some_and(hides));
+        masked.map_texts(&secrets::reveal) == *self && is_clean
+    }
+
+    /// Whether it would type a stand-in, since the secret that it stood for is not known.
+    pub fn lacks_a_secret(&self) -> bool {
+        match self {
+            Self::Act(action) => action.text().is_some_and(secrets::has_stand_in),
+            Self::Check { draws, .. } => {
+                draws.iter().any(|it| matches!(it, Choice::Text(text) if secrets::has_stand_in(text)))
+            }
+        }
     }
 
     /// A main path that takes these steps, as Rust to paste.

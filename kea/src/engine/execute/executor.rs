@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::predicates::{self, Predicates};
-use crate::app::{App, Circumstances, Halt, Pace, Shot};
+use crate::app::{App, Circumstances, Halt, Pace, Record, Shot};
 use crate::device::{Capability, CrashSearch, Fault, Need};
 use crate::draw::{Choice, Draw, Source};
 use crate::engine::event::Location;
@@ -90,14 +90,15 @@ impl Executor {
     ) -> Result<Performed, Abort> {
         let failures = self.take_crashes(true)?;
         let mut session = self.app.lock();
+        let records = session.take_records();
         Ok(Performed {
-            taken: as_taken(step, session.source.take_drawn()),
+            taken: as_taken(step, session.source.take_drawn(), &records),
             outcome: Outcome::Unsupported(unmet.need.to_string()),
             failures,
             missed_target: None,
             skipped: Vec::new(),
             circumstances: session.circumstances(),
-            records: session.take_records(),
+            records,
             after: Shot { screen: before.clone(), image: None, log: Vec::new() },
             before,
             inputs: (session.inputs_sent - inputs_before) as u32,
@@ -158,7 +159,7 @@ impl Executor {
         }
         let mut session = self.app.lock();
         Ok(Performed {
-            taken: as_taken(step, session.source.take_drawn()),
+            taken: as_taken(step, session.source.take_drawn(), &records),
             outcome,
             failures,
             missed_target,
@@ -166,7 +167,7 @@ impl Executor {
             circumstances: Circumstances { covered_by: session.circumstances().covered_by, ..circumstances },
             records,
             before,
-            after: session.shoot(after),
+            after: session.shoot_safely(after),
             inputs,
             unmet: None,
         })
@@ -365,14 +366,20 @@ pub(super) fn outcome_of(halt: Halt) -> Result<Outcome, Abort> {
     }
 }
 
-fn as_taken(step: &Step, drawn: Vec<Draw>) -> Taken {
+/// The step in a form that masking does not change the meaning of.
+fn as_taken(step: &Step, drawn: Vec<Draw>, records: &[Record]) -> Taken {
     let recorded = drawn.iter().map(|draw| match (&draw.choice, draw.seed) {
-        (Choice::Text(text), Some(seed)) if secrets::is_secret(text) => Choice::Secret { secret: seed },
+        (Choice::Text(text), Some(seed)) if secrets::shows_in(text) => Choice::Secret { secret: seed },
         (choice, _) => choice.clone(),
     });
     let step = match step {
         Step::Check { property, .. } => Step::Check { property: property.clone(), draws: recorded.collect() },
-        act => act.clone(),
+        Step::Act(action) => match records.first() {
+            Some(Record::Acted { target: Some(node), .. }) if !step.survives_masking() => {
+                Step::Act(action.with_target(secrets::node_without_secrets(node).selector()))
+            }
+            _ => step.clone(),
+        },
     };
     let domains = drawn.into_iter().map(|draw| draw.domain).collect();
     Taken { step, domains }

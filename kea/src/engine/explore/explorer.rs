@@ -20,9 +20,9 @@ use crate::engine::outcome::{Abort, Failure, Nature, Outcome, Performed};
 use crate::engine::policy::{self, Briefing, Knowledge, Move, Policy, Situation};
 use crate::engine::worker::Worker;
 use crate::screen::place::{Place, widget_name};
-use crate::screen::{Action, Key, Screen};
+use crate::screen::{Action, Key, Node, Screen};
 use crate::trace::Step;
-use crate::trace::secrets::mask;
+use crate::trace::secrets::masked_node;
 
 /// Choices in a row that came to no event. The screen may flicker, but a run must not spin.
 const MOST_IDLE_TURNS: u32 = 50;
@@ -448,7 +448,7 @@ impl<'a> Explorer<'a> {
         let shot = {
             let mut session = self.worker.executor.app.lock();
             session.is_filming = true;
-            let shot = session.shoot(screen);
+            let shot = session.shoot_safely(screen);
             session.is_filming = false;
             shot
         };
@@ -482,8 +482,10 @@ impl<'a> Explorer<'a> {
             let place =
                 if before.screen.is_same_dump(&performed.before) { from } else { Place::of(&before.screen) };
             self.last_touched = place.zip(target.as_ref().map(widget_name));
-            touched
-                .extend(self.last_touched.as_ref().map(|(place, widget)| (place.to_string(), mask(widget))));
+            let shown = |node: &Node| {
+                widget_name(&if node.id().is_empty() { masked_node(node) } else { node.clone() })
+            };
+            touched.extend(place.zip(target.as_ref()).map(|(place, node)| (place.to_string(), shown(node))));
         }
         let check = match &performed.taken.step {
             Step::Check { property, .. } => {
@@ -533,8 +535,8 @@ impl<'a> Explorer<'a> {
             Outcome::Done => CheckOutcome::Passed,
             Outcome::Violated => CheckOutcome::Violated,
             Outcome::Discarded => CheckOutcome::Discarded,
-            Outcome::Missing(why) => CheckOutcome::Blocked(mask(why)),
-            Outcome::Unsupported(why) => CheckOutcome::Unsupported(mask(why)),
+            Outcome::Missing(why) => CheckOutcome::Blocked(why.clone()),
+            Outcome::Unsupported(why) => CheckOutcome::Unsupported(why.clone()),
             Outcome::NotEnabled(_) | Outcome::Crashed | Outcome::Interrupted(_) => CheckOutcome::Interrupted,
         };
         CheckResult { test, outcome }

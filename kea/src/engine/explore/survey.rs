@@ -10,7 +10,7 @@ use crate::engine::worker::Worker;
 use crate::screen::place::{self, Place};
 use crate::screen::{Screen, missed_during};
 use crate::settings::{EventKind, Weights};
-use crate::trace::secrets::mask;
+use crate::trace::secrets::masked_screen;
 
 /// An app whose titles are its data has no end of places. Past this many, new ones are not reported.
 const MOST_PLACES: usize = 1000;
@@ -46,19 +46,19 @@ pub fn locate(worker: &Worker, screen: &Screen) -> Result<Option<Place>, Abort> 
         ledger.labels.add(screen);
     }
     let activity = activity(worker, screen)?;
-    // A secure window refuses screenshots.
-    let image = worker.executor.app.lock().driver.screenshot().ok();
-    let image = image.map(|image| worker.run.sink.store_image(&image)).transpose()?;
+    let image = worker.executor.app.lock().screenshot_of(screen);
+    let image = image.map(|image| worker.run.sink.store_image(&image, screen)).transpose()?.flatten();
+    // Names and titles are cut short.
+    let screen = &masked_screen(screen);
     let sure =
         offer::offers(screen, &Weights::default(), &|_, _| false).into_iter().filter(|offer| !offer.is_guess);
-    let mut widgets: Vec<String> =
-        sure.filter_map(|offer| Some(mask(&place::widget_name(&offer.node?)))).collect();
+    let mut widgets: Vec<String> = sure.filter_map(|offer| Some(place::widget_name(&offer.node?))).collect();
     widgets.sort();
     widgets.dedup();
     let seconds = worker.time_explored().as_secs_f64();
     let mut ledger = worker.run.ledger();
     if ledger.places.insert(place, activity.clone()).is_none() {
-        let (id, title) = (place.to_string(), mask(&place::title(screen)));
+        let (id, title) = (place.to_string(), place::title(screen));
         let display = screen.bounds();
         worker.run.emit(Event::NewScreen(NewScreen {
             id,

@@ -2,12 +2,12 @@
 
 use super::replay::Replay;
 use crate::app::{Record, Shot};
-use crate::engine::event::{Frame, Location, Sink, SourceExcerpt, View, ViewNode};
+use crate::engine::event::{Frame, Location, MaskingSink, SourceExcerpt, View, ViewNode};
 use crate::engine::outcome::{Abort, Outcome, Performed};
 use crate::engine::regressions::read_source;
-use crate::screen::Node;
+use crate::screen::{Node, WindowKind};
 use crate::trace::Step;
-use crate::trace::secrets::mask;
+use crate::trace::secrets;
 
 const MOST_VIEW_NODES: usize = 1500;
 /// The end of a long replay is what shows the failure.
@@ -15,21 +15,20 @@ const MOST_FILMED_STEPS: usize = 40;
 const LINES_AROUND: u32 = 6;
 const LONGEST_EXCERPT: u32 = 60;
 
-pub fn view(shot: &Shot, sink: &dyn Sink) -> Result<View, Abort> {
+pub fn view(shot: &Shot, sink: &MaskingSink) -> Result<View, Abort> {
+    // A keyboard suggests parts of what has been typed, and words like it.
+    let is_suggestion = |node: &Node| node.window().kind == WindowKind::Keyboard && secrets::are_known();
+    let is_private = |node: &Node| !node.text().is_empty() && (node.is_password() || is_suggestion(node));
     let nodes = shot.screen.nodes().take(MOST_VIEW_NODES).map(|node| ViewNode {
         depth: node.depth(),
         class: node.class().to_owned(),
         id: node.id().to_owned(),
-        text: if node.is_password() && !node.text().is_empty() {
-            "<secret>".to_owned()
-        } else {
-            mask(node.text())
-        },
-        desc: mask(node.desc()),
+        text: if is_private(&node) { "<secret>".to_owned() } else { node.text().to_owned() },
+        desc: if is_suggestion(&node) { String::new() } else { node.desc().to_owned() },
         bounds: node.bounds(),
         flags: node.widget().flags.names().map(str::to_owned).collect(),
     });
-    let image = shot.image.as_ref().map(|image| sink.store_image(image)).transpose()?;
+    let image = shot.image.as_ref().map(|image| sink.store_image(image, &shot.screen)).transpose()?.flatten();
     Ok(View { image, display: shot.screen.bounds(), nodes: nodes.collect() })
 }
 
@@ -37,18 +36,18 @@ pub fn view(shot: &Shot, sink: &dyn Sink) -> Result<View, Abort> {
 pub fn details(records: &[Record]) -> Vec<String> {
     let lines = records.iter().filter_map(|record| match record {
         Record::Acted { action, .. } => Some(Step::Act(action.clone()).to_string()),
-        Record::Drew(value) => Some(mask(&format!("drew {value}"))),
-        Record::Noted(text) | Record::Ran(text) => Some(mask(text)),
+        Record::Drew(value) => Some(format!("drew {value}")),
+        Record::Noted(text) | Record::Ran(text) => Some(text.clone()),
         Record::Faulted(_) => None,
     });
     lines.collect()
 }
 
-pub fn frames(replay: &Replay, sink: &dyn Sink) -> Result<Vec<Frame>, Abort> {
+pub fn frames(replay: &Replay, sink: &MaskingSink) -> Result<Vec<Frame>, Abort> {
     let mut frames = Vec::new();
     if replay.performed.is_empty() {
         let start = Some(view(&replay.start, sink)?);
-        let log = masked(&replay.start.log);
+        let log = replay.start.log.clone();
         frames.push(Frame {
             text: "Start the app".to_owned(),
             before: start.clone(),
@@ -64,13 +63,13 @@ pub fn frames(replay: &Replay, sink: &dyn Sink) -> Result<Vec<Frame>, Abort> {
     Ok(frames)
 }
 
-fn frames_of_step(step: usize, performed: &Performed, sink: &dyn Sink) -> Result<Vec<Frame>, Abort> {
+fn frames_of_step(step: usize, performed: &Performed, sink: &MaskingSink) -> Result<Vec<Frame>, Abort> {
     let (mut frames, mut next): (Vec<Frame>, _) = (Vec::new(), Frame { step, ..Frame::default() });
     // A shot shows the result of the previous action, and holds what was logged meanwhile.
     let end_previous = |frames: &mut [Frame], shot: &Shot| -> Result<View, Abort> {
         let view = view(shot, sink)?;
         if let Some(previous) = frames.last_mut() {
-            (previous.after, previous.log) = (Some(view.clone()), masked(&shot.log));
+            (previous.after, previous.log) = (Some(view.clone()), shot.log.clone());
         }
         Ok(view)
     };
@@ -82,8 +81,8 @@ fn frames_of_step(step: usize, performed: &Performed, sink: &dyn Sink) -> Result
                     (Step::Act(action.clone()).to_string(), target.as_ref().map(Node::bounds));
                 frames.push(std::mem::replace(&mut next, Frame { step, ..Frame::default() }));
             }
-            Record::Drew(value) => next.draws.push(mask(value)),
-            Record::Noted(text) | Record::Ran(text) => next.notes.push(mask(text)),
+            Record::Drew(value) => next.draws.push(value.clone()),
+            Record::Noted(text) | Record::Ran(text) => next.notes.push(text.clone()),
             Record::Faulted(node) => next.target = Some(node.bounds()),
         }
     }
@@ -94,7 +93,7 @@ fn frames_of_step(step: usize, performed: &Performed, sink: &dyn Sink) -> Result
             Outcome::Violated => "fails",
             _ => "stops",
         };
-        let log = if frames.is_empty() { masked(&performed.after.log) } else { Vec::new() };
+        let log = if frames.is_empty() { performed.after.log.clone() } else { Vec::new() };
         frames.push(Frame {
             text: format!("{property} {verdict}"),
             before: Some(last.clone()),
@@ -104,10 +103,6 @@ fn frames_of_step(step: usize, performed: &Performed, sink: &dyn Sink) -> Result
         });
     }
     Ok(frames)
-}
-
-fn masked(lines: &[String]) -> Vec<String> {
-    lines.iter().map(|line| mask(line)).collect()
 }
 
 /// The source around a failure, from the start of its test if that is near.
@@ -132,5 +127,8 @@ pub fn excerpt(
         }
         None => (at.line.saturating_sub(LINES_AROUND).max(1), at.line + LINES_AROUND),
     };
-    Some(SourceExcerpt { first_line: first, lines: (first..=last).filter_map(line).map(mask).collect() })
+    Some(SourceExcerpt {
+        first_line: first,
+        lines: (first..=last).filter_map(line).map(str::to_owned).collect(),
+    })
 }

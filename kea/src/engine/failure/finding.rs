@@ -10,7 +10,6 @@ use crate::engine::outcome::{Abort, Failure, declaration};
 use crate::engine::regressions::source_line;
 use crate::engine::worker::Worker;
 use crate::screen::place::Place;
-use crate::trace::secrets::mask;
 use crate::trace::{Saved, Step};
 
 /// A failure, with what was known at that moment.
@@ -43,7 +42,7 @@ pub fn report(
     let failure = &sighting.failure;
     let declared = declaration(&worker.run.suite.tests[failure.origin.test]);
     // A full disk costs the picture, not the finding.
-    let view = film::view(&sighting.shot, &*worker.run.sink).ok();
+    let view = film::view(&sighting.shot, &worker.run.sink).ok();
     // Held until the event is out, so that no repeat of it comes first.
     let mut ledger = worker.run.ledger();
     if let Some(&finding) = ledger.findings.get(&failure.origin) {
@@ -56,13 +55,13 @@ pub fn report(
         test: failure.origin.test,
         device: worker.device,
         signature: failure.origin.signature.clone(),
-        message: mask(&failure.message),
+        message: failure.message.clone(),
         location: failure.location.clone(),
         source: failure
             .location
             .as_ref()
             .and_then(|at| film::excerpt(at, declared.as_ref(), worker.run.suite.source)),
-        stack: failure.stack.as_deref().map(mask),
+        stack: failure.stack.clone(),
         first_event: sighting.event,
         first_seconds: sighting.seconds,
         steps: sighting.steps.iter().map(Step::to_string).collect(),

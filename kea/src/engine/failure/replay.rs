@@ -1,5 +1,6 @@
 //! Taking written steps again, from a reset.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use crate::app::{Circumstances, Pace, RecentActions, Shot};
@@ -128,7 +129,7 @@ fn replay_once(worker: &mut Worker, plan: Plan) -> Result<Replay, Abort> {
         let mut session = worker.executor.app.lock();
         session.is_filming = plan.is_filmed;
         let screen = session.settle(Pace::Still)?;
-        session.shoot(screen)
+        session.shoot_safely(screen)
     };
     let mut replay = Replay {
         start,
@@ -155,6 +156,12 @@ fn take_steps(worker: &mut Worker, plan: Plan, replay: &mut Replay) -> Result<()
             break;
         }
         let Some(step) = step_to_take(worker, plan, position)? else { continue };
+        if step.lacks_a_secret() {
+            let why =
+                "it types a secret that this run does not know. Type it in an initializer or a main path";
+            replay.obstacle.get_or_insert((position, why.to_owned()));
+            continue;
+        }
         if plan.scrolls
             && let Step::Act(action) = &step
         {
@@ -198,8 +205,7 @@ fn take_steps(worker: &mut Worker, plan: Plan, replay: &mut Replay) -> Result<()
 fn step_to_take(worker: &Worker, plan: Plan, position: usize) -> Result<Option<Step>, Abort> {
     let written = &plan.steps[position];
     let Some(adapt) = plan.adapter else {
-        // Only after the reset are the initializers' secrets known.
-        return Ok(Some(written.map_texts(&secrets::reveal)));
+        return unmasked(worker, written).map(Some);
     };
     let mut session = worker.executor.app.lock();
     match adapt(position, &session.settle(Pace::Still)?) {
@@ -207,4 +213,25 @@ fn step_to_take(worker: &Worker, plan: Plan, position: usize) -> Result<Option<S
         // The screen may not have finished loading.
         _ => Ok(adapt(position, &session.settle(Pace::Quiet)?)),
     }
+}
+
+/// Only after the reset are the initializers' secrets known. Any other in a target is read off the screen.
+fn unmasked(worker: &Worker, written: &Step) -> Result<Step, Abort> {
+    let step = written.map_texts(&secrets::reveal);
+    let Step::Act(action) = &step else { return Ok(step) };
+    let Some(target) = action.target().filter(|it| it.literals().into_iter().any(secrets::has_stand_in))
+    else {
+        return Ok(step);
+    };
+    let screen = worker.executor.app.lock().settle(Pace::Quiet)?;
+    let shown: BTreeSet<&String> = screen.content().flat_map(|it| [&it.text, &it.desc, &it.hint]).collect();
+    let as_shown = |masked: &str| {
+        let mut fitting: Vec<&String> =
+            shown.iter().copied().filter(|it| secrets::could_be(masked, it)).collect();
+        if fitting.len() > 1 {
+            fitting.retain(|it| secrets::mask(it) == masked);
+        }
+        if let [only] = fitting[..] { only.clone() } else { masked.to_owned() }
+    };
+    Ok(Step::Act(action.with_target(target.map_texts(&as_shown))))
 }

@@ -104,12 +104,12 @@ fn replay_saved(
     }
     if let Some((need, step)) = &last.unmet {
         worker.report_need(need, step)?;
-        return Ok(Some(SavedOutcome::Unsupported(mask(&need.to_string()))));
+        return Ok(Some(SavedOutcome::Unsupported(need.to_string())));
     }
     Ok(Some(match &last.obstacle {
         Some((position, why)) => {
             let advice = needed_reset(worker, saved).map(|advice| format!(". {advice}")).unwrap_or_default();
-            SavedOutcome::Stale(mask(&format!("step {} cannot be taken: {why}{advice}", position + 1)))
+            SavedOutcome::Stale(format!("step {} cannot be taken: {why}{advice}", position + 1))
         }
         None if crash.is_some() => SavedOutcome::Stale("the app crashed on the way".to_owned()),
         None if draws_otherwise(worker, saved, test, &last) => {
@@ -194,14 +194,14 @@ fn report_saved(
     let Some(finding) = report(worker, &sighting, Some(path), known.clone())? else { return Ok(()) };
     worker.run.emit(Event::Confirmed(Box::new(Confirmation {
         finding,
-        message: mask(&sighting.failure.message),
+        message: sighting.failure.message.clone(),
         steps: sighting.steps.iter().map(Step::to_string).collect(),
         rust: main_path(&Saved { steps: sighting.steps.clone(), ..saved.clone() }),
         replays: 2,
         reproduced,
         file: Some(file),
         known,
-        film: film::frames(replay, &*worker.run.sink)?,
+        film: film::frames(replay, &worker.run.sink)?,
         ..Confirmation::default()
     })))
 }

@@ -12,10 +12,10 @@ use crate::app::{RecentActions, Record};
 use crate::engine::event::{Confirmation, Event};
 use crate::engine::identity::{self, Origin};
 use crate::engine::judge::{self, Evidence, Excuse, Ruling};
-use crate::engine::outcome::{Abort, Nature, Outcome};
+use crate::engine::outcome::{Abort, Nature, Outcome, Performed};
 use crate::engine::worker::Worker;
+use crate::screen::Action;
 use crate::screen::place::{Place, exact_hash};
-use crate::trace::secrets::mask;
 use crate::trace::{Saved, Step};
 
 /// Errors that quote ever new data would each be shrunk and saved.
@@ -60,6 +60,7 @@ pub fn triage(worker: &mut Worker, sighting: &Sighting) -> Result<(), Abort> {
     let folder = worker.run.settings.regressions.as_ref();
     let created =
         folder.map(|folder| saved.create_in(folder).map_err(|error| unsaved(folder, &error))).transpose();
+    worker.run.ledger().saved_files.extend(created.clone().unwrap_or_default());
     let mut case = Case {
         origin: failure.origin.clone(),
         saved,
@@ -140,7 +141,7 @@ impl Case<'_> {
         self.confirmation.replays += 1;
         self.confirmation.reproduced += usize::from(replay.failure.is_some());
         if let (None, Some((need, _))) = (&replay.failure, &replay.unmet) {
-            let remark = mask(&format!("A replay did not run to its end. Unsupported: {need}."));
+            let remark = format!("A replay did not run to its end. Unsupported: {need}.");
             if !self.confirmation.remarks.contains(&remark) {
                 self.confirmation.remarks.push(remark);
             }
@@ -184,7 +185,7 @@ impl Case<'_> {
             let replay = replay(self.worker, Plan { is_filmed, is_careful: is_filmed, ..plan })?;
             self.count(&replay);
             if is_filmed && replay.failure.is_some() {
-                self.confirmation.film = film::frames(&replay, &*self.worker.run.sink)?;
+                self.confirmation.film = film::frames(&replay, &self.worker.run.sink)?;
             }
         }
         Ok(())
@@ -199,7 +200,7 @@ impl Case<'_> {
             self.file = Some(twin);
         }
         self.worker.run.emit(Event::Confirmed(Box::new(Confirmation {
-            message: mask(&self.saved.message),
+            message: self.saved.message.clone(),
             steps: self.saved.steps.iter().map(Step::to_string).collect(),
             rust: main_path(&self.saved),
             file: self.file.as_ref().map(|path| path.display().to_string()),
@@ -223,15 +224,22 @@ impl Case<'_> {
             to: Place::of(&performed.after.screen),
             changed_the_screen: exact_hash(&performed.before) != exact_hash(&performed.after.screen),
             before: performed.before.clone(),
-            unfinished: (performed.outcome != Outcome::Done).then(|| {
-                let acted = |record: &Record| {
-                    if let Record::Acted { action, .. } = record { Some(action.clone()) } else { None }
-                };
-                performed.records.iter().filter_map(acted).collect()
-            }),
+            unfinished: unfinished_actions(performed),
         });
         links.collect()
     }
+}
+
+/// What a check did before it stopped midway, if that can be saved as steps of their own.
+fn unfinished_actions(performed: &Performed) -> Option<Vec<Action>> {
+    if performed.outcome == Outcome::Done || !matches!(performed.taken.step, Step::Check { .. }) {
+        return None;
+    }
+    let actions = performed.records.iter().filter_map(|record| match record {
+        Record::Acted { action, .. } => Some(action.clone()),
+        _ => None,
+    });
+    actions.map(|action| Step::Act(action.clone()).survives_masking().then_some(action)).collect()
 }
 
 /// The way to where the failure shows, if that takes any steps. `guided` checks the property at its end by itself.

@@ -25,11 +25,17 @@ pub struct Typist {
     can_type_unicode: bool,
 }
 
+/// Lets saved failures and maps refer to what the explorer may type, should it be secret.
+pub fn name_texts(given: &[String]) {
+    PASSWORDS.into_iter().for_each(secrets::made_up);
+    let given: Vec<&str> = given.iter().map(String::as_str).collect();
+    for (kind, texts) in [("password", &PASSWORDS[..]), ("texts", &given), ("awkward", &AWKWARD)] {
+        (1..).zip(texts).for_each(|(number, text)| secrets::name(&format!("{kind} {number}"), text));
+    }
+}
+
 impl Typist {
     pub fn new(texts: &[String], can_type_unicode: bool) -> Self {
-        for (number, password) in (1..).zip(PASSWORDS) {
-            secrets::name(&format!("password {number}"), password);
-        }
         let is_typable = |text: &str| can_type_unicode || text.is_ascii();
         Self {
             given: texts.iter().filter(|text| is_typable(text)).cloned().collect(),
@@ -51,7 +57,7 @@ impl Typist {
             7 => Some(rng.random_range(1..1000).to_string()),
             _ => None,
         };
-        chosen.unwrap_or_else(|| words(rng))
+        chosen.filter(|text| secrets::survives_masking(text)).unwrap_or_else(|| words(rng))
     }
 
     /// A text that the field is likely to accept. If its form `was_refused`, words may not be what it wants.
@@ -79,7 +85,7 @@ impl Typist {
                     rng.random_bool(0.15).then(|| earlier.clone())
                 })
         };
-        fitting.unwrap_or_else(|| words(rng))
+        fitting.filter(|text| secrets::survives_masking(text)).unwrap_or_else(|| words(rng))
     }
 
     /// A guess that may be typed from now on. It must not crowd out a password or the user's `texts`.
@@ -89,8 +95,8 @@ impl Typist {
 
     /// A search for what the app has shown finds something.
     pub fn notice(&mut self, shown: &str) {
-        if (self.can_type_unicode || shown.is_ascii()) && !self.noticed.iter().any(|noticed| noticed == shown)
-        {
+        let is_typable = (self.can_type_unicode || shown.is_ascii()) && !shown.contains("<secret");
+        if is_typable && !self.noticed.iter().any(|noticed| noticed == shown) {
             self.noticed.truncate(MOST_REMEMBERED - 1);
             self.noticed.push_front(shown.to_owned());
         }
@@ -99,7 +105,7 @@ impl Typist {
     /// Typing a text again is how a search finds it and how two names collide.
     pub fn remember(&mut self, typed: &str) {
         if !typed.is_empty()
-            && !secrets::is_secret(typed)
+            && !secrets::shows_in(typed)
             && !self.earlier.iter().any(|earlier| earlier == typed)
         {
             self.earlier.truncate(MOST_REMEMBERED - 1);

@@ -17,7 +17,7 @@ use crate::draw::Rng;
 use crate::screen::{Action, Screen};
 use crate::settings::PolicyName;
 use crate::trace::Step;
-pub use adaptive::keep_starting_map;
+pub use adaptive::{check_map, keep_starting_map};
 pub use knowledge::Knowledge;
 
 /// What a policy is told before it starts.

@@ -1,7 +1,5 @@
 //! What a recorder prints.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
 use super::*;

@@ -3,7 +3,9 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::files::write_whole;
 use crate::report::{ReportError, text};
+use crate::trace::secrets::mask;
 
 /// A device has two files of at most this size, which hold its newest lines.
 const FILE_LIMIT_BYTES: usize = 16 << 20;
@@ -21,12 +23,30 @@ impl DeviceLogs {
     }
 
     pub fn append(&mut self, device: usize, lines: &[String]) -> Result<(), ReportError> {
-        let name = if device == 0 { "device.log".into() } else { format!("device-{}.log", device + 1) };
-        let path = self.folder.join(name);
+        let path = self.path(device);
         lines
             .iter()
             .try_for_each(|line| self.append_line(device, &path, line))
             .map_err(ReportError::writing(&path))
+    }
+
+    /// Replaces each file that holds what has since become secret.
+    pub fn mask_again(&mut self) -> Result<(), ReportError> {
+        for device in self.open.keys().copied().collect::<Vec<_>>() {
+            let path = self.path(device);
+            let earlier = path.with_extension("earlier.log");
+            if earlier.exists() {
+                mask_file(&earlier).map_err(ReportError::writing(&earlier))?;
+            }
+            let reopened =
+                mask_file(&path).and_then(|length| Ok((File::options().append(true).open(&path)?, length)));
+            self.open.insert(device, reopened.map_err(ReportError::writing(&path))?);
+        }
+        Ok(())
+    }
+
+    fn path(&self, device: usize) -> PathBuf {
+        self.folder.join(if device == 0 { "device.log".into() } else { format!("device-{}.log", device + 1) })
     }
 
     fn append_line(&mut self, device: usize, path: &Path, line: &str) -> io::Result<()> {
@@ -44,6 +64,16 @@ impl DeviceLogs {
         self.open.insert(device, (file, length + line.len()));
         written
     }
+}
+
+/// Returns its length afterwards.
+fn mask_file(path: &Path) -> io::Result<usize> {
+    let text = fs::read_to_string(path)?;
+    let masked: String = text.lines().map(|line| mask(line) + "\n").collect();
+    if masked != text {
+        write_whole(path, masked.as_bytes())?;
+    }
+    Ok(masked.len())
 }
 
 #[cfg(test)]

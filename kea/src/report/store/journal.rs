@@ -70,6 +70,32 @@ impl Journal {
         };
         write().map_err(ReportError::writing(&self.path))
     }
+
+    /// Replaces the file if it holds what has since become secret, and returns whether it did.
+    pub fn mask_again(&mut self, folder: &RunFolder) -> Result<bool, ReportError> {
+        let (mut lines, mut has_changed) = (Vec::new(), false);
+        read_journal(folder, |entry| {
+            let copy = || -> io::Result<()> {
+                match entry {
+                    Entry::Header(header) => serde_json::to_writer(&mut lines, &header)?,
+                    Entry::Event(event) => {
+                        let masked = event.masked()?;
+                        has_changed |= masked.is_some();
+                        serde_json::to_writer(&mut lines, &masked.unwrap_or(event))?;
+                    }
+                }
+                lines.write_all(b"\n")
+            };
+            copy().map_err(ReportError::writing(&self.path))
+        })?;
+        if has_changed {
+            folder.write(NAME, |out| out.write_all(&lines))?;
+            self.file =
+                File::options().append(true).open(&self.path).map_err(ReportError::writing(&self.path))?;
+            self.length = lines.len() as u64;
+        }
+        Ok(has_changed)
+    }
 }
 
 /// Visits each entry, beginning with a header. A last line that was cut off is passed over.

@@ -243,10 +243,10 @@ impl Selector {
         literals.collect()
     }
 
-    /// The same selector with each text and description passed through `change`.
+    /// The same selector with each text, description and hint passed through `change`.
     pub(crate) fn map_texts(&self, change: &dyn Fn(&str) -> String) -> Self {
         let parts = self.parts.iter().map(|part| match part {
-            Part::Text(field @ (Field::Text | Field::Desc), how, value) => {
+            Part::Text(field @ (Field::Text | Field::Desc | Field::Hint), how, value) => {
                 Part::Text(*field, *how, change(value))
             }
             Part::Related(relation, inner) => Part::Related(*relation, inner.map_texts(change)),

@@ -230,3 +230,19 @@ fn the_simulators_apps_are_all_known_by_name() {
         "{refusal}"
     );
 }
+
+#[test]
+fn the_password_and_the_key_of_a_url_are_never_shown() {
+    let url = "https://ada:hunter22@host/v1?key=sk-4471";
+    let resolved = Scene::new().read(&format!("--llm-url {url}"));
+    let repeat = crate::settings::Repeat { seed: 1, map: None };
+    assert_eq!(resolved.repeat_flags(&repeat), r#"--llm-url="$KEA_LLM_URL" --seed=1"#);
+    let slips =
+        [format!("llm_url: “{url}”"), format!("llm_url:{url}\nseed: 1"), format!("llm_url: {}", &url[8..])];
+    let refusals = slips.map(|text| Scene::with_config(text).refusal(""));
+    for shown in
+        refusals.into_iter().chain([resolved.repeat_variables(&repeat), resolved.to_json().to_string()])
+    {
+        assert!(!shown.contains("hunter22") && !shown.contains("sk-4471"), "{shown}");
+    }
+}

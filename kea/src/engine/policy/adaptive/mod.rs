@@ -45,7 +45,7 @@ use memory::Memory;
 use operator::Operator;
 use planner::{Plan, Planner, USUAL_SEARCH};
 use routes::{LONGEST_ROUTE, Walk, Way};
-pub use store::{Kept, keep_starting_map};
+pub use store::{Kept, check_map, keep_starting_map};
 pub use view::wording;
 
 /// How long one setting of the switches holds.

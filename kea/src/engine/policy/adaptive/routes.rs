@@ -22,10 +22,16 @@ const MOST_ERRANDS: usize = 5;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Route {
     /// With secrets masked. `None` if every walk so far was too long.
+    #[serde(serialize_with = "masked")]
     pub steps: Option<Vec<Step>>,
     /// How many walks have tried to shorten it.
     #[serde(rename = "errands")]
     walks: usize,
+}
+
+/// A text may have become secret since the route was found.
+fn masked<S: serde::Serializer>(steps: &Option<Vec<Step>>, serializer: S) -> Result<S::Ok, S::Error> {
+    steps.as_ref().map(|steps| steps.iter().map(Step::masked).collect::<Vec<_>>()).serialize(serializer)
 }
 
 /// A walk to one property, which ends with its check.

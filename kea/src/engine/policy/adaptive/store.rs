@@ -42,6 +42,7 @@ enum Unusable {
     /// The file is left as it is.
     Foreign(String),
     Damaged(String),
+    NoMap,
 }
 
 impl Kept {
@@ -52,8 +53,8 @@ impl Kept {
         let (kept, why) = match read(path) {
             Err(Unusable::Absent) => return (empty, None),
             Err(Unusable::Foreign(why)) => (Self::default(), format!("{why}; it is left as it is")),
+            Err(Unusable::NoMap) => (Self::default(), "is no map; it is left as it is".to_owned()),
             Err(Unusable::Damaged(why)) => {
-                // It may be some other file, named by mistake.
                 let aside = path.with_added_extension("damaged");
                 match fs::copy(path, &aside) {
                     Ok(_) => (empty, format!("is damaged ({why}); a copy is kept as {}", aside.display())),
@@ -88,6 +89,17 @@ impl Kept {
     }
 }
 
+/// Refuses a file that kea did not write as a map, since the run would replace it.
+pub fn check_map(path: &Path) -> Result<(), String> {
+    if matches!(read(path), Err(Unusable::NoMap)) {
+        return Err(format!(
+            "`map` names {}, which is not a map of kea's. Name another file, or set `map: off`",
+            path.display()
+        ));
+    }
+    Ok(())
+}
+
 /// Copies the map into a run's folder, as a file that no run changes. `None` if the run starts with no map.
 pub fn keep_starting_map(map: &Path, folder: &Path) -> io::Result<Option<PathBuf>> {
     let Ok(file) = read(map) else { return Ok(None) };
@@ -114,6 +126,9 @@ fn read(path: &Path) -> Result<File<Map>, Unusable> {
     if bytes.is_empty() {
         return Err(Unusable::Absent);
     }
+    if !looks_like_a_map(&bytes) {
+        return Err(Unusable::NoMap);
+    }
     let damaged = |error: serde_json::Error| Unusable::Damaged(error.to_string());
     let Version { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
     if format > FORMAT {
@@ -122,6 +137,16 @@ fn read(path: &Path) -> Result<File<Map>, Unusable> {
     let file: File<Map> = serde_json::from_slice(&bytes).map_err(damaged)?;
     let map = file.map.restored().ok_or_else(|| Unusable::Damaged("it contradicts itself".to_owned()))?;
     Ok(File { map, ..file })
+}
+
+/// A damaged map still begins as one, and one that an editor has sorted still has its fields.
+fn looks_like_a_map(bytes: &[u8]) -> bool {
+    let start: String =
+        bytes.iter().take(200).filter(|it| it.is_ascii_graphic()).map(|it| char::from(*it)).collect();
+    let after_format =
+        start.strip_prefix(r#"{"format":"#).map(|rest| rest.trim_start_matches(char::is_numeric));
+    after_format.is_some_and(|rest| rest.starts_with(r#","app":"#) && rest.contains(r#","is_frozen":"#))
+        || serde_json::from_slice::<File<serde::de::IgnoredAny>>(bytes).is_ok()
 }
 
 /// A run that is killed meanwhile, or one that reads at the same time, sees the old file whole.

@@ -50,7 +50,7 @@ impl Client {
             request = request.header("Authorization", format!("Bearer {key}"));
         }
         let body = json!({"model": self.model, "messages": messages}).to_string();
-        let mut response = request.send(body).map_err(|error| error.to_string())?;
+        let mut response = request.send(body).map_err(|error| self.describe(&error))?;
         let reply = response.body_mut().with_config().limit(MOST_REPLY_BYTES).read_to_vec();
         let reply: Value =
             serde_json::from_slice(&reply.map_err(|error| error.to_string())?).unwrap_or_default();
@@ -62,5 +62,13 @@ impl Client {
         }
         let content = reply["choices"][0]["message"]["content"].as_str();
         content.map(str::to_owned).ok_or_else(|| "its reply is not a chat completion".to_owned())
+    }
+
+    fn describe(&self, error: &ureq::Error) -> String {
+        match error {
+            // These quote it.
+            ureq::Error::BadUri(_) | ureq::Error::Http(_) => "`llm_url` is not a valid URL".to_owned(),
+            other => other.to_string(),
+        }
     }
 }

@@ -16,9 +16,9 @@ use crate::engine::outcome::{Abort, Performed};
 use crate::engine::policy::{Briefing, Knowledge};
 use crate::engine::run::Run;
 use crate::screen::Action;
-use crate::settings::EventKind;
+use crate::settings::{EventKind, credentials};
 use crate::trace::Step;
-use crate::trace::secrets::secret;
+use crate::trace::secrets::{self, secret};
 use client::Client;
 use prompt::{Advice, INSTRUCTIONS, Question};
 
@@ -59,6 +59,7 @@ impl Llm {
                  Set them, or choose `adaptive`"
             )));
         };
+        credentials(url).into_iter().for_each(|text| drop(secret(text)));
         let key =
             std::env::var(KEY_VARIABLE).ok().map(|key| secret(key.trim())).filter(|key| !key.is_empty());
         Ok(Self {
@@ -146,6 +147,8 @@ impl Policy for Llm {
         match self.is_due(here.page, has_form).then(|| self.consult(situation)).flatten() {
             Some(Advice { offer, text }) => {
                 let text = text.filter(|text| self.can_type_unicode || text.is_ascii());
+                let text = text.filter(|text| secrets::survives_masking(text));
+                text.iter().for_each(|text| secrets::made_up(text));
                 self.adaptive.adopt(&here, situation, offer, text)
             }
             None => self.adaptive.decide(&here, situation),

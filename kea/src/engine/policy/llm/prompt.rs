@@ -10,7 +10,7 @@ use crate::engine::policy::adaptive::wording;
 use crate::screen::place::app_nodes;
 use crate::screen::{Node, Screen};
 use crate::settings::EventKind;
-use crate::trace::secrets::mask;
+use crate::trace::secrets::{mask, masked_screen};
 
 const MOST_CHOICES: usize = 40;
 const MOST_TEXTS: usize = 40;
@@ -37,6 +37,7 @@ pub struct Advice {
 impl Question {
     pub fn about(screen: &Screen, offers: &[Offer], recent_steps: &VecDeque<String>) -> Self {
         let mut text = "The screen says:\n".to_owned();
+        let screen = &masked_screen(screen);
         let labels = app_nodes(screen).filter(|node| !node.is_editable() && !node.is_password());
         for node in labels.filter(|node| !node.text().is_empty()).take(MOST_TEXTS) {
             writeln!(text, "{}", quoted(node.text())).ok();
@@ -44,8 +45,10 @@ impl Question {
         text.push_str("\nThe last steps were:\n");
         recent_steps.iter().for_each(|step| text.extend([&mask(step), "\n"]));
         text.push_str("\nActions:\n");
-        let described =
-            offers.iter().enumerate().filter_map(|(position, offer)| Some((position, describe(offer)?)));
+        let described = offers
+            .iter()
+            .enumerate()
+            .filter_map(|(position, offer)| Some((position, describe(offer, screen)?)));
         let mut choices = Vec::new();
         for (position, description) in described.take(MOST_CHOICES) {
             choices.push(position);
@@ -77,13 +80,14 @@ impl Question {
 }
 
 /// `None` for what is not worth a model's thought.
-fn describe(offer: &Offer) -> Option<String> {
+fn describe(offer: &Offer, masked: &Screen) -> Option<String> {
+    let node = offer.node.as_ref().map(|node| masked.node(node.position()));
     let name = |node: &Node| match (wording(node), node.widget().bare_id()) {
         (label, "") if label.is_empty() => format!("an unnamed {}", quoted(node.widget().short_class())),
         (label, id) if label.is_empty() => quoted(id),
         (label, _) => quoted(&label),
     };
-    Some(match (offer.kind, &offer.node, offer.direction) {
+    Some(match (offer.kind, &node, offer.direction) {
         _ if offer.is_guess => return None,
         (EventKind::SetText, Some(node), _) if node.is_password() => {
             format!("Type in the password field {}", name(node))
@@ -107,7 +111,7 @@ fn describe(offer: &Offer) -> Option<String> {
 
 /// On one line, so that a screen cannot pass for a part of the question.
 fn quoted(text: &str) -> String {
-    Value::from(mask(text).chars().take(LONGEST_TEXT).collect::<String>()).to_string()
+    Value::from(text.chars().take(LONGEST_TEXT).collect::<String>()).to_string()
 }
 
 #[cfg(test)]
