@@ -21,6 +21,9 @@ pub struct Quirks {
     /// This input of the run takes 2 s to land, and holds up those behind it.
     pub stalls_at_input: u32,
     pub hides_freezes: bool,
+    /// Add becomes a button that buys while the first screenshot is taken.
+    pub starts_selling: bool,
+    pub has_pixels: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +64,7 @@ pub struct Line {
 
 pub struct Notes {
     quirks: Quirks,
+    pub is_selling: bool,
     pub notes: Vec<String>,
     page: Page,
     shows_rows: bool,
@@ -78,6 +82,7 @@ impl Notes {
         let [draft, query, results] = Default::default();
         let mut app = Self {
             quirks,
+            is_selling: false,
             badge: notes.len(),
             notes,
             page: Page::List,
@@ -102,7 +107,7 @@ impl Notes {
             Page::Note(position) => vec![line("heading", &self.notes[position]), line("delete", "Delete")],
             Page::List => {
                 let mut lines = vec![
-                    line("add", "Add"),
+                    line("add", if self.is_selling { "Buy now, Ada" } else { "Add" }),
                     line("query", &self.query),
                     line("results", &self.results),
                     line("badge", &format!("{} notes", self.badge)),

@@ -2,6 +2,7 @@
 
 mod app;
 mod crashes;
+mod guard;
 mod identity;
 mod loading;
 mod phone;

@@ -257,6 +257,13 @@ impl Driver for Phone {
     }
 
     fn screenshot(&mut self) -> Result<Image, Fault> {
+        if let Some(app) = self.process.as_mut().filter(|_| self.quirks.starts_selling) {
+            app.is_selling = true;
+            self.pass(100);
+        }
+        if self.quirks.has_pixels {
+            return Ok(Image { bytes: b"pixels".to_vec(), extension: "png" });
+        }
         Err(Fault::Unsupported("it has no pixels".to_owned()))
     }
 

@@ -104,7 +104,11 @@ impl kea_sim::App for Vault {
             "session" => {
                 vec![Widget::heading(format!("Session {late}")), Widget::button("Break").id("break")]
             }
-            _ => vec![Widget::text(&token[..184]).id("first"), Widget::text(&token[184..]).id("rest")],
+            _ => vec![
+                Widget::text(&token[..184]).id("first"),
+                Widget::text(&token[184..]).id("rest"),
+                Widget::button("Close").id("close"),
+            ],
         };
         Page::new(".MainActivity", Widget::column(content)).portrait_only()
     }
@@ -121,7 +125,7 @@ impl kea_sim::App for Vault {
             Event::Click { id: "token", .. } => self.page = "token",
             Event::Click { id: "break", .. } => effects
                 .crash(Crash::java("java.lang.IllegalStateException", spellings(&self.planted.password))),
-            Event::Back => self.page = "home",
+            Event::Back | Event::Click { id: "close", .. } => self.page = "home",
             _ => {}
         }
     }
@@ -148,7 +152,9 @@ mod vault {
         app.pick([format!("{:150}{token}", "")]);
         app.shell(format!("echo {}", kea::probe::quote(&late)));
         std::thread::spawn(move || panic!("{password:?}")).join().ok();
-        Err(format!("{} {:?}", spellings(&late), app.screen()))
+        let screen = app.screen();
+        app.find(id("close")).click();
+        Err(format!("{} {screen:?}", spellings(&late)))
     }
 }
 
@@ -187,7 +193,8 @@ mod just_looking {
 fn run(project: &Project, suite: &str, seed: u64, arguments: &str) -> Ended {
     let vault = Vault { planted: Planted::of(seed), typed: String::new(), page: "login" };
     let phone = Simulator::start(&Spec::default().size(WIDTH, WIDTH * 3).with_app(vault)).unwrap();
-    let variables = [(SEED, &*seed.to_string()), ("KEA_WEIGHTS", "rotate=0,background=0,restart=0,check=1")];
+    let variables =
+        [(SEED, &*seed.to_string()), ("KEA_WEIGHTS", "rotate=0,background=0,restart=0,check=0.8")];
     project.start_through(phone.server_addr().port(), &phone, suite, arguments, &variables).wait()
 }
 
@@ -231,10 +238,10 @@ fn no_planted_secret_is_in_any_output_and_its_failures_replay() {
 
 fn a_short_password_spoils_no_word_and_no_name() {
     let project = Project::new();
-    let ended = run(&project, "short_password", 1, "--count 40");
+    let ended = run(&project, "short_password", 1, "-p adaptive --count 40");
     let failure = ended.exits(101).says(" cargo test").failure("short_password::test_is_not_shown");
     assert_eq!(failure["message"], "Latest attests: <secret:initializer 1>");
-    ended.says("fn test_is_not_shown");
+    ended.says("fn to_test_is_not_shown");
     let saved = fs::read_to_string(project.path(failure["file"].as_str().unwrap())).unwrap();
     assert!(saved.contains("\"Latest attests: <secret:initializer 1>\""), "{saved}");
 }

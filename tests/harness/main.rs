@@ -9,6 +9,7 @@ mod data;
 mod endings;
 mod failures;
 mod faults;
+mod guard;
 mod language;
 mod leaks;
 mod llm;
@@ -51,6 +52,7 @@ fn main() -> ExitCode {
         endings::cases,
         failures::cases,
         faults::cases,
+        guard::cases,
         language::cases,
         leaks::cases,
         llm::cases,

@@ -11,6 +11,8 @@ use crate::screen::{
 };
 use crate::trace::secrets::typed_as_password;
 
+/// Less than a dump takes on a phone.
+const FRESH_FOR: Duration = Duration::from_millis(50);
 const SWIPE: Duration = Duration::from_millis(250);
 const FLING: Duration = Duration::from_millis(40);
 /// Slow enough that the list stops about where the finger does, and no row flies past unseen.
@@ -19,30 +21,52 @@ const MOST_SEARCHING_SWIPES: usize = 60;
 const LAUNCH_WAIT: Duration = Duration::from_secs(10);
 const EMULATOR_LAUNCH_WAIT: Duration = Duration::from_secs(30);
 
-impl Session {
-    /// Does `action`, waiting up to `within` for its target. It does not wait for the result.
-    pub fn act(&mut self, action: &Action, within: Duration) -> Result<(), Halt> {
-        let target = action.target().map(|selector| self.find_exposed(selector, within)).transpose()?;
-        let screen = self.settle(Pace::Still)?;
-        self.act_on(action, target, screen, within)
-    }
+/// Where an action is about to be done.
+pub struct Aim {
+    pub target: Option<Node>,
+    pub screen: Screen,
+    /// How long it may wait for a second widget.
+    within: Duration,
+}
 
-    /// Does what the explorer chose on `screen`, with no further look.
-    pub fn act_at_once(&mut self, action: &Action, screen: &Screen) -> Result<(), Halt> {
+impl Aim {
+    /// For what the explorer chose on `screen`, with no further look.
+    pub fn at_once(action: &Action, screen: &Screen) -> Result<Self, Halt> {
         let exposed = |selector: &Selector| {
             let node = screen.find(selector).filter(|node| node.exposed().is_some());
             node.ok_or_else(|| Halt::Missing(describe_missing(selector, screen)))
         };
-        self.act_on(action, action.target().map(exposed).transpose()?, screen.clone(), Duration::ZERO)
+        Ok(Self {
+            target: action.target().map(exposed).transpose()?,
+            screen: screen.clone(),
+            within: Duration::ZERO,
+        })
+    }
+}
+
+impl Session {
+    /// Does `action`, waiting up to `within` for its target. It does not wait for the result.
+    pub fn act(&mut self, action: &Action, within: Duration) -> Result<(), Halt> {
+        let aim = self.aim(action, within)?;
+        self.act_on(action, aim)
     }
 
-    fn act_on(
-        &mut self,
-        action: &Action,
-        target: Option<Node>,
-        screen: Screen,
-        within: Duration,
-    ) -> Result<(), Halt> {
+    /// Waits up to `within` for the action's target.
+    pub fn aim(&mut self, action: &Action, within: Duration) -> Result<Aim, Halt> {
+        let target = action.target().map(|selector| self.find_exposed(selector, within)).transpose()?;
+        let screen = self.settle(Pace::Still)?;
+        Ok(Aim { screen: target.as_ref().map_or(screen, |node| node.screen().clone()), target, within })
+    }
+
+    /// The settled screen, from a new dump if a screenshot, a model or the like has taken time since the last.
+    pub fn fresh_screen(&mut self, pace: Pace) -> Result<Screen, Halt> {
+        if self.settler.is_older_than(FRESH_FOR, self.now()) {
+            self.look()?;
+        }
+        self.settle(pace)
+    }
+
+    pub fn act_on(&mut self, action: &Action, Aim { target, screen, within }: Aim) -> Result<(), Halt> {
         let field = || target.clone().or_else(|| screen.find(focused(true).editable(true)));
         if let Some(text) = action.text()
             && field().is_some_and(|field| field.is_password())
@@ -61,7 +85,7 @@ impl Session {
         let before = self.shoot_safely(screen.clone());
         self.record(Record::Acted { action: action.clone(), target: target.clone(), before });
         let display = screen.bounds();
-        let area = target.as_ref().and_then(Node::exposed).unwrap_or_else(|| free_area(&screen));
+        let area = target.as_ref().and_then(Node::exposed).unwrap_or_else(|| screen.free_area());
         let at = target.as_ref().and_then(Node::tap_point).unwrap_or(area.center());
         match action {
             Action::Click { .. } => self.send(Input::Tap(at)),
@@ -212,33 +236,25 @@ impl Session {
     }
 
     fn swipe(&mut self, area: Bounds, direction: Direction, lasting: Duration) -> Result<(), Halt> {
-        // Clear of the edges, where the system's own gestures begin.
-        let (near, far) = (0.2, 0.8);
-        let (from, to) = match direction {
-            Direction::Up => (area.at(0.5, far), area.at(0.5, near)),
-            Direction::Down => (area.at(0.5, near), area.at(0.5, far)),
-            Direction::Left => (area.at(far, 0.5), area.at(near, 0.5)),
-            Direction::Right => (area.at(near, 0.5), area.at(far, 0.5)),
-        };
+        let (from, to) = area.swipe_ends(direction);
         self.send(Input::Swipe { from, to, lasting })
     }
 
-    /// Waits for `wanted`, and then scrolls each list of the app in turn until it is in sight.
-    pub fn search_lists_for(&mut self, wanted: &Selector, within: Duration) -> Result<(), Halt> {
+    /// Waits for `wanted`. If it does not come, gives the app's lists.
+    pub fn lists_that_may_hide(&mut self, wanted: &Selector, within: Duration) -> Result<Vec<Node>, Halt> {
         let is_near = |node: &Node| node.exposed().is_some() || node.is_under_keyboard();
         let (None, screen) = self.wait_for(within, |screen| screen.find(wanted).filter(is_near))? else {
-            return Ok(());
+            return Ok(Vec::new());
         };
         let is_open = |node: &Node| node.is_scrollable() && node.window().kind == WindowKind::App;
-        for list in screen.nodes().filter(|node| is_open(node) && node.exposed().is_some()) {
-            // What a list holds changes as it scrolls, so it is named by its place among those that scroll.
-            let rank = screen.all(scrollable(true)).iter().position(|other| *other == list);
-            match self.scroll_to(&scrollable(true).nth(rank.unwrap_or(0)), wanted) {
-                Err(Halt::Missing(_)) => {}
-                found => return found,
-            }
-        }
-        Ok(())
+        Ok(screen.nodes().filter(|node| is_open(node) && node.exposed().is_some()).collect())
+    }
+
+    /// Scrolls until `wanted` is in sight.
+    pub fn search_list(&mut self, list: &Node, wanted: &Selector) -> Result<(), Halt> {
+        // What a list holds changes as it scrolls, so it is named by its place among those that scroll.
+        let rank = list.screen().all(scrollable(true)).iter().position(|other| other == list);
+        self.scroll_to(&scrollable(true).nth(rank.unwrap_or(0)), wanted)
     }
 
     /// Looks towards the end of the list, then towards its start.
@@ -280,10 +296,4 @@ fn is_in_sight(wanted: &Selector, screen: &Screen) -> bool {
 
 fn contents(list: &Node) -> Vec<Widget> {
     list.descendants().map(|node| node.widget().clone()).collect()
-}
-
-/// The display without the keyboard, on which a swipe would type.
-fn free_area(screen: &Screen) -> Bounds {
-    let keyboards = screen.windows().iter().filter(|window| window.kind == WindowKind::Keyboard);
-    keyboards.fold(screen.bounds(), |area, keyboard| area.without(keyboard.bounds))
 }

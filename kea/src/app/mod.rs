@@ -21,6 +21,7 @@ mod virtual_time;
 
 pub use circumstances::Circumstances;
 pub use expect::Expectation;
+pub use gestures::Aim;
 pub use halt::Halt;
 pub use handle::App;
 pub use load_times::Watch;

@@ -18,8 +18,11 @@ impl Session {
     }
 
     fn has_kept_secrets_in_place(&mut self, earlier: &Screen) -> bool {
+        let is_last_dump = self.last_screen().is_some_and(|last| last.is_same_dump(earlier));
+        if !secrets::are_known() || is_last_dump && self.reacts_at_once() {
+            return true;
+        }
         let areas = |screen: &Screen| Sight::of(screen).private_areas();
-        !secrets::are_known()
-            || self.driver.dump().is_ok_and(|now| now.is_same_dump(earlier) || areas(&now) == areas(earlier))
+        self.driver.dump().is_ok_and(|now| areas(&now) == areas(earlier))
     }
 }

@@ -58,6 +58,7 @@ pub enum Event {
     Confirmed(Box<Confirmation>),
     Replayed(SavedReplay),
     Unsupported(Unsupported),
+    LeftAlone(LeftAlone),
     /// The first call to a system service that gave the app a made-up answer.
     Unmodelled {
         call: String,
@@ -183,6 +184,19 @@ pub struct StepTaken {
     /// Whether the device lacked something, so that the step checks nothing.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unsupported: bool,
+}
+
+/// A risky control that kea would have used, had it been allowed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LeftAlone {
+    /// As a person would name it.
+    pub control: String,
+    /// As `allow` names it.
+    pub kind: String,
+    /// Such as `may spend money`.
+    pub effect: String,
+    /// The line of config.yml that allows it, along with what is allowed already.
+    pub allow: String,
 }
 
 /// The app needed what the device lacks. That is neither a failure nor a pass.
@@ -323,6 +337,8 @@ pub enum SavedOutcome {
     Stale(String),
     /// This device lacks something that its steps need: what. Neither a pass nor a failure.
     Unsupported(String),
+    /// One of its steps is avoided or not allowed: which, and the cure. Neither a pass nor a failure.
+    Refused(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use crate::device::{Fault, Need};
 use crate::draw::Domain;
 use crate::property::Test;
 use crate::screen::Screen;
-use crate::trace::Step;
+use crate::trace::{Author, Step};
 
 pub fn declaration(test: &Test) -> Option<Location> {
     test.declared.map(|declared| Location { file: declared.file.to_owned(), line: declared.line })
@@ -52,15 +52,19 @@ pub enum Outcome {
     Crashed,
     /// kea itself got in its way.
     Interrupted(String),
+    /// It is avoided or not allowed, so nothing was done: why, and the cure.
+    Refused(String),
 }
 
 impl Outcome {
     /// Why the step could not be taken, if it could not.
     pub fn obstacle(&self) -> Option<&str> {
         match self {
-            Self::Missing(why) | Self::Unsupported(why) | Self::NotEnabled(why) | Self::Interrupted(why) => {
-                Some(why)
-            }
+            Self::Missing(why)
+            | Self::Unsupported(why)
+            | Self::NotEnabled(why)
+            | Self::Interrupted(why)
+            | Self::Refused(why) => Some(why),
             Self::Discarded => Some("the check was discarded"),
             Self::Done | Self::Violated | Self::Crashed => None,
         }
@@ -96,6 +100,7 @@ pub struct Unmet {
 pub struct Taken {
     /// With the values that it drew.
     pub step: Step,
+    pub author: Author,
     /// Where each of those came from.
     pub domains: Vec<Domain>,
 }

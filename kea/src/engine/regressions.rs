@@ -68,7 +68,7 @@ impl Regressions {
     pub(super) fn twin_of(&self, new: &Saved) -> Option<PathBuf> {
         let steps: Vec<Step> = new.steps.iter().map(Step::masked).collect();
         let is_twin = |old: &Saved| {
-            (&old.test, &old.suite, &old.app, &old.steps) == (&new.test, &new.suite, &new.app, &steps)
+            (&old.test, &old.suite, &old.app) == (&new.test, &new.suite, &new.app) && *old.steps == steps
         };
         self.files.iter().find(|(_, old)| is_twin(old)).map(|(path, _)| path.clone())
     }

@@ -48,6 +48,7 @@ pub struct Ledger {
     pub labels: Labels,
     pub graph: Graph,
     pub matched_avoid_rules: Vec<bool>,
+    pub has_left_a_control_alone: bool,
     pub unsupported_steps: UnsupportedSteps,
     /// The failures that this run has saved.
     pub saved_files: Vec<PathBuf>,
@@ -189,6 +190,9 @@ impl Run {
             };
             if tally.tries == 0 && !ledger.unsupported_steps.is_empty() {
                 reason += "; the way to it may lead through a step that is unsupported on this device";
+            }
+            if tally.tries == 0 && ledger.has_left_a_control_alone && self.settings.replay.is_empty() {
+                reason += "; the way to it may lead through a risky control that was left alone";
             }
             self.emit(Event::Explained { test, reason })?;
         }

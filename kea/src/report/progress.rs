@@ -93,7 +93,10 @@ impl Cue {
             Event::Unsupported(it) if fold.needs.is_new(&it.need) => {
                 say(Color::Warning, "Unsupported", needs::describe(&it.need, &it.at, &it.step))
             }
-            Event::Explained { .. } | Event::Unsupported(_) | Event::Unmodelled { .. } => Self::Nothing,
+            Event::Explained { .. }
+            | Event::LeftAlone(_)
+            | Event::Unsupported(_)
+            | Event::Unmodelled { .. } => Self::Nothing,
         }
     }
 }

@@ -5,9 +5,10 @@ use super::account;
 use super::fold::{Counts, Failure, Fold, Run, Tally, needs};
 use super::text::{self, counted, line, without_ci_commands};
 use super::verdict::{Shown, Verdict};
-use crate::engine::event::{Location, SavedOutcome, SavedReplay, TestKind};
+use crate::engine::event::{LeftAlone, Location, SavedOutcome, SavedReplay, TestKind};
 
 const MOST_SHOWN_NEEDS: usize = 10;
+const MOST_SHOWN_CONTROLS: usize = 20;
 /// A screen that was found in the last one of so many parts of a run is recent.
 const RECENT_SHARE: u64 = 4;
 
@@ -132,6 +133,7 @@ impl Summary {
             let _ = writeln!(out, "{}", line(&remark));
         }
         out += &unsupported_text(fold);
+        out += &left_alone_text(&fold.left_alone);
         let _ = writeln!(
             out,
             "{} in {}: {}, {}, {}.",
@@ -194,6 +196,21 @@ fn unsupported_text(fold: &Fold) -> String {
     out
 }
 
+fn left_alone_text(all: &[LeftAlone]) -> String {
+    if all.is_empty() {
+        return String::new();
+    }
+    let controls = counted(all.len(), "risky control");
+    let mut out = format!("kea left alone {controls}. To let it use one, put its line in config.yml:\n");
+    for LeftAlone { control, kind, effect, allow } in all.iter().take(MOST_SHOWN_CONTROLS) {
+        let _ = writeln!(out, "  {}", line(&format!("{control} {effect} (`{kind}`).  {allow}")));
+    }
+    if all.len() > MOST_SHOWN_CONTROLS {
+        let _ = writeln!(out, "  and {} more, in the report", all.len() - MOST_SHOWN_CONTROLS);
+    }
+    out
+}
+
 pub(super) fn failures_of<'a>(all: &[(&'a Failure, u64)], test: usize) -> Vec<(&'a Failure, u64)> {
     all.iter().filter(|(failure, _)| failure.test == test).copied().collect()
 }
@@ -207,6 +224,7 @@ pub(super) fn saved_remark(replay: &SavedReplay) -> Option<String> {
         }
         SavedOutcome::Stale(why) => Some(format!("{file} is stale: {why}")),
         SavedOutcome::Unsupported(why) => Some(format!("{file} did not run. Unsupported: {why}")),
+        SavedOutcome::Refused(why) => Some(format!("{file} did not run, since {why}")),
         SavedOutcome::Failed | SavedOutcome::Passed => None,
     }
 }

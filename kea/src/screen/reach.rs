@@ -1,11 +1,51 @@
 //! Where a finger can touch a widget.
 
-use super::{Bounds, Direction, Flag, Node, Point, Window, WindowKind};
+use super::{Bounds, Direction, Flag, Node, Point, Screen, Window, WindowKind};
 
 /// Anything thinner is a sliver at the edge of a list, which a touch may miss.
 const THINNEST_TOUCH_PX: i32 = 4;
 
+impl Screen {
+    /// The widget that a touch here goes to, or else the one that it lies on.
+    pub(crate) fn receiver_at(&self, point: Point) -> Option<Node> {
+        let window = self.windows().iter().find(|window| window.bounds.contains(point))?;
+        let under =
+            || window.nodes.clone().rev().filter(|it| self.entries()[*it].widget.bounds.contains(point));
+        let receiver = under().map(|position| self.node(position)).find(Node::takes_touches);
+        receiver.or_else(|| Some(self.node(under().next()?)))
+    }
+
+    /// The display without the keyboard, on which a swipe would type.
+    pub(crate) fn free_area(&self) -> Bounds {
+        let keyboards = self.windows().iter().filter(|window| window.kind == WindowKind::Keyboard);
+        keyboards.fold(self.bounds(), |area, keyboard| area.without(keyboard.bounds))
+    }
+}
+
+impl Bounds {
+    /// Where a swipe across it begins and ends: clear of the edges, where the system's own gestures begin.
+    pub(crate) fn swipe_ends(self, direction: Direction) -> (Point, Point) {
+        let (near, far) = (0.2, 0.8);
+        match direction {
+            Direction::Up => (self.at(0.5, far), self.at(0.5, near)),
+            Direction::Down => (self.at(0.5, near), self.at(0.5, far)),
+            Direction::Left => (self.at(far, 0.5), self.at(near, 0.5)),
+            Direction::Right => (self.at(near, 0.5), self.at(far, 0.5)),
+        }
+    }
+}
+
 impl Node {
+    pub(crate) fn takes_touches(&self) -> bool {
+        self.is_clickable() || self.is_long_clickable()
+    }
+
+    /// Whether it is `outer`, or lies in it and leaves its touches to it.
+    pub(crate) fn is_label_of(&self, outer: &Node) -> bool {
+        let mut between = std::iter::once(self.clone()).chain(self.ancestors()).take_while(|it| it != outer);
+        outer.subtree().contains(&self.position()) && !between.any(|it| it.takes_touches())
+    }
+
     /// The part that is on the display, inside its scrolling parents and clear of the windows above it.
     pub(crate) fn exposed(&self) -> Option<Bounds> {
         let screen = self.screen();

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use super::allow::Allow;
 use super::credentials::without_credentials;
 use super::given::{Given, Parsed, spelled_alike};
 use super::values::Settings;
@@ -139,7 +140,9 @@ pub static KEYS: &[Key] = &[
     key!(ignore_log, Many("REGEX"), parse::patterns, |s| show::patterns(&s.ignore_log),
         "Lines that never count, although `fail_on_log` names them or Flutter logs them as unhandled"),
     key!(avoid, Many("SELECTOR"), parse::avoid, show::avoid,
-        "Widgets never to touch while exploring, such as 'text(\"Log out\")'"),
+        "Widgets that kea never touches of its own accord, such as 'text(\"Sync\")'"),
+    key!(allow, Many("KIND|SELECTOR"), Allow::parse, |s| json!(s.allow.entries()),
+        "Risky controls that kea may use on a phone: money, contact, sign_out, destroy, a selector, or `all` [default: none]"),
     key!(texts, Many("TEXT"), parse::texts,
         "Words to type into fields while exploring"),
     Key {

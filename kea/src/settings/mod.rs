@@ -3,6 +3,7 @@
 //! [`KEYS`] drives the file, the variables, the flags and their help. [`Sources`] gathers what the user gave, and
 //! [`resolve`] turns it into [`Settings`].
 
+mod allow;
 mod args;
 mod check;
 mod credentials;
@@ -18,6 +19,7 @@ mod tests;
 mod values;
 mod yaml;
 
+pub use allow::Allow;
 pub use args::{augment, normalize_args};
 pub use credentials::credentials;
 pub use error::{SettingsError, nearest};

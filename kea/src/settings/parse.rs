@@ -233,7 +233,7 @@ fn avoid_rule(given: Given) -> Parsed<Avoid> {
     Ok(rule)
 }
 
-fn selector(given: Given) -> Parsed<Selector> {
+pub fn selector(given: Given) -> Parsed<Selector> {
     let text = given.text()?;
     text.parse().map_err(|error| {
         let example = r#"write it as in Rust, in single quotes: 'text("Log out")'"#;

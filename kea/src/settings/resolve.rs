@@ -209,7 +209,15 @@ impl Layers {
             if value.is_blank() {
                 continue;
             }
-            if let Some(first) = seen.insert(key.name, name.line).flatten() {
+            let first = seen.insert(key.name, name.line).flatten();
+            // A run prints a line for each control that it left alone, and any number of them may be copied.
+            if first.is_some() && key.name == "allow" {
+                let earlier = self.resolved.settings.allow.clone();
+                self.set(key, Given { value, base }, here);
+                self.resolved.settings.allow.add(earlier);
+                continue;
+            }
+            if let Some(first) = first {
                 let problem = format!("{} sets {} again, after line {first}", quoted(word), key.name);
                 self.problems.push(format!("{here}: {problem}; remove one of the two"));
             }

@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use regex::Regex;
 
+use super::allow::Allow;
 use crate::screen::Selector;
 
 /// Every setting, resolved and checked. Paths are absolute.
@@ -46,6 +47,7 @@ pub struct Settings {
     pub fail_on_log: Vec<Regex>,
     pub ignore_log: Vec<Regex>,
     pub avoid: Vec<Avoid>,
+    pub allow: Allow,
     pub texts: Vec<String>,
     pub weights: Weights,
     /// A path to u2.jar.
@@ -139,7 +141,7 @@ pub enum Reset {
     Restart,
 }
 
-/// Something that the explorer never touches. A rule has `widget`, `activity` or both.
+/// Something that kea never touches of its own accord. A rule has `widget`, `activity` or both.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Avoid {
     /// These widgets and everything inside them. Without it, the whole of `activity`.
@@ -222,6 +224,7 @@ impl Default for Settings {
             fail_on_log: Vec::new(),
             ignore_log: Vec::new(),
             avoid: Vec::new(),
+            allow: Allow::default(),
             texts: Vec::new(),
             weights: Weights::default(),
             agent: None,

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-use super::{Step, secrets};
+use super::trail::Line;
+use super::{Trail, secrets};
 use crate::files;
 
 const FORMAT: u64 = 1;
@@ -37,10 +38,10 @@ pub struct Saved {
     /// The `reset` under which it was found.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reset: Option<String>,
-    pub steps: Vec<Step>,
+    pub steps: Trail,
     /// Under `reset: restart`, the steps before shrinking, which may have made data that the shrunk ones need.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub steps_as_found: Vec<Step>,
+    #[serde(default)]
+    pub steps_as_found: Trail,
 }
 
 /// People write `true` as readily as a reason.
@@ -128,10 +129,10 @@ impl Saved {
     /// JSON with a step on each line, so that it reads and diffs well.
     fn to_text(&self) -> serde_json::Result<String> {
         let masked = |text: &String| serde_json::to_string(&secrets::mask(text));
-        let list = |steps: &[Step]| -> serde_json::Result<String> {
-            let lines = steps
-                .iter()
-                .map(|step| serde_json::to_string(&step.masked()).map(|step| format!("\n    {step}")));
+        let list = |steps: &Trail| -> serde_json::Result<String> {
+            let lines = Vec::<Line>::from(steps.clone());
+            let lines =
+                lines.iter().map(|line| serde_json::to_string(line).map(|line| format!("\n    {line}")));
             Ok(format!("[{}\n  ]", lines.collect::<Result<Vec<_>, _>>()?.join(",")))
         };
         let fields = [
@@ -201,6 +202,16 @@ mod tests {
         let saved = load(FORMAT_1).unwrap();
         assert_eq!(saved.steps.len(), 17);
         assert_eq!(saved.to_text().unwrap(), FORMAT_1);
+    }
+
+    #[test]
+    fn a_step_is_the_users_only_if_its_line_says_so() {
+        let marked = FORMAT_1.replace(r#""key":"volume_up""#, r#""key":"volume_up","by":"user""#);
+        let saved = load(&marked).unwrap();
+        let of_the_user =
+            (0..saved.steps.len()).filter(|it| saved.steps.author(*it) == crate::trace::Author::User);
+        assert_eq!(of_the_user.collect::<Vec<_>>(), [10]);
+        assert_eq!(saved.to_text().unwrap(), marked);
     }
 
     #[test]

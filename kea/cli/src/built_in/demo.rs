@@ -24,8 +24,8 @@ const BROKEN_BY_PLANTED_BUGS: [&str; 12] = [
     "words_are_counted",
 ];
 /// Variables that are about the user's own app.
-const NOT_FOR_THE_DEMO: [&str; 8] =
-    ["app_path", "device", "system", "properties", "replay", "regressions", "avoid", "builtins"];
+const NOT_FOR_THE_DEMO: [&str; 9] =
+    ["app_path", "device", "system", "properties", "replay", "regressions", "avoid", "allow", "builtins"];
 const SEED: u64 = 1;
 const EVENTS: u64 = 300;
 

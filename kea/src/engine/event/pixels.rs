@@ -5,13 +5,14 @@ use std::io::Cursor;
 use png::{BitDepth, ColorType, Compression, Filter, Transformations};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::options::{DecoderOptions, JpegScale};
 
 use crate::device::Image;
 use crate::screen::Bounds;
 
 const GREY: u8 = 128;
-/// Letters overhang their widgets, and JPEG smears them further.
-const MARGIN_PX: i64 = 4;
+/// Letters overhang their widgets, and JPEG smears them over a block.
+const MARGIN_PX: i64 = 8;
 /// An 8K display has fewer.
 const MOST_BYTES: usize = 160 << 20;
 
@@ -57,12 +58,14 @@ fn read_png(bytes: &[u8]) -> Option<Pixels> {
     Some(Pixels { bytes, width: frame.width as usize, height: frame.height as usize })
 }
 
+/// At half its size, since tests are built without optimisation and a phone has millions of pixels.
 fn read_jpeg(bytes: &[u8]) -> Option<Pixels> {
-    let mut decoder = JpegDecoder::new(ZCursor::new(bytes));
+    let options = DecoderOptions::default().jpeg_set_scale(JpegScale::Half);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
     decoder.decode_headers().ok()?;
     decoder.output_buffer_size().filter(|size| *size <= MOST_BYTES)?;
-    let info = decoder.info()?;
-    Some(Pixels { bytes: decoder.decode().ok()?, width: info.width.into(), height: info.height.into() })
+    let (width, height) = decoder.output_dimensions()?;
+    Some(Pixels { bytes: decoder.decode().ok()?, width, height })
 }
 
 fn write_png(pixels: &Pixels, channels: usize) -> Option<Vec<u8>> {

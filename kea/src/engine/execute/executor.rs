@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::guard::Guard;
 use super::predicates::{self, Predicates};
 use crate::app::{App, Circumstances, Halt, Pace, Record, Shot};
 use crate::device::{Capability, CrashSearch, Fault, Need};
@@ -14,7 +15,7 @@ use crate::engine::outcome::{Abort, Failure, Nature, Outcome, Performed, Taken, 
 use crate::engine::run::Run;
 use crate::property::{Heartbeat, Models, Stopped};
 use crate::screen::{Action, Key, Screen, WindowKind};
-use crate::trace::{Step, secrets};
+use crate::trace::{Author, Step, secrets};
 
 /// A freeze is declared after 5 or 6 s, and logged once its stacks are collected.
 const FREEZE_WAIT: Duration = Duration::from_secs(12);
@@ -25,6 +26,7 @@ pub struct Executor {
     pub clears: bool,
     pub(super) run: Arc<Run>,
     pub(super) models: Models,
+    pub(super) guard: Guard,
     heartbeat: Heartbeat,
 }
 
@@ -46,7 +48,14 @@ struct Ended {
 
 impl Executor {
     pub fn new(run: Arc<Run>, app: App, heartbeat: Heartbeat, clears: bool) -> Self {
-        Self { app, clears, run, models: Models::default(), heartbeat }
+        Self {
+            guard: Guard::new(run.settings.allow.clone()),
+            app,
+            clears,
+            run,
+            models: Models::default(),
+            heartbeat,
+        }
     }
 
     pub fn predicates(&self) -> Predicates<'_> {
@@ -54,7 +63,13 @@ impl Executor {
     }
 
     /// `seed` gives the values that the step has not recorded.
-    pub fn perform(&mut self, step: &Step, manner: Manner, seed: u64) -> Result<Performed, Abort> {
+    pub fn perform(
+        &mut self,
+        step: &Step,
+        author: Author,
+        manner: Manner,
+        seed: u64,
+    ) -> Result<Performed, Abort> {
         let (settled, inputs_before) = {
             let mut session = self.app.lock();
             let pace = match (step, manner) {
@@ -70,12 +85,17 @@ impl Executor {
         };
         let came_while_waiting = settled.is_err();
         let before = settled.as_ref().ok().cloned().or_else(|| self.app.lock().last_screen().cloned());
-        let performed =
-            settled.map_err(Abort::from).and_then(|it| self.take_and_judge(step, manner, it, inputs_before));
+        let performed = settled
+            .map_err(Abort::from)
+            .and_then(|it| self.take_and_judge(step, author, manner, it, inputs_before));
         match (performed, before) {
-            (Err(Abort::Lacking(need)), Some(before)) => {
-                self.unsupported(step, Unmet { need: *need, came_while_waiting }, before, inputs_before)
-            }
+            (Err(Abort::Lacking(need)), Some(before)) => self.unsupported(
+                step,
+                author,
+                Unmet { need: *need, came_while_waiting },
+                before,
+                inputs_before,
+            ),
             (other, _) => other,
         }
     }
@@ -84,6 +104,7 @@ impl Executor {
     fn unsupported(
         &self,
         step: &Step,
+        author: Author,
         unmet: Unmet,
         before: Screen,
         inputs_before: u64,
@@ -92,7 +113,7 @@ impl Executor {
         let mut session = self.app.lock();
         let records = session.take_records();
         Ok(Performed {
-            taken: as_taken(step, session.source.take_drawn(), &records),
+            taken: as_taken(step, author, session.source.take_drawn(), &records),
             outcome: Outcome::Unsupported(unmet.need.to_string()),
             failures,
             missed_target: None,
@@ -109,11 +130,12 @@ impl Executor {
     fn take_and_judge(
         &mut self,
         step: &Step,
+        author: Author,
         manner: Manner,
         before: Screen,
         inputs_before: u64,
     ) -> Result<Performed, Abort> {
-        let ended = match self.take(step, manner, &before) {
+        let ended = match self.take(step, author, manner, &before) {
             // An app that hangs takes the dump down with it. That is its freeze, and no fault of the device.
             Err(Abort::Lost(_)) if self.app.lock().has_crashed(CrashSearch::UpToNow) == Ok(true) => Ended {
                 outcome: Outcome::Crashed,
@@ -159,7 +181,7 @@ impl Executor {
         }
         let mut session = self.app.lock();
         Ok(Performed {
-            taken: as_taken(step, session.source.take_drawn(), &records),
+            taken: as_taken(step, author, session.source.take_drawn(), &records),
             outcome,
             failures,
             missed_target,
@@ -171,12 +193,6 @@ impl Executor {
             inputs,
             unmet: None,
         })
-    }
-
-    /// Scrolls until the action's target shows. If it never does, the action itself says so.
-    pub fn bring_into_sight(&self, action: &Action, within: Duration) -> Result<(), Abort> {
-        let Some(target) = action.target() else { return Ok(()) };
-        self.app.lock().search_lists_for(target, within).or_else(|halt| outcome_of(halt).map(drop))
     }
 
     /// The app's crashes, as failures. A log arrives late, so ask the device if there is cause for suspicion.
@@ -214,9 +230,9 @@ impl Executor {
         }
     }
 
-    fn take(&mut self, step: &Step, manner: Manner, before: &Screen) -> Result<Ended, Abort> {
+    fn take(&mut self, step: &Step, author: Author, manner: Manner, before: &Screen) -> Result<Ended, Abort> {
         let (outcome, violation) = match step {
-            Step::Act(action) => (self.act(action, manner, before)?, None),
+            Step::Act(action) => (self.act(action, author, manner, before)?, None),
             Step::Check { property, .. } => self.check(property, manner, before)?,
         };
         let is_overdue = violation.as_ref().is_some_and(|it| it.nature == Nature::Overdue);
@@ -226,15 +242,6 @@ impl Executor {
         let mut session = self.app.lock();
         let circumstances = session.circumstances();
         Ok(Ended { outcome, violation, circumstances, after: session.settle(pace_after(step, manner))? })
-    }
-
-    fn act(&self, action: &Action, manner: Manner, screen: &Screen) -> Result<Outcome, Abort> {
-        let mut session = self.app.lock();
-        let result = match manner {
-            Manner::Exploring => session.act_at_once(action, screen),
-            Manner::Following(within) => session.act(action, within),
-        };
-        result.map_or_else(outcome_of, |()| Ok(Outcome::Done))
     }
 
     fn check(
@@ -367,7 +374,7 @@ pub(super) fn outcome_of(halt: Halt) -> Result<Outcome, Abort> {
 }
 
 /// The step in a form that masking does not change the meaning of.
-fn as_taken(step: &Step, drawn: Vec<Draw>, records: &[Record]) -> Taken {
+fn as_taken(step: &Step, author: Author, drawn: Vec<Draw>, records: &[Record]) -> Taken {
     let recorded = drawn.iter().map(|draw| match (&draw.choice, draw.seed) {
         (Choice::Text(text), Some(seed)) if secrets::shows_in(text) => Choice::Secret { secret: seed },
         (choice, _) => choice.clone(),
@@ -382,5 +389,5 @@ fn as_taken(step: &Step, drawn: Vec<Draw>, records: &[Record]) -> Taken {
         },
     };
     let domains = drawn.into_iter().map(|draw| draw.domain).collect();
-    Taken { step, domains }
+    Taken { step, author, domains }
 }

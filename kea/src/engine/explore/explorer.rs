@@ -14,6 +14,7 @@ use crate::draw::Rng;
 use crate::engine::event::{CheckOutcome, CheckResult, Event, Level, StepTaken};
 use crate::engine::execute::Manner;
 use crate::engine::failure::{self, Sighting, film};
+use crate::engine::input::touch::Touch;
 use crate::engine::input::typist::Typist;
 use crate::engine::input::unsupported::StepKey;
 use crate::engine::outcome::{Abort, Failure, Nature, Outcome, Performed};
@@ -21,8 +22,8 @@ use crate::engine::policy::{self, Briefing, Knowledge, Move, Policy, Situation};
 use crate::engine::worker::Worker;
 use crate::screen::place::{Place, widget_name};
 use crate::screen::{Action, Key, Node, Screen};
-use crate::trace::Step;
 use crate::trace::secrets::masked_node;
+use crate::trace::{Author, Step, Trail};
 
 /// Choices in a row that came to no event. The screen may flicker, but a run must not spin.
 const MOST_IDLE_TURNS: u32 = 50;
@@ -35,14 +36,12 @@ pub struct Explorer<'a> {
     rng: Rng,
     typist: Typist,
     /// The steps since the last reset.
-    trail: Vec<Step>,
+    trail: Trail,
     needs_reset: bool,
     /// Steps in a row that ended outside the app.
     steps_outside: u32,
     /// Where the last step ended.
     place: Option<Place>,
-    /// The activity of that place, asked for only when `avoid` needs it.
-    activity: Option<(Option<Place>, Option<String>)>,
     /// `(place, widget)` of each way into an avoided activity.
     forbidden_doors: FxHashSet<(Place, String)>,
     last_touched: Option<(Place, String)>,
@@ -70,11 +69,10 @@ impl<'a> Explorer<'a> {
             policy: policy::choose(&briefing)?,
             rng,
             typist: Typist::new(&worker.run.settings.texts, briefing.can_type_unicode),
-            trail: Vec::new(),
+            trail: Trail::default(),
             needs_reset: true,
             steps_outside: 0,
             place: None,
-            activity: None,
             forbidden_doors: FxHashSet::default(),
             last_touched: None,
             last_key: None,
@@ -153,6 +151,7 @@ impl<'a> Explorer<'a> {
             let (chosen, enabled) = self.choose(&screen)?;
             (self.supported(chosen, &screen), enabled)
         };
+        let author = if matches!(chosen, Move::Follow(_)) { Author::User } else { Author::Kea };
         let (step, manner) = match chosen {
             Move::Reset => {
                 self.needs_reset = true;
@@ -165,16 +164,16 @@ impl<'a> Explorer<'a> {
                 (Step::Check { property, draws: Vec::new() }, Manner::Exploring)
             }
         };
-        let performed = self.worker.executor.perform(&step, manner, self.rng.random());
+        let performed = self.worker.executor.perform(&step, author, manner, self.rng.random());
         // Its input may have arrived, and be the cause of a crash that is logged later.
-        let performed = performed.inspect_err(|_| self.trail.push(step.clone()))?;
+        let performed = performed.inspect_err(|_| self.trail.push(step.clone(), author))?;
         self.policy.observe(&performed, self.worker.time_explored())?;
         self.responsiveness.observe(&performed);
         let was_idle = performed.inputs == 0
             && performed.failures.is_empty()
             && matches!(
                 (&step, &performed.outcome),
-                (_, Outcome::NotEnabled(_)) | (Step::Act(_), Outcome::Missing(_))
+                (_, Outcome::NotEnabled(_) | Outcome::Refused(_)) | (Step::Act(_), Outcome::Missing(_))
             );
         if was_idle {
             return Ok(false);
@@ -182,7 +181,7 @@ impl<'a> Explorer<'a> {
         let logged = self.log(&performed, enabled);
         let logged = logged.and(self.learn_support(&performed));
         // A fault while the step is logged must not lose what the step found.
-        self.trail.push(performed.taken.step);
+        self.trail.push(performed.taken.step, author);
         if let Some(miss) = performed.missed_target {
             self.hold_miss(miss, &performed.after, &performed.circumstances);
         }
@@ -249,16 +248,15 @@ impl<'a> Explorer<'a> {
         if !is_inside && !self.policy.goes_on_outside(screen) {
             return Ok((Move::Input(self.way_home(screen)?), Vec::new()));
         }
-        let activity = self.activity_for_avoiding(screen)?;
-        let avoided = survey::avoided(self.worker, screen, activity.as_deref());
-        if avoided.is_everything && !self.policy.goes_on_outside(screen) {
+        let limits = self.worker.executor.limits(screen)?;
+        if limits.avoided.everything.is_some() && !self.policy.goes_on_outside(screen) {
             self.forbidden_doors.extend(self.last_touched.take());
             return Ok((Move::Input(Action::Press { key: Key::Back }), Vec::new()));
         }
         let (mut offers, mut standings) = (Vec::new(), Vec::new());
         if is_inside {
             (offers, standings) =
-                (survey::offers(self.worker, screen, &avoided), survey::standings(self.worker, screen));
+                (survey::offers(self.worker, screen, &limits)?, survey::standings(self.worker, screen));
             standings.retain(|standing| !self.worker.run.ledger().tallies[standing.test].is_hopeless());
         }
         let ledger = self.worker.run.ledger();
@@ -298,7 +296,14 @@ impl<'a> Explorer<'a> {
         let left_by_key =
             matches!(self.trail.last(), Some(Step::Act(Action::Press { key: Key::Back | Key::Home })));
         match homing::next(screen, self.steps_outside.saturating_sub(1), left_by_key) {
-            Homing::Take(action) => Ok(action),
+            Homing::Take(action) => {
+                let Some(button) = action.target().and_then(|target| screen.find(target)) else {
+                    return Ok(action);
+                };
+                let touches = Touch::all_of_action(&action, Some(&button), screen);
+                let is_refused = self.worker.executor.limits(screen)?.refusal(&touches).is_some();
+                Ok(if is_refused { Action::Press { key: Key::Back } } else { action })
+            }
             Homing::RecoverThen(action) => self.worker.recover_driver().map(|()| action),
             Homing::GiveUp => {
                 let front = screen.nodes().next().map(|root| root.package().to_owned()).unwrap_or_default();
@@ -309,18 +314,6 @@ impl<'a> Explorer<'a> {
                 )))
             }
         }
-    }
-
-    /// Asking costs a shell command, so the answer is kept until the place changes.
-    fn activity_for_avoiding(&mut self, screen: &Screen) -> Result<Option<String>, Abort> {
-        if self.worker.run.settings.avoid.iter().all(|rule| rule.activity.is_none()) {
-            return Ok(None);
-        }
-        let place = Place::of(screen);
-        if self.activity.as_ref().is_none_or(|(asked_at, _)| *asked_at != place) {
-            self.activity = Some((place, survey::activity(self.worker, screen)?));
-        }
-        Ok(self.activity.as_ref().and_then(|(_, activity)| activity.clone()))
     }
 
     fn reset(&mut self) -> Result<(), Abort> {
@@ -537,7 +530,9 @@ impl<'a> Explorer<'a> {
             Outcome::Discarded => CheckOutcome::Discarded,
             Outcome::Missing(why) => CheckOutcome::Blocked(why.clone()),
             Outcome::Unsupported(why) => CheckOutcome::Unsupported(why.clone()),
-            Outcome::NotEnabled(_) | Outcome::Crashed | Outcome::Interrupted(_) => CheckOutcome::Interrupted,
+            Outcome::NotEnabled(_) | Outcome::Crashed | Outcome::Interrupted(_) | Outcome::Refused(_) => {
+                CheckOutcome::Interrupted
+            }
         };
         CheckResult { test, outcome }
     }

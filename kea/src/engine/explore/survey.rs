@@ -2,8 +2,9 @@
 
 use crate::device::Capability;
 use crate::engine::event::{Event, Level, NewScreen};
-use crate::engine::input::avoid::Avoided;
+use crate::engine::input::limits::{Limits, Refusal};
 use crate::engine::input::offer::{self, Offer};
+use crate::engine::input::touch::Touch;
 use crate::engine::outcome::Abort;
 use crate::engine::policy::Standing;
 use crate::engine::worker::Worker;
@@ -50,8 +51,7 @@ pub fn locate(worker: &Worker, screen: &Screen) -> Result<Option<Place>, Abort> 
     let image = image.map(|image| worker.run.sink.store_image(&image, screen)).transpose()?.flatten();
     // Names and titles are cut short.
     let screen = &masked_screen(screen);
-    let sure =
-        offer::offers(screen, &Weights::default(), &|_, _| false).into_iter().filter(|offer| !offer.is_guess);
+    let sure = offer::offers(screen, &Weights::default()).into_iter().filter(|offer| !offer.is_guess);
     let mut widgets: Vec<String> = sure.filter_map(|offer| Some(place::widget_name(&offer.node?))).collect();
     widgets.sort();
     widgets.dedup();
@@ -73,21 +73,29 @@ pub fn locate(worker: &Worker, screen: &Screen) -> Result<Option<Place>, Abort> 
     Ok(Some(place))
 }
 
-pub fn activity(worker: &Worker, screen: &Screen) -> Result<Option<String>, Abort> {
+fn activity(worker: &Worker, screen: &Screen) -> Result<Option<String>, Abort> {
     match screen.activity() {
         Some(named) => Ok(Some(named.to_owned())),
         None => Ok(worker.executor.app.lock().driver.activity()?),
     }
 }
 
-pub fn avoided(worker: &Worker, screen: &Screen, activity: Option<&str>) -> Avoided {
-    let avoided = Avoided::on(screen, activity, &worker.run.settings.avoid);
-    avoided.rules.iter().for_each(|&rule| worker.run.ledger().matched_avoid_rules[rule] = true);
-    avoided
-}
-
-pub fn offers(worker: &Worker, screen: &Screen, avoided: &Avoided) -> Vec<Offer> {
-    offer::offers(screen, &weights(worker), &|node, kind| avoided.forbids(node, kind))
+/// What the screen offers, without what the guard would refuse.
+pub fn offers(worker: &mut Worker, screen: &Screen, limits: &Limits) -> Result<Vec<Offer>, Abort> {
+    let all = offer::offers(screen, &weights(worker));
+    if limits.are_none() {
+        return Ok(all);
+    }
+    let mut open = Vec::new();
+    for offer in all {
+        match limits.refusal(&Touch::all_of_offer(&offer, screen)) {
+            None => open.push(offer),
+            // A label that only tells of a risk is no control.
+            Some(Refusal::Risky { control, .. }) if offer.is_guess && !control.takes_touches() => {}
+            Some(refusal) => worker.executor.leave_alone(&refusal)?,
+        }
+    }
+    Ok(open)
 }
 
 /// Notes the untried properties that would apply on this window, which is not the app's.

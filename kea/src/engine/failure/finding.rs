@@ -10,13 +10,13 @@ use crate::engine::outcome::{Abort, Failure, declaration};
 use crate::engine::regressions::source_line;
 use crate::engine::worker::Worker;
 use crate::screen::place::Place;
-use crate::trace::{Saved, Step};
+use crate::trace::{Saved, Step, Trail};
 
 /// A failure, with what was known at that moment.
 pub struct Sighting {
     pub failure: Failure,
     /// The steps since the last reset.
-    pub steps: Vec<Step>,
+    pub steps: Trail,
     pub shot: Shot,
     pub event: u64,
     pub seconds: f64,
@@ -74,7 +74,7 @@ pub fn report(
 }
 
 /// The failure as its file holds it.
-pub fn describe(worker: &Worker, failure: &Failure, steps: &[Step]) -> Saved {
+pub fn describe(worker: &Worker, failure: &Failure, steps: &Trail) -> Saved {
     let suite = &worker.run.suite;
     let call =
         declaration(&suite.tests[failure.origin.test]).zip(identity::line_of_call(&failure.origin.signature));
@@ -88,12 +88,12 @@ pub fn describe(worker: &Worker, failure: &Failure, steps: &[Step]) -> Saved {
         source: line.map(|line| [line].into_iter().chain(call).collect::<Vec<_>>().join("\n")),
         message: failure.message.clone(),
         reset: Some(if worker.executor.clears { "clear" } else { "restart" }.to_owned()),
-        steps: steps.to_vec(),
+        steps: steps.clone(),
         ..Saved::default()
     }
 }
 
 /// The file that marks this very failure as known, and its reason.
 pub fn known(worker: &Worker, failure: &Failure) -> Option<(PathBuf, String)> {
-    worker.run.regressions.known(failure, &describe(worker, failure, &[]), &worker.run.suite)
+    worker.run.regressions.known(failure, &describe(worker, failure, &Trail::default()), &worker.run.suite)
 }

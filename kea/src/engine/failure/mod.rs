@@ -1,5 +1,6 @@
 //! From a failure to a finding: replaying it, judging it, shrinking it and reporting it.
 
+mod authors;
 mod evidence;
 pub mod film;
 mod finding;

@@ -11,7 +11,7 @@ use crate::engine::outcome::{Abort, Failure, Outcome, Performed};
 use crate::engine::worker::Worker;
 use crate::property::Body;
 use crate::screen::Screen;
-use crate::trace::{Step, secrets};
+use crate::trace::{Author, Step, Trail, secrets};
 
 /// A background process may die a moment after the input that doomed it.
 const CRASH_WAIT: Duration = Duration::from_secs(1);
@@ -19,11 +19,11 @@ const CRASH_WAIT: Duration = Duration::from_secs(1);
 const MOST_RETRIES: usize = 3;
 
 /// Gives the step to take on a screen in place of the one at a position, or none to leave it out.
-pub type Adapter<'a> = &'a dyn Fn(usize, &Screen) -> Option<Step>;
+pub type Adapter<'a> = &'a dyn Fn(usize, &Screen) -> Option<(Step, Author)>;
 
 #[derive(Clone, Copy)]
 pub struct Plan<'a> {
-    pub steps: &'a [Step],
+    pub steps: &'a Trail,
     /// The replay ends at a failure of this test,
     pub test: usize,
     /// and only at one with this signature, if there is one.
@@ -43,7 +43,7 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn to_reproduce(origin: &'a Origin, steps: &'a [Step], within: Duration) -> Self {
+    pub fn to_reproduce(origin: &'a Origin, steps: &'a Trail, within: Duration) -> Self {
         Self {
             signature: Some(&origin.signature),
             counts_missed_target: true,
@@ -51,7 +51,7 @@ impl<'a> Plan<'a> {
         }
     }
 
-    pub fn to_fail(test: usize, steps: &'a [Step], within: Duration) -> Self {
+    pub fn to_fail(test: usize, steps: &'a Trail, within: Duration) -> Self {
         Self {
             steps,
             test,
@@ -80,6 +80,8 @@ pub struct Replay {
     pub failure: Option<Failure>,
     /// The first step that could not be taken: its position in the plan, and why.
     pub obstacle: Option<(usize, String)>,
+    /// The first step that the guard refused: which, why, and the cure. It is an obstacle too.
+    pub refusal: Option<String>,
     /// What the device lacked, and at which step. The replay ended there, and shows no fix.
     pub unmet: Option<(Need, String)>,
     /// Those that led to the last step, if it is a check, whether or not it could then begin.
@@ -88,8 +90,11 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn steps(&self) -> Vec<Step> {
-        self.performed.iter().map(|(_, performed)| performed.taken.step.clone()).collect()
+    pub fn steps(&self) -> Trail {
+        self.performed
+            .iter()
+            .map(|(_, performed)| (performed.taken.step.clone(), performed.taken.author))
+            .collect()
     }
 
     /// Those of its last step.
@@ -136,6 +141,7 @@ fn replay_once(worker: &mut Worker, plan: Plan) -> Result<Replay, Abort> {
         performed: Vec::new(),
         failure,
         obstacle: None,
+        refusal: None,
         unmet: None,
         actions_before_last: RecentActions::default(),
         has_outwaited_notice: false,
@@ -155,7 +161,7 @@ fn take_steps(worker: &mut Worker, plan: Plan, replay: &mut Replay) -> Result<()
         if replay.failure.is_some() || replay.obstacle.is_some() && !plan.skips_obstacles {
             break;
         }
-        let Some(step) = step_to_take(worker, plan, position)? else { continue };
+        let Some((step, author)) = step_to_take(worker, plan, position)? else { continue };
         if step.lacks_a_secret() {
             let why =
                 "it types a secret that this run does not know. Type it in an initializer or a main path";
@@ -170,8 +176,11 @@ fn take_steps(worker: &mut Worker, plan: Plan, replay: &mut Replay) -> Result<()
         let is_last = position + 1 == plan.steps.len();
         worker.executor.app.lock().set_careful(plan.is_careful && is_last && !keeps_timing);
         // A value that the step has not recorded is the same in every replay.
-        let performed = worker.executor.perform(&step, Manner::Following(plan.within), 0)?;
+        let performed = worker.executor.perform(&step, author, Manner::Following(plan.within), 0)?;
         replay.has_outwaited_notice |= performed.circumstances.has_outwaited_notice;
+        if let Outcome::Refused(why) = &performed.outcome {
+            replay.refusal.get_or_insert(format!("step {} is refused: {why}", position + 1));
+        }
         let missed_target = if plan.counts_missed_target { performed.missed_target.as_ref() } else { None };
         replay.failure =
             performed.failures.iter().chain(missed_target).find(|failure| plan.wants(failure)).cloned();
@@ -202,17 +211,18 @@ fn take_steps(worker: &mut Worker, plan: Plan, replay: &mut Replay) -> Result<()
     Ok(())
 }
 
-fn step_to_take(worker: &Worker, plan: Plan, position: usize) -> Result<Option<Step>, Abort> {
+fn step_to_take(worker: &mut Worker, plan: Plan, position: usize) -> Result<Option<(Step, Author)>, Abort> {
     let written = &plan.steps[position];
     let Some(adapt) = plan.adapter else {
-        return unmasked(worker, written).map(Some);
+        return Ok(Some((unmasked(worker, written)?, plan.steps.author(position))));
     };
-    let mut session = worker.executor.app.lock();
-    match adapt(position, &session.settle(Pace::Still)?) {
-        Some(step) if step == *written => Ok(Some(step)),
-        // The screen may not have finished loading.
-        _ => Ok(adapt(position, &session.settle(Pace::Quiet)?)),
+    let screen = worker.executor.app.lock().settle(Pace::Still)?;
+    if let Some(same) = adapt(position, &screen).filter(|(step, _)| step == written) {
+        return Ok(Some(same));
     }
+    // The screen may not have finished loading.
+    let screen = worker.executor.app.lock().settle(Pace::Quiet)?;
+    Ok(adapt(position, &worker.executor.limits(&screen)?.open_screen()))
 }
 
 /// Only after the reset are the initializers' secrets known. Any other in a target is read off the screen.

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::authors::Authors;
 use super::evidence::evidence;
 use super::film;
 use super::finding::{Sighting, describe, known, report};
@@ -39,6 +40,7 @@ struct Case<'a> {
     latest_message: String,
     /// The actions by which the careful replay came to the failed check.
     replayed_actions: RecentActions,
+    authors: Authors,
 }
 
 enum Stop {
@@ -69,6 +71,7 @@ pub fn triage(worker: &mut Worker, sighting: &Sighting) -> Result<(), Abort> {
         deadline: worker.now().checked_add(worker.run.settings.shrink_timeout),
         latest_message: String::new(),
         replayed_actions: RecentActions::default(),
+        authors: Authors::default(),
         worker,
     };
     case.handle(sighting).and(created.map(drop))
@@ -140,11 +143,15 @@ impl Case<'_> {
     fn count(&mut self, replay: &Replay) {
         self.confirmation.replays += 1;
         self.confirmation.reproduced += usize::from(replay.failure.is_some());
-        if let (None, Some((need, _))) = (&replay.failure, &replay.unmet) {
-            let remark = format!("A replay did not run to its end. Unsupported: {need}.");
-            if !self.confirmation.remarks.contains(&remark) {
-                self.confirmation.remarks.push(remark);
-            }
+        let unmet = replay
+            .unmet
+            .as_ref()
+            .map(|(need, _)| format!("A replay did not run to its end. Unsupported: {need}."));
+        let refused = replay.refusal.as_ref().map(|refusal| format!("In a replay, {refusal}"));
+        if let (None, Some(remark)) = (&replay.failure, unmet.or(refused))
+            && !self.confirmation.remarks.contains(&remark)
+        {
+            self.confirmation.remarks.push(remark);
         }
     }
 
@@ -216,6 +223,7 @@ impl Case<'_> {
     fn links(&mut self, replay: &Replay, id_at: impl Fn(usize) -> usize) -> Vec<Link> {
         self.latest_message =
             replay.failure.as_ref().map(|failure| failure.message.clone()).unwrap_or_default();
+        replay.performed.iter().for_each(|(position, it)| self.authors.note(id_at(*position), &it.taken));
         let links = replay.performed.iter().map(|(position, performed)| Link {
             id: id_at(*position),
             step: performed.taken.step.clone(),
@@ -260,8 +268,8 @@ impl Replayer for Case<'_> {
         if self.deadline.is_some_and(|deadline| self.worker.now() >= deadline) {
             return Err(Stop::OutOfTime);
         }
-        let steps = shrink::steps_of(candidate);
-        let adapter = |position: usize, screen: &_| shrink::adapt(&candidate[position], screen);
+        let steps = self.authors.trail_of(candidate);
+        let adapter = |position: usize, screen: &_| self.authors.adapt(&candidate[position], screen);
         // Most candidates miss a target somewhere, and waiting for each would cost more than the replay.
         let plan = Plan::to_reproduce(&self.origin, &steps, Duration::ZERO);
         let replay = replay(self.worker, Plan { skips_obstacles: true, adapter: Some(&adapter), ..plan });
@@ -271,7 +279,7 @@ impl Replayer for Case<'_> {
     }
 
     fn keep(&mut self, best: &[Link]) -> Result<(), Stop> {
-        (self.saved.steps, self.saved.message) = (shrink::steps_of(best), self.latest_message.clone());
+        (self.saved.steps, self.saved.message) = (self.authors.trail_of(best), self.latest_message.clone());
         // These steps have been replayed once.
         (self.confirmation.replays, self.confirmation.reproduced) = (1, 1);
         if let Some(file) = &self.file {

@@ -1,15 +1,21 @@
-//! The `avoid` setting: what the explorer never touches.
+//! The `avoid` setting: what kea never touches of its own accord.
 
-use crate::screen::{Node, Screen};
-use crate::settings::{Avoid, EventKind};
+use crate::screen::place::is_list;
+use crate::screen::{Bounds, Node, Point, Screen};
+use crate::settings::Avoid;
 
-/// The rules as they apply to one screen.
+/// The display's longer side holds at least this many rows. What is taller is a page.
+const FEWEST_ROWS: i32 = 4;
+
+/// The rules as they apply to one screen. A rule is named by its position.
 #[derive(Default)]
 pub struct Avoided {
-    widgets: Vec<Node>,
-    /// The whole activity is avoided.
-    pub is_everything: bool,
-    /// The positions of the rules that matched.
+    widgets: Vec<(usize, Node)>,
+    /// The rows, and the switches, that those are the labels of.
+    rows: Vec<(usize, Node)>,
+    /// The rule that avoids the whole activity.
+    pub everything: Option<usize>,
+    /// Those that matched.
     pub rules: Vec<usize>,
 }
 
@@ -26,30 +32,62 @@ impl Avoided {
             if widgets.as_ref().is_none_or(|widgets| !widgets.is_empty()) {
                 avoided.rules.push(position);
             }
-            avoided.is_everything |= widgets.is_none();
-            avoided.widgets.extend(widgets.unwrap_or_default());
+            avoided.everything = avoided.everything.or(widgets.is_none().then_some(position));
+            for widget in widgets.unwrap_or_default() {
+                avoided.rows.extend(row_of(&widget).into_iter().map(|row| (position, row)));
+                avoided.widgets.push((position, widget));
+            }
         }
         avoided
     }
 
-    /// Whether this input on `node` would reach an avoided widget: one around it, its label, or one under the finger.
-    pub fn forbids(&self, node: &Node, kind: EventKind) -> bool {
-        let takes_touches = |node: &Node| node.is_clickable() || node.is_long_clickable();
-        self.is_everything
-            || self.widgets.iter().any(|avoided| {
-                if avoided.subtree().contains(&node.position()) {
-                    return true;
-                }
-                if kind == EventKind::Swipe && node.is_scrollable() {
-                    return false;
-                }
-                let mut between =
-                    std::iter::once(avoided.clone()).chain(avoided.ancestors()).take_while(|n| n != node);
-                let is_its_label =
-                    node.subtree().contains(&avoided.position()) && !between.any(|n| takes_touches(&n));
-                is_its_label || node.tap_point().is_some_and(|point| avoided.bounds().contains(point))
-            })
+    /// The rule that names `node` or something around it.
+    pub fn rule_around(&self, node: &Node) -> Option<usize> {
+        let mut all = self.widgets.iter().chain(&self.rows);
+        self.everything.or_else(|| Some(all.find(|(_, it)| it.subtree().contains(&node.position()))?.0))
     }
+
+    /// The same, or one that names its label. A page that takes touches has no label.
+    pub fn rule_against(&self, node: &Node) -> Option<usize> {
+        let is_its_label = |avoided: &Node| avoided.is_label_of(node) && !is_page(node);
+        self.rule_around(node).or_else(|| Some(self.widgets.iter().find(|(_, it)| is_its_label(it))?.0))
+    }
+
+    /// The rule that names a widget at this point of the window of `touched`.
+    pub fn rule_at(&self, point: Point, touched: &Node) -> Option<usize> {
+        let is_there = |it: &Node| it.bounds().contains(point) && it.window() == touched.window();
+        Some(self.widgets.iter().find(|(_, it)| is_there(it))?.0)
+    }
+
+    pub fn areas(&self) -> impl Iterator<Item = Bounds> {
+        self.widgets.iter().chain(&self.rows).map(|(_, it)| it.bounds())
+    }
+}
+
+/// What a label stands for: its row, or else the switches beside it. A button stands for itself.
+fn row_of(label: &Node) -> Vec<Node> {
+    if label.takes_touches() {
+        return Vec::new();
+    }
+    let around = || label.ancestors().take_while(|it| !is_list(it) && !is_tall(it));
+    let holds_rows = |list: Node| is_list(&list) && !list.class().contains("Scroll");
+    if let Some(row) = around().find(|it| it.takes_touches() || it.parent().is_some_and(holds_rows)) {
+        return vec![row];
+    }
+    let is_level =
+        |it: &Node| it.bounds().top < label.bounds().bottom && label.bounds().top < it.bounds().bottom;
+    let Some(group) = label.ancestors().take(2).last() else { return Vec::new() };
+    group.descendants().filter(|it| it.is_checkable() && is_level(it)).collect()
+}
+
+fn is_tall(node: &Node) -> bool {
+    let display = node.screen().bounds();
+    node.bounds().height() * FEWEST_ROWS > display.width().max(display.height())
+}
+
+fn is_page(node: &Node) -> bool {
+    node.bounds().area() * 4 >= node.screen().bounds().area() * 3
+        && node.parent().is_none_or(|it| !is_list(&it))
 }
 
 fn is_named(activity: &str, name: &str) -> bool {
@@ -83,7 +121,7 @@ mod tests {
         );
         let avoided = Avoided::on(&screen, Some(activity), &[rule]);
         let allowed =
-            screen.all(clickable(true)).into_iter().filter(|node| !avoided.forbids(node, EventKind::Click));
+            screen.all(clickable(true)).into_iter().filter(|node| avoided.rule_against(node).is_none());
         allowed.map(|node| node.id().to_owned()).collect()
     }
 

@@ -45,16 +45,12 @@ impl Offer {
     }
 }
 
-/// Everything that can be done in the app's windows, apart from what `is_avoided`.
-pub fn offers(
-    screen: &Screen,
-    weights: &Weights,
-    is_avoided: &dyn Fn(&Node, EventKind) -> bool,
-) -> Vec<Offer> {
+/// Everything that can be done in the app's windows.
+pub fn offers(screen: &Screen, weights: &Weights) -> Vec<Offer> {
     let mut offers = Vec::new();
     let mut offer = |kind, node: Option<&Node>, direction, share: f64| {
         let weight = weights.of(kind) * share;
-        if weight > 0.0 && !node.is_some_and(|node| is_avoided(node, kind)) {
+        if weight > 0.0 {
             offers.push(Offer { kind, node: node.cloned(), direction, is_guess: share < 1.0, weight });
         }
     };
@@ -89,7 +85,7 @@ pub fn offers(
         if node.is_editable() {
             offer(EventKind::SetText, Some(&node), None, 1.0);
             offer(EventKind::Click, Some(&node), None, 0.2);
-            if node.is_focused() && !is_avoided(&node, EventKind::Search) {
+            if node.is_focused() {
                 offer(EventKind::Search, None, None, 1.0);
             }
             continue;
@@ -127,7 +123,7 @@ mod tests {
              Keyboard [0,200][100,300]
                Key #key clickable [0,200][10,210]",
         );
-        let offered = offers(&screen, &Weights::default(), &|_, _| false);
+        let offered = offers(&screen, &Weights::default());
         let sure = offered.iter().filter(|offer| !offer.is_guess);
         let on_widgets: Vec<_> =
             sure.filter_map(|offer| Some((offer.kind, offer.node.as_ref()?.id()))).collect();

@@ -165,7 +165,7 @@ mod tests {
     fn an_offer_and_the_step_that_it_becomes_have_one_key() {
         let (screen, rng) = (list(), &mut rand::SeedableRng::seed_from_u64(1));
         let mut typist = crate::engine::input::typist::Typist::new(&[], true);
-        let offered = offers(&screen, &Weights::default(), &|_, _| false);
+        let offered = offers(&screen, &Weights::default());
         assert!(offered.len() > ROWS.len());
         for offer in offered {
             let step = Step::Act(offer.action(&screen, &mut typist, rng));

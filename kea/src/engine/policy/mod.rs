@@ -61,7 +61,7 @@ pub trait Policy {
 pub enum Move {
     /// An input that this screen offers.
     Input(Action),
-    /// A written step, which waits for its target.
+    /// A step of the user's main path, which waits for its target and may touch anything.
     Follow(Step),
     Check(usize),
     Reset,

@@ -15,11 +15,12 @@ use needs::Needs;
 
 use super::text;
 use crate::engine::event::{
-    CheckOutcome, DeviceReady, Event, Finding, Level, RunEnd, RunStart, SavedOutcome, SavedReplay, StepTaken,
-    TestInfo, TestKind,
+    CheckOutcome, DeviceReady, Event, Finding, LeftAlone, Level, RunEnd, RunStart, SavedOutcome, SavedReplay,
+    StepTaken, TestInfo, TestKind,
 };
 
 const MOST_NOTICES: usize = 200;
+const MOST_LEFT_ALONE: usize = 500;
 const MOST_RECENT_STEPS: usize = 200;
 
 /// One run, or several that were merged.
@@ -35,6 +36,7 @@ pub struct Fold {
     /// With `test` as a position in `tests`.
     pub saved: Vec<SavedReplay>,
     pub needs: Needs,
+    pub left_alone: Vec<LeftAlone>,
     pub notices: Vec<Notice>,
     pub learned: Vec<String>,
     pub recent_steps: VecDeque<StepTaken>,
@@ -157,6 +159,11 @@ impl Fold {
             }
             Event::Replayed(replay) => self.replayed(replay),
             Event::Unsupported(unsupported) => self.needs.add(unsupported),
+            Event::LeftAlone(it) => {
+                if self.left_alone.len() < MOST_LEFT_ALONE && !self.left_alone.contains(&it) {
+                    self.left_alone.push(it);
+                }
+            }
             Event::Unmodelled { call } => self.needs.add_call(call),
             Event::Explained { test, reason } => {
                 if let Some(tally) = self.tally(test) {
@@ -337,7 +344,10 @@ impl Fold {
 
     fn replayed(&mut self, mut replay: SavedReplay) {
         replay.test = replay.test.and_then(|test| self.run().tests.get(test).copied());
-        if !matches!(replay.outcome, SavedOutcome::Stale(_) | SavedOutcome::Unsupported(_)) {
+        if !matches!(
+            replay.outcome,
+            SavedOutcome::Stale(_) | SavedOutcome::Unsupported(_) | SavedOutcome::Refused(_)
+        ) {
             self.check_all(TestKind::Watch, &[]);
         }
         if let (Some(test), SavedOutcome::Unsupported(why)) = (replay.test, &replay.outcome) {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::engine::event::{DeviceReady, Location, SavedOutcome, SavedReplay, TestKind};
+use crate::engine::event::{DeviceReady, LeftAlone, Location, SavedOutcome, SavedReplay, TestKind};
 use crate::report::fold::needs::Need;
 use crate::report::fold::{Failure, Fold, Notice, Run};
 use crate::report::summary::failures_of;
@@ -31,6 +31,7 @@ pub struct Outcome<'a> {
     unsupported_events: u64,
     unsupported: &'a [Need],
     unmodelled: &'a BTreeSet<String>,
+    left_alone: &'a [LeftAlone],
     notices: &'a [Notice],
     runs: Vec<RunFacts<'a>>,
 }
@@ -136,6 +137,7 @@ pub fn outcome<'a>(fold: &'a Fold, summary: &'a Summary) -> Outcome<'a> {
         unsupported_events: fold.unsupported_events(),
         unsupported: &fold.needs.unsupported,
         unmodelled: &fold.needs.unmodelled,
+        left_alone: &fold.left_alone,
         notices: &fold.notices,
         runs: fold.runs.iter().map(run).collect(),
     }
@@ -170,6 +172,7 @@ fn saved<'a>(fold: &'a Fold, replay: &'a SavedReplay) -> Saved<'a> {
         SavedOutcome::NoLongerFails => ("no_longer_fails", None),
         SavedOutcome::Stale(why) => ("stale", Some(why.as_str())),
         SavedOutcome::Unsupported(why) => ("unsupported", Some(why.as_str())),
+        SavedOutcome::Refused(why) => ("refused", Some(why.as_str())),
     };
     let property = replay.test.map(|test| fold.tests[test].info.name.as_str());
     Saved { file: &replay.file, property, outcome, reason }

@@ -246,3 +246,14 @@ fn the_password_and_the_key_of_a_url_are_never_shown() {
         assert!(!shown.contains("hunter22") && !shown.contains("sk-4471"), "{shown}");
     }
 }
+
+#[test]
+fn allow_takes_kinds_and_selectors_and_reads_its_own_line_back() {
+    let scene = Scene::with_config("allow: [Sign-Out, 'text(\"It''s: 3, #1\")']\nallow: money");
+    assert_eq!(scene.value("", "allow"), serde_json::json!(["money", "sign_out", "text(\"It's: 3, #1\")"]));
+    let allow = scene.read("").settings.allow;
+    assert_eq!(Scene::with_config(allow.to_line()).read("").settings.allow, allow);
+    assert_eq!(scene.value("--allow none", "allow"), serde_json::json!([]));
+    assert_eq!(scene.value("--allow contact,all", "allow"), serde_json::json!(["all"]));
+    super::assert_says(&scene.refusal("--allow mony"), &["--allow", "the nearest is `money`", "selector"]);
+}

@@ -19,7 +19,8 @@ pub fn adapt(link: &Link, screen: &Screen) -> Option<Step> {
     let named = if may_move { link.before.find(target) } else { None };
     let Some(named) = named else { return (!matches.is_empty()).then(|| link.step.clone()) };
     // The row that it named is gone with the steps that made it, or is no longer the only one.
-    let is_alike = |node: &Node| shape(node) == shape(&named) && node.exposed().is_some();
+    let is_alike =
+        |node: &Node| shape(node) == shape(&named) && node.is_enabled() && node.exposed().is_some();
     let others = screen.nodes().filter(is_alike).enumerate();
     let (_, other) = others.min_by_key(|(rank, node)| (words_missing(&named, node), *rank))?;
     Some(Step::Act(action.with_target(other.selector())))

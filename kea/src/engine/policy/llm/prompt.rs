@@ -130,7 +130,7 @@ mod tests {
                Field #pin editable password 'tui-2209' [0,200][100,300]
                Button clickable 'Go' [0,300][100,400]",
         );
-        Question::about(&screen, &offers(&screen, &Weights::default(), &|_, _| false), &VecDeque::new())
+        Question::about(&screen, &offers(&screen, &Weights::default()), &VecDeque::new())
     }
 
     #[test]

@@ -22,8 +22,9 @@
  * @typedef {{level: string, text: string, times: number}} Notice
  * @typedef {{file: string, property: string | null, outcome: string, reason: string | null}} Saved
  * @typedef {{need: string, where: string, step: string, count: number, stack: string}} Need
+ * @typedef {{control: string, kind: string, effect: string, allow: string}} LeftAlone
  * @typedef {{events: number, explore_seconds: number, passed: boolean, error: string | null,
- *   activities_reached: number, properties: Test[], saved: Saved[],
+ *   activities_reached: number, properties: Test[], saved: Saved[], left_alone: LeftAlone[],
  *   unsupported_events: number, unsupported: Need[], unmodelled: string[], notices: Notice[], runs: Run[]}} Result
  * @typedef {{id: string, label: string, activity: string | null, seconds: number, image: string | null,
  *   display: Bounds, visits: number, widgets: number, untouched: string[]}} Reached

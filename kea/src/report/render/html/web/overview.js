@@ -4,7 +4,7 @@ import { activityTotal, failureAddress, report } from "./data.js";
 import { badge, clip, copyable, counted, duration, html, number, paged, section, withCode } from "./dom.js";
 import { failureBadges, failureHeading, framesOf, still } from "./failure.js";
 
-/** @import { Failure, Need, Saved, Test } from "./data.js" */
+/** @import { Failure, LeftAlone, Need, Saved, Test } from "./data.js" */
 
 /** @type {Record<string, string>} */
 const VERDICT_NAMES = {
@@ -108,6 +108,7 @@ function savedRow({ file, outcome, reason }) {
     no_longer_fails: badge("warn", "No longer fails"),
     stale: badge("warn", "Stale"),
     unsupported: badge("warn", "Unsupported"),
+    refused: badge("warn", "Refused"),
   }[outcome];
   const why = outcome === "no_longer_fails" ? "It is marked as known. Remove the mark." : reason;
   return html("li", "", mark, html("span", "", html("code", "", file), why && html("span", "why", why)));
@@ -118,6 +119,11 @@ function needRow({ need, where, step, count, stack }) {
   const place = where !== "" && html("span", "why", "At ", html("code", "", where));
   const trace = stack !== "" && html("details", "", html("summary", "", "Stack"), html("pre", "why", stack));
   return html("li", "", badge("warn", counted(count, "time")), html("div", "", need, place, html("span", "why", `Step: ${step}`), trace));
+}
+
+/** @param {LeftAlone} risky */
+function leftAloneRow({ control, kind, effect, allow }) {
+  return html("li", "", badge("warn", kind), html("div", "", `${control} ${effect}`, copyable(allow)));
 }
 
 function modelLimits() {
@@ -151,6 +157,8 @@ export function overviewPage() {
     failures.length > 0 && section("Failures", "", paged(html("div", "stack"), failures, failureCard)),
     result.saved.length > 0 &&
       section("Saved failures", "replayed before exploring", html("ul", "card rows", result.saved.map(savedRow))),
+    result.left_alone.length > 0 &&
+      section("Left alone", "to allow one, put its line in config.yml", paged(html("ul", "card rows"), result.left_alone, leftAloneRow)),
     ...modelLimits(),
     learned.length > 0 && section("Learned routes", "to paste as main paths", learned.map(copyable)),
     merged && section("Merged runs", "", html("div", "stack", repeatCommands())),
