@@ -19,7 +19,6 @@ use crate::app::{App, Session, Timing};
 use crate::device::{Capability, Choice, CrashKind, choose_reset};
 use crate::property::{Busy, Heartbeat, exiting};
 use crate::settings::Reset;
-use crate::trace::secrets::mask;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 /// User code that calls kea stops by itself at once. This long after, it is not going to.
@@ -95,7 +94,8 @@ pub fn supervise(run: &Arc<Run>, devices: Vec<Choice>) -> RunEnd {
             Abort::Lacking(need) => format!("unsupported: {need}"),
             Abort::Interrupted => INTERRUPTED.to_owned(),
         });
-    RunEnd { explore_seconds: run.ledger().explore_seconds, error: stuck.or(error).map(|why| mask(&why)) }
+    let explore_seconds = run.ledger().explore_seconds;
+    run.conclude(RunEnd { explore_seconds, error: stuck.or(error) })
 }
 
 /// A run outlives the loss of any device but the last, and no other error.
@@ -118,6 +118,7 @@ fn work(
     let settings = &run.settings;
     let (wait_timeout, reaction_time) = choice.waits(settings);
     let (timing, is_disposable) = (Timing { wait_timeout, reaction_time }, choice.is_disposable());
+    let is_harmless = choice.is_simulated() || choice.is_jvm();
     let give_up = || run.stop.load(Ordering::Relaxed);
     let opened = choice.open(settings, &|text| drop(run.notice(Level::Info, text)), &give_up);
     let driver = opened.map_err(|fault| if give_up() { Abort::Interrupted } else { fault.into() })?;
@@ -144,7 +145,7 @@ fn work(
     if chosen.reset == Reset::Snapshot {
         executor.use_snapshots();
     }
-    let mut worker = Worker::new(run.clone(), device, info, executor);
+    let mut worker = Worker::new(run.clone(), device, info, executor.harmless(is_harmless));
     let explored = replay_regressions(&mut worker).and_then(|()| {
         if settings.replay.is_empty() { Explorer::new(&mut worker, knowledge)?.explore() } else { Ok(()) }
     });
