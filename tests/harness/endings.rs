@@ -6,6 +6,7 @@ use kea_support::program::{Project, run};
 crate::cases!(
     with_no_device_the_run_fails_and_says_what_to_do,
     a_failing_initializer_is_named,
+    a_copy_of_an_initializer_is_left_out,
     an_unwritable_folder_is_named,
     a_property_that_loops_is_stopped_and_named,
     a_signal_ends_the_run_in_order,
@@ -44,6 +45,33 @@ fn a_failing_initializer_is_named() {
         .says("the initializer `log_in`")
         .says(r#"nearest: id("done")"#)
         .says(" 0 passed");
+}
+
+mod ported {
+    use kea::prelude::*;
+
+    #[kea::initializer]
+    fn set_up(app: &App) {
+        app.find(id("done")).click();
+    }
+
+    #[kea::initializer]
+    fn set_up_again(app: &App) {
+        app.find(id("done").clickable(true)).click();
+    }
+
+    #[kea::property(when = |s| s.has(id("add")))]
+    fn the_list_shows(app: &App) {
+        app.expect(id("add")).to_exist();
+    }
+}
+
+fn a_copy_of_an_initializer_is_left_out() {
+    for reset in ["clear", "snapshot"] {
+        let ended = run("ported", &format!("--count 30 -n 5 --reset {reset}"));
+        ended.exits(0).has_verdict("the_list_shows", "passed");
+        assert_eq!(ended.output().matches("`set_up_again`").count(), 1, "{}", ended.output());
+    }
 }
 
 fn an_unwritable_folder_is_named() {

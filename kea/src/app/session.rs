@@ -52,6 +52,7 @@ pub struct Session {
     stop: Arc<AtomicBool>,
     records: Vec<Record>,
     recent_actions: RecentActions,
+    missed_target: Option<Selector>,
     pub(super) crashes: Vec<Crash>,
     log: Vec<String>,
     last_dump_began: Option<Instant>,
@@ -86,6 +87,7 @@ impl Session {
             stop,
             records: Vec::new(),
             recent_actions: RecentActions::default(),
+            missed_target: None,
             crashes: Vec::new(),
             log: Vec::new(),
             last_dump_began: None,
@@ -261,6 +263,7 @@ impl Session {
 
     pub fn begin_step(&mut self, source: Source) {
         self.source = source;
+        self.missed_target = None;
         self.circumstances = Circumstances::default();
         self.whereabouts.is_away_on_purpose = false;
         self.load_times.take_outwaited_notice();
@@ -316,7 +319,10 @@ impl Session {
             (None, screen) if has_foreign_popup(&screen) && self.close_popup()? => {
                 self.find(selector, within)?
             }
-            (None, screen) => return Err(Halt::Missing(describe_missing(selector, &screen))),
+            (None, screen) => {
+                self.missed_target = Some(selector.clone());
+                return Err(Halt::Missing(describe_missing(selector, &screen)));
+            }
         };
         if node.exposed().is_some() {
             return Ok(node);
@@ -333,6 +339,11 @@ impl Session {
             }
             (None, screen) => Err(Halt::Missing(describe_missing(selector, &screen))),
         }
+    }
+
+    /// What an action of this step looked for in vain.
+    pub fn take_missed_target(&mut self) -> Option<Selector> {
+        self.missed_target.take()
     }
 
     pub(super) fn send(&mut self, input: Input) -> Result<(), Halt> {

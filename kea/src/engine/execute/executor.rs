@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::guard::Guard;
 use super::predicates::{self, Predicates};
+use super::reset::Start;
 use crate::app::{App, Circumstances, Halt, Pace, Record, Shot};
 use crate::device::{Capability, CrashSearch, Fault, Need};
 use crate::draw::{Choice, Draw, Source};
@@ -22,11 +23,14 @@ const FREEZE_WAIT: Duration = Duration::from_secs(12);
 
 pub struct Executor {
     pub app: App,
-    /// Whether a reset erases the app's data, so that a replay starts from the same state each time.
+    /// Whether every reset gives the app the same data, by erasing it or by putting a snapshot back.
     pub clears: bool,
     pub(super) run: Arc<Run>,
     pub(super) models: Models,
     pub(super) guard: Guard,
+    pub(super) start: Start,
+    /// The positions of the initializers that only repeat an earlier one.
+    pub(super) copied_initializers: Vec<usize>,
     heartbeat: Heartbeat,
 }
 
@@ -54,6 +58,8 @@ impl Executor {
             clears,
             run,
             models: Models::default(),
+            start: Start::default(),
+            copied_initializers: Vec::new(),
             heartbeat,
         }
     }

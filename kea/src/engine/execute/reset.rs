@@ -12,14 +12,13 @@ use crate::device::{Fault, Snapshot};
 use crate::draw::Source;
 use crate::engine::event::Level;
 use crate::engine::outcome::{Abort, Failure};
-use crate::property::{Hook, Models, Stopped};
-use crate::screen::Screen;
+use crate::property::{Hook, Models, Registration, Stopped};
+use crate::screen::{Screen, Selector};
 use crate::trace::secrets;
 
-/// Where the data comes from at the next reset. It is kept among the models, which hold one value of a type for
-/// each device.
+/// Where the data comes from at the next reset.
 #[derive(Default)]
-enum Start {
+pub(super) enum Start {
     /// It is cleared or kept.
     #[default]
     NoSnapshot,
@@ -34,12 +33,12 @@ enum Start {
 impl Executor {
     /// Has each reset put back a copy of the app's data. The driver must have saved it as it was found.
     pub fn use_snapshots(&mut self) {
-        self.models.get::<Start>().replace(Start::ToBeSaved);
+        self.start = Start::ToBeSaved;
     }
 
     /// As the `reset` setting spells it.
     pub fn reset_name(&self) -> &'static str {
-        match *self.models.get::<Start>().borrow() {
+        match self.start {
             Start::NoSnapshot if self.clears => "clear",
             Start::NoSnapshot => "restart",
             _ => "snapshot",
@@ -48,13 +47,13 @@ impl Executor {
 
     /// Starts the app afresh and runs the initializers. Returns what fails before any step is taken.
     pub fn reset(&mut self) -> Result<Vec<Failure>, Abort> {
-        let mut start = self.models.get::<Start>().take();
+        let mut start = std::mem::take(&mut self.start);
         let result = loop {
             if let Some(result) = self.try_reset(&mut start).transpose() {
                 break result;
             }
         };
-        self.models.get::<Start>().replace(start);
+        self.start = start;
         result
     }
 
@@ -119,24 +118,22 @@ impl Executor {
         self.app.lock().take_records();
         let is_up = self.launch()?;
         let (mut recording, mut records) = (Recording::default(), self.app.lock().take_records());
-        let initialized: Result<(), Abort> =
-            self.run.suite.initializers.iter().filter(|_| is_up).try_for_each(|hook| {
-                let drawn_before = self.app.lock().source.drawn().len();
-                self.run_hook("initializer", hook)?;
-                let mut session = self.app.lock();
-                let own = session.take_records();
-                if is_to_save {
-                    let has_acted = own.iter().any(|record| matches!(record, Record::Acted { .. }));
-                    let end = if has_acted {
-                        session.settle_loaded(Pace::Quiet, Watch::Long)
-                    } else {
-                        session.settle(Pace::Still)
-                    }?;
-                    recording.add(&own, &session.source.drawn()[drawn_before..], end);
-                }
-                records.extend(own);
-                Ok(())
-            });
+        let count = if is_up { self.run.suite.initializers.len() } else { 0 };
+        let initialized: Result<(), Abort> = (0..count).try_for_each(|position| {
+            let drawn_before = self.app.lock().source.drawn().len();
+            let own = self.run_initializer(position, &records)?;
+            let mut session = self.app.lock();
+            if is_to_save {
+                let end = if has_acted(&own) {
+                    session.settle_loaded(Pace::Quiet, Watch::Long)
+                } else {
+                    session.settle(Pace::Still)
+                }?;
+                recording.add(&own, &session.source.drawn()[drawn_before..], end);
+            }
+            records.extend(own);
+            Ok(())
+        });
         let (screen, crashes) = self.first_screen(initialized.is_err())?;
         records.extend(self.app.lock().take_records());
         name_secrets(&records);
@@ -162,6 +159,32 @@ impl Executor {
             *start = Start::AsFound;
         }
         self.check_first_screen(screen).map(Some)
+    }
+
+    /// Gives what it did. Ported files each bring a copy of one initializer, so one is left out if its first target has
+    /// gone with the `earlier` work of another.
+    fn run_initializer(&mut self, position: usize, earlier: &[Record]) -> Result<Vec<Record>, Abort> {
+        if self.copied_initializers.contains(&position) {
+            return Ok(Vec::new());
+        }
+        let hook = &self.run.suite.initializers[position];
+        let ran = self.run_hook("initializer", hook);
+        let mut session = self.app.lock();
+        let (own, missed) = (session.take_records(), session.take_missed_target());
+        let was_used = |missed: Selector| {
+            earlier.iter().any(|record| {
+                matches!(record, Record::Acted { target: Some(target), .. } if target.screen().find(&missed).as_ref() == Some(target))
+            })
+        };
+        if matches!(ran, Err(Abort::Fatal(_))) && !has_acted(&own) && missed.is_some_and(was_used) {
+            self.copied_initializers.push(position);
+            let Registration { name, file, .. } = hook.declared;
+            let text = format!(
+                "the initializer `{name}` ({file}) is left out, since an earlier one has taken its first step"
+            );
+            return self.run.notice(Level::Info, text).map(|()| own);
+        }
+        ran.map(|()| own)
     }
 
     /// What an app puts off until just after its start would otherwise be blamed on the first steps.
@@ -205,6 +228,10 @@ impl Executor {
             declared.name, declared.file, declared.line
         )))
     }
+}
+
+fn has_acted(records: &[Record]) -> bool {
+    records.iter().any(|record| matches!(record, Record::Acted { .. }))
 }
 
 /// A saved failure may look for what an initializer typed, and each run types it again.

@@ -87,7 +87,7 @@ pub fn describe(worker: &Worker, failure: &Failure, steps: &Trail) -> Saved {
         signature: failure.origin.signature.clone(),
         source: line.map(|line| [line].into_iter().chain(call).collect::<Vec<_>>().join("\n")),
         message: failure.message.clone(),
-        reset: Some(if worker.executor.clears { "clear" } else { "restart" }.to_owned()),
+        reset: Some(worker.executor.reset_name().to_owned()),
         steps: steps.clone(),
         ..Saved::default()
     }

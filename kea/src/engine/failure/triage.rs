@@ -23,8 +23,8 @@ use crate::trace::{Saved, Step};
 const MOST_SHRUNK_ERRORS: usize = 10;
 const CONFIRMING_REPLAYS: usize = 3;
 const UNDER_RESTART: &str = "Under `reset: restart` the app keeps its data, so these steps may need what earlier ones \
-    left on this device; the saved file also has the steps as found. `reset: clear` erases the app's data before each \
-    replay, and gives steps that fail on any device.";
+    left on this device; the saved file also has the steps as found. A debug build allows `reset: snapshot`, which \
+    puts the data back before each replay; `reset: clear` erases it.";
 
 /// One failure on its way through triage.
 struct Case<'a> {

@@ -50,7 +50,9 @@ impl Executor {
             return Ok(Some(Resumed::Unfit("the app starts as it did before they ran".to_owned())));
         }
         for (position, hook) in run.suite.initializers.iter().enumerate() {
-            if let Some(stopped) = self.resume_one(hook, recording, position, held)? {
+            if !self.copied_initializers.contains(&position)
+                && let Some(stopped) = self.resume_one(hook, recording, position, held)?
+            {
                 return Ok(Some(stopped));
             }
         }
