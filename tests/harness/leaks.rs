@@ -199,6 +199,7 @@ fn run(project: &Project, suite: &str, seed: u64, arguments: &str) -> Ended {
 }
 
 fn no_planted_secret_is_in_any_output_and_its_failures_replay() {
+    let images = regex::Regex::new("base64,[^\"]*").unwrap();
     for (seed, policy) in [(1, "adaptive"), (2, "random"), (3, "adaptive")] {
         let (project, planted) = (Project::new(), Planted::of(seed));
         let url =
@@ -212,7 +213,6 @@ fn no_planted_secret_is_in_any_output_and_its_failures_replay() {
             fs::read_to_string(project.path("output/latest/device.log")).unwrap().contains("?q=<secret>")
         );
 
-        let images = regex::Regex::new("base64,[^\"]*").unwrap();
         let files = [files_under(&project.path("output")), project.saved()].concat();
         let texts = files
             .iter()
