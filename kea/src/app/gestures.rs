@@ -82,7 +82,7 @@ impl Session {
         }
         let is_early = self.load_times.reading().is_some_and(|now| self.load_times.was_early(&now));
         self.circumstances.were_loaded.push(!is_early);
-        let before = self.shoot_safely(screen.clone());
+        let before = self.shoot(screen.clone());
         self.record(Record::Acted { action: action.clone(), target: target.clone(), before });
         let display = screen.bounds();
         let area = target.as_ref().and_then(Node::exposed).unwrap_or_else(|| screen.free_area());

@@ -1,6 +1,6 @@
 //! Screenshots that their dump describes. Secrets are covered by what the dump says, and it was taken earlier.
 
-use super::{Session, Shot};
+use super::Session;
 use crate::device::Image;
 use crate::screen::Screen;
 use crate::trace::secrets::{self, Sight};
@@ -9,12 +9,6 @@ impl Session {
     /// A secure window refuses screenshots; the report then draws the widgets.
     pub fn screenshot_of(&mut self, screen: &Screen) -> Option<Image> {
         self.driver.screenshot().ok().filter(|_| self.has_kept_secrets_in_place(screen))
-    }
-
-    /// As [`Session::shoot`], without a screenshot that may show a secret where `screen` has none.
-    pub fn shoot_safely(&mut self, screen: Screen) -> Shot {
-        let shot = self.shoot(screen);
-        Shot { image: shot.image.filter(|_| self.has_kept_secrets_in_place(&shot.screen)), ..shot }
     }
 
     fn has_kept_secrets_in_place(&mut self, earlier: &Screen) -> bool {

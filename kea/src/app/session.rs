@@ -427,8 +427,7 @@ impl Session {
         if !self.is_filming {
             return Shot { screen, image: None, log: Vec::new() };
         }
-        // A secure window refuses screenshots; the report then draws the widgets.
-        let image = self.driver.screenshot().ok();
+        let image = self.screenshot_of(&screen);
         let mut latest: VecDeque<String> = self.driver.take_log().into();
         self.log.extend(latest.iter().cloned());
         latest.drain(..latest.len().saturating_sub(MOST_FILMED_LOG_LINES));

@@ -195,7 +195,7 @@ impl Executor {
             circumstances: Circumstances { covered_by: session.circumstances().covered_by, ..circumstances },
             records,
             before,
-            after: session.shoot_safely(after),
+            after: session.shoot(after),
             inputs,
             unmet: None,
         })

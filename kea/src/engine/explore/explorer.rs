@@ -1,5 +1,8 @@
 //! The loop that explores one device: look, choose, take a step, deal with what failed.
 
+mod findings;
+mod log;
+
 use std::sync::Arc;
 
 use rand::{Rng as _, SeedableRng};
@@ -8,12 +11,12 @@ use rustc_hash::FxHashSet;
 use super::homing::{self, Homing};
 use super::responsiveness::Responsiveness;
 use super::survey;
-use crate::app::{Circumstances, Pace, Record, Shot};
+use crate::app::{Circumstances, Pace};
 use crate::device::{Capability, Need};
 use crate::draw::Rng;
-use crate::engine::event::{CheckOutcome, CheckResult, Event, Level, StepTaken};
+use crate::engine::event::Event;
 use crate::engine::execute::Manner;
-use crate::engine::failure::{self, Sighting, film};
+use crate::engine::failure::Sighting;
 use crate::engine::input::touch::Touch;
 use crate::engine::input::typist::Typist;
 use crate::engine::input::unsupported::StepKey;
@@ -21,8 +24,7 @@ use crate::engine::outcome::{Abort, Failure, Nature, Outcome, Performed};
 use crate::engine::policy::{self, Briefing, Knowledge, Move, Policy, Situation};
 use crate::engine::worker::Worker;
 use crate::screen::place::{Place, widget_name};
-use crate::screen::{Action, Key, Node, Screen};
-use crate::trace::secrets::masked_node;
+use crate::screen::{Action, Key, Screen};
 use crate::trace::{Author, Step, Trail};
 
 /// Choices in a row that came to no event. The screen may flicker, but a run must not spin.
@@ -341,207 +343,5 @@ impl<'a> Explorer<'a> {
                 crash.message
             )))
         })
-    }
-
-    /// Looks for crashes that the steps since the last reset caused and that have not arrived yet.
-    fn sweep_for_crashes(&mut self) -> Result<(), Abort> {
-        let screen = self.worker.executor.app.lock().last_screen().cloned();
-        match screen {
-            Some(screen) if !self.trail.is_empty() => {
-                self.deal_with(self.worker.executor.take_crashes(true)?, screen, &Circumstances::default())
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// After many inputs with no effect, finds out whether the app ignored them, or hangs, or the device is frozen.
-    fn rule_out_frozen_device(&mut self, is_at_the_end: bool) -> Result<(), Abort> {
-        // Under a virtual clock a freeze is known as soon as the input returns.
-        if self.worker.info.has_virtual_clock || !self.responsiveness.take_doubt(is_at_the_end) {
-            return Ok(());
-        }
-        self.needs_reset = true;
-        let screen = self.worker.executor.app.lock().settle(Pace::Quick)?;
-        if self.worker.executor.app.lock().go_home()?.is_some() {
-            return Ok(());
-        }
-        let freezes = self.worker.executor.await_freeze()?;
-        if !freezes.is_empty() {
-            return self.deal_with(freezes, screen, &Circumstances::default());
-        }
-        self.worker.recover_driver()?;
-        if self.worker.executor.app.lock().go_home()?.is_some() {
-            return Ok(());
-        }
-        Err(Abort::DeviceGone(format!(
-            "{} accepts inputs and does nothing, even for the Home key, so the last checks show nothing. Restart it",
-            self.worker.info.serial
-        )))
-    }
-
-    fn sighting(&self, failure: Failure, shot: &Shot, circumstances: &Circumstances) -> Sighting {
-        let event = self.worker.run.ledger().events_done;
-        Sighting {
-            failure,
-            steps: self.trail.clone(),
-            shot: shot.clone(),
-            event,
-            seconds: self.worker.time_explored().as_secs_f64(),
-            circumstances: circumstances.clone(),
-            was_device_frozen: false,
-        }
-    }
-
-    /// A target that no check ever finds is a mistake in the property, so a miss waits until some check completes.
-    fn hold_miss(&mut self, miss: Failure, shot: &Shot, circumstances: &Circumstances) {
-        if self.worker.run.suite.tests[miss.origin.test].is_selected
-            && self.waiting_misses.iter().all(|waiting| waiting.failure.origin != miss.origin)
-        {
-            self.waiting_misses.push(self.sighting(miss, shot, circumstances));
-        }
-    }
-
-    fn deal_with_misses(&mut self) -> Result<(), Abort> {
-        let run = self.worker.run.clone();
-        let has_completed = |miss: &mut Sighting| run.ledger().tallies[miss.failure.origin.test].passes > 0;
-        let due: Vec<Sighting> = self.waiting_misses.extract_if(.., has_completed).collect();
-        for miss in due {
-            if failure::merge_repeat(self.worker, &miss.failure)? {
-                continue;
-            }
-            // If it has only just happened, its screen can still be watched.
-            if miss.steps == self.trail {
-                self.deal_with(vec![miss.failure], miss.shot.screen, &miss.circumstances)?;
-            } else {
-                self.sweep_for_crashes()?;
-                self.triage(&[miss])?;
-            }
-        }
-        Ok(())
-    }
-
-    fn deal_with(
-        &mut self,
-        failures: Vec<Failure>,
-        screen: Screen,
-        circumstances: &Circumstances,
-    ) -> Result<(), Abort> {
-        let mut new = Vec::new();
-        for failure in failures {
-            let is_wanted = failure.nature == Nature::Crash
-                || self.worker.run.suite.tests[failure.origin.test].is_selected;
-            if is_wanted && !failure::merge_repeat(self.worker, &failure)? {
-                new.push(failure);
-            }
-        }
-        if new.is_empty() {
-            return Ok(());
-        }
-        self.worker.pause_clock();
-        let shot = {
-            let mut session = self.worker.executor.app.lock();
-            session.is_filming = true;
-            let shot = session.shoot_safely(screen);
-            session.is_filming = false;
-            shot
-        };
-        let (new, was_device_frozen) = failure::rule_out_freezes(self.worker, new);
-        let sighting =
-            |failure| Sighting { was_device_frozen, ..self.sighting(failure, &shot, circumstances) };
-        self.triage(&new.into_iter().map(sighting).collect::<Vec<_>>())
-    }
-
-    fn triage(&mut self, sightings: &[Sighting]) -> Result<(), Abort> {
-        self.worker.pause_clock();
-        self.trail.clear();
-        self.needs_reset = true;
-        // Each is triaged even if the run is ending, so that none goes unreported.
-        let results: Vec<_> =
-            sightings.iter().map(|sighting| failure::triage(self.worker, sighting)).collect();
-        self.worker.start_clock();
-        results.into_iter().collect()
-    }
-
-    fn log(&mut self, performed: &Performed, enabled: Vec<usize>) -> Result<(), Abort> {
-        let from = self.place;
-        let located = survey::locate(self.worker, &performed.after.screen);
-        self.place = located.clone().unwrap_or_default();
-        let is_inside = performed.after.screen.shows_app();
-        self.steps_outside = if is_inside { 0 } else { self.steps_outside + 1 };
-        let mut touched = Vec::new();
-        for record in &performed.records {
-            let Record::Acted { action, target, before } = record else { continue };
-            action.text().inspect(|text| self.typist.remember(text));
-            let place =
-                if before.screen.is_same_dump(&performed.before) { from } else { Place::of(&before.screen) };
-            self.last_touched = place.zip(target.as_ref().map(widget_name));
-            let shown = |node: &Node| {
-                widget_name(&if node.id().is_empty() { masked_node(node) } else { node.clone() })
-            };
-            touched.extend(place.zip(target.as_ref()).map(|(place, node)| (place.to_string(), shown(node))));
-        }
-        let check = match &performed.taken.step {
-            Step::Check { property, .. } => {
-                self.worker.run.suite.find(property).map(|test| self.tally(test, &performed.outcome))
-            }
-            Step::Act(_) => None,
-        };
-        let seconds = self.note_time();
-        let mut ledger = self.worker.run.ledger();
-        ledger.events_done += 1;
-        if let (Some(from), Some(to), Outcome::Done) = (from, self.place, &performed.outcome) {
-            ledger.graph.learn(from, &performed.taken.step, to);
-        }
-        let step = StepTaken {
-            device: self.worker.device,
-            number: ledger.events_done,
-            seconds,
-            text: performed.taken.step.to_string(),
-            from: from.map(|place| place.to_string()),
-            to: self.place.map(|place| place.to_string()),
-            enabled,
-            details: if check.is_some() { film::details(&performed.records) } else { Vec::new() },
-            check,
-            touched,
-            inputs: performed.inputs,
-            invariants_checked: is_inside && performed.unmet.is_none(),
-            skipped: performed.skipped.clone(),
-            unsupported: performed.unmet.is_some(),
-        };
-        self.worker
-            .run
-            .notice(Level::Debug, format!("{}: {} ({:?})", step.number, step.text, performed.outcome))?;
-        self.worker.run.emit(Event::Step(step))?;
-        drop(ledger);
-        self.worker.flush_log().and(located.map(drop))
-    }
-
-    fn tally(&self, test: usize, outcome: &Outcome) -> CheckResult {
-        let mut ledger = self.worker.run.ledger();
-        let tally = &mut ledger.tallies[test];
-        tally.tries += 1;
-        tally.passes += u64::from(*outcome == Outcome::Done);
-        tally.violations += u64::from(*outcome == Outcome::Violated);
-        tally.unsupported += u64::from(matches!(outcome, Outcome::Unsupported(_)));
-        tally.discards += u64::from(*outcome == Outcome::Discarded);
-        let outcome = match outcome {
-            Outcome::Done => CheckOutcome::Passed,
-            Outcome::Violated => CheckOutcome::Violated,
-            Outcome::Discarded => CheckOutcome::Discarded,
-            Outcome::Missing(why) => CheckOutcome::Blocked(why.clone()),
-            Outcome::Unsupported(why) => CheckOutcome::Unsupported(why.clone()),
-            Outcome::NotEnabled(_) | Outcome::Crashed | Outcome::Interrupted(_) | Outcome::Refused(_) => {
-                CheckOutcome::Interrupted
-            }
-        };
-        CheckResult { test, outcome }
-    }
-
-    /// Returns the seconds explored on this device.
-    fn note_time(&self) -> f64 {
-        let seconds = self.worker.time_explored().as_secs_f64();
-        let mut ledger = self.worker.run.ledger();
-        ledger.explore_seconds = ledger.explore_seconds.max(seconds);
-        seconds
     }
 }

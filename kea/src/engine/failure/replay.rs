@@ -134,7 +134,7 @@ fn replay_once(worker: &mut Worker, plan: Plan) -> Result<Replay, Abort> {
         let mut session = worker.executor.app.lock();
         session.is_filming = plan.is_filmed;
         let screen = session.settle(Pace::Still)?;
-        session.shoot_safely(screen)
+        session.shoot(screen)
     };
     let mut replay = Replay {
         start,

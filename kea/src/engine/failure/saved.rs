@@ -47,6 +47,7 @@ pub fn replay_regressions(worker: &mut Worker) -> Result<(), Abort> {
                     "{file} needs what {} lacks, so it shows nothing. Replay it on a phone or an emulator",
                     worker.info.serial
                 )),
+                SavedOutcome::Refused(why) => Some(format!("{file} shows nothing, since {why}")),
                 _ => None,
             });
             run.emit(Event::Replayed(SavedReplay { file, test, outcome }))?;
@@ -105,6 +106,9 @@ fn replay_saved(
     if let Some((need, step)) = &last.unmet {
         worker.report_need(need, step)?;
         return Ok(Some(SavedOutcome::Unsupported(need.to_string())));
+    }
+    if let Some(refusal) = &last.refusal {
+        return Ok(Some(SavedOutcome::Refused(refusal.clone())));
     }
     Ok(Some(match &last.obstacle {
         Some((position, why)) => {

@@ -142,7 +142,7 @@ fn text_shrinks_to_the_character_and_a_number_to_the_threshold() {
     assert_eq!(bench.best.last(), Some(&Step::Check { property: "p".into(), draws: vec![Choice::Int(300)] }));
 }
 
-const HOME: &str = "Frame [0,0][100,400]
+const HOME: &str = "Frame [0,0][1000,2000]
     List #list [0,0][100,400]
       Row #row clickable [0,0][100,100]
         Text 'Tea' [0,0][50,100]
@@ -150,7 +150,7 @@ const HOME: &str = "Frame [0,0][100,400]
       Row #row clickable [0,100][100,200]
         Text 'Rice' [0,100][50,200]
         Icon clickable @Buy [50,100][100,200]";
-const DETAILS: &str = "Frame [0,0][100,400]\n  Button #buy clickable 'Buy' [0,0][100,100]";
+const DETAILS: &str = "Frame [0,0][1000,2000]\n  Button #buy clickable 'Buy' [0,0][100,100]";
 
 fn link(id: usize, screen: &str, step: &str, next_screen: &str) -> Link {
     let step = match step {
@@ -218,7 +218,7 @@ fn back_stands_for_a_row_that_leads_to_the_same_page() {
 fn a_step_keeps_to_its_row_among_new_ones_and_takes_another_if_that_is_gone() {
     let alone = |name: &str| {
         format!(
-            "Frame [0,0][100,400]
+            "Frame [0,0][1000,2000]
                List #list [0,0][100,400]
                  Row #row clickable [0,0][100,100]
                    Text '{name}' [0,0][50,100]
