@@ -17,8 +17,9 @@ use strings::Text;
 /// Model-labelled: a package, a label, and the names of the resources that have it.
 const LABELS: &str = include_str!("labels.tsv");
 /// Those that kea has words for.
-const LANGUAGES: &str = "ar bg bn bs ca cs da de el en es et fa fi fil fr he hi hr hu id it ja ko lt lv ms nb nl pl \
-                         pt ro ru sk sl sr sv sw th tr uk ur vi zh-Hans zh-Hant";
+const LANGUAGES: &str = "af am ar az bg bn bs ca cs da de el en es et eu fa fi fil fr gl gu he hi hr hu hy id is \
+                         it ja ka kk km kn ko lo lt lv ml mr ms my nb ne nl pa pl pt ro ru si sk sl sq sr sv \
+                         sw ta te th tr uk ur uz vi zh-Hans zh-Hant";
 const TOTALS: [&str; 3] = ["all", "with words", "without words"];
 
 #[derive(Parser)]

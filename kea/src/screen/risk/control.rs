@@ -2,13 +2,15 @@
 
 use super::layout::{LARGEST_ROW, Surroundings};
 use super::meaning::{Answer, Meaning};
-use super::{Risk, dialog, gravest};
+use super::{Risk, dialog, field, gravest};
 use crate::screen::{Node, WindowKind};
 
 /// A row's title and summary come first. What follows on a card is its content.
-const MOST_LABELS: usize = 4;
+const MOST_LABELS: usize = 5;
 /// How many widgets before or after an icon its label may stand.
 const FARTHEST_LABEL: usize = 8;
+/// A container with more widgets is more than one icon, text or slider in its frame.
+const LARGEST_ICON: usize = 4;
 
 /// What tapping, long-pressing or swiping this widget risks.
 pub fn of_touch(node: &Node) -> Option<Risk> {
@@ -53,12 +55,16 @@ fn of_control(control: &Node) -> Option<Risk> {
     if answer == Some(Answer::No) {
         return None;
     }
+    if control.is_clickable() && matches!(&own[..], [label] if is_phone_number(label.text())) {
+        return Some(Risk::Contact);
+    }
     if carries_price(control, &own, &meanings) && !id.is_search {
         return Some(Risk::Money);
     }
     let is_asked = control.is_clickable() && !control.is_checkable();
     let by_dialog = || if is_asked { dialog::of_answer(control, answer) } else { None };
-    by_ids(control, &id, own.len()).or_else(by_dialog)
+    let by_field = || if is_asked && own.is_empty() { field::of_icon_after(control) } else { None };
+    by_ids(control, &id, own.len()).or_else(by_dialog).or_else(by_field)
 }
 
 /// Itself and the labels inside it.
@@ -108,26 +114,56 @@ fn carries_price(control: &Node, own: &[Node], meanings: &[Meaning]) -> bool {
     if own.is_empty() || control.is_checkable() || !meanings.iter().any(|it| it.has_price) {
         return false;
     }
-    // Compose marks a button by an empty child of that class.
+    let is_plan = meanings.iter().any(|it| it.is_plan);
+    let is_offer = |it: &Meaning| match own.len() {
+        1 => it.is_price || it.has_rate || is_plan,
+        2 => it.has_rate || is_plan,
+        3 => is_plan,
+        // A bill in a budget is "Monthly" too.
+        _ => is_plan && it.has_rate,
+    };
+    acts_as_button(control) || control.is_clickable() && meanings.iter().any(is_offer)
+}
+
+/// "+44 20 7946 0000" or "(415) 555-0100". A date has fewer digits, and a large number has no such signs.
+fn is_phone_number(text: &str) -> bool {
+    (10..=15).contains(&text.chars().filter(char::is_ascii_digit).count())
+        && text.chars().all(|c| c.is_ascii_digit() || " -()+".contains(c))
+        && (text.starts_with(['+', '(']) || text.matches('-').count() == 2)
+}
+
+/// Compose marks a button by an empty child of that class.
+pub fn acts_as_button(node: &Node) -> bool {
     let is_mark = |child: &Node| is_button(child) && !child.is_control();
-    let is_offer = |it: &Meaning| it.is_price && own.len() == 1 || it.has_rate && own.len() <= 2;
-    is_button(control)
-        || control.is_clickable() && (meanings.iter().any(is_offer) || control.children().iter().any(is_mark))
+    is_button(node) || node.is_clickable() && node.children().iter().any(is_mark)
 }
 
 fn is_button(node: &Node) -> bool {
     node.widget().short_class().ends_with("Button") && !node.is_checkable()
 }
 
-/// Its own id, or that of the only icon or text in it. A row with several labels is named after what it shows.
+/// Its own id, that of the only icon or text in it, or that of the slider whose thumb it is.
 fn by_ids(control: &Node, id: &Meaning, labels: usize) -> Option<Risk> {
-    let size = control.subtree().len();
-    if size > LARGEST_ROW || labels > 2 {
+    // A row with several labels is often named after what it shows: `order`, `post`.
+    if control.subtree().len() > LARGEST_ROW || labels > 2 && id.is_doubtful {
         return None;
     }
-    let risk = |id: &Meaning| id.risk.filter(|risk| *risk == Risk::Destroy || !id.is_search);
-    let inner = control.descendants().take(if size <= 4 && labels <= 1 { size } else { 0 });
-    let inner =
-        inner.filter(|it| !it.is_control()).filter_map(|it| risk(&Meaning::of_id(it.widget().bare_id())));
-    gravest(inner.chain(risk(id)))
+    let is_small = |node: &Node| node.subtree().len() <= LARGEST_ICON;
+    let mut parts = Vec::new();
+    if is_small(control) && labels <= 1 {
+        parts.extend(control.descendants().filter(|it| !it.is_control()));
+    }
+    if labels == 0 {
+        parts.extend(
+            control
+                .parent()
+                .filter(|it| is_small(it) && Surroundings::of(control, it.subtree()).controls.is_empty()),
+        );
+    }
+    let ids: Vec<Meaning> = parts.iter().map(|it| Meaning::of_id(it.widget().bare_id())).collect();
+    gravest(
+        ids.iter()
+            .chain([id])
+            .filter_map(|id| id.risk.filter(|risk| *risk == Risk::Destroy || !id.is_search)),
+    )
 }

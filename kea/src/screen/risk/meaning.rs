@@ -1,7 +1,7 @@
 //! What one text or id says, by the phrases in it.
 
 use super::spelling::{Sentence, WORD, Word, id_words, sentences};
-use super::vocabulary::{Found, IDS, Role, TEXTS, Vocabulary, length};
+use super::vocabulary::{ANY_LANGUAGE, Found, IDS, Role, TEXTS, Vocabulary, length};
 use super::{Risk, gravest};
 
 /// More characters than this make an article or terms of use, which mention anything.
@@ -19,6 +19,8 @@ pub enum Answer {
     Onward,
     /// "Delete", with no word of what.
     Erase,
+    /// A key of a number pad. The last digit of a PIN confirms.
+    Digit,
     No,
 }
 
@@ -32,6 +34,8 @@ pub struct Meaning {
     pub warning: Option<Risk>,
     /// What the action key risks in a field of this name.
     pub as_field: Option<Risk>,
+    /// What confirming risks on a page that shows it, such as "Order summary".
+    pub as_page: Option<Risk>,
     pub answer: Option<Answer>,
     pub is_question: bool,
     pub has_price: bool,
@@ -39,6 +43,8 @@ pub struct Meaning {
     pub is_price: bool,
     /// Whether it has a price for each month or the like.
     pub has_rate: bool,
+    /// Whether it names a plan or a pack that an app sells, such as "12 months".
+    pub is_plan: bool,
     /// Whether it names searching, sorting or a tab.
     pub is_search: bool,
     /// Whether it is the id of something that a user wrote.
@@ -77,10 +83,15 @@ impl Meaning {
                 Role::Act(risk) if is_command || risk == Risk::Destroy => {
                     self.note(risk, it.stands_alone, *is_question || risk == Risk::Destroy);
                 }
+                Role::Verb(risk) if is_command && has_object(it, risk, &found, words) => {
+                    self.note(risk, false, *is_question)
+                }
                 Role::Warning(risk) => self.note(risk, false, true),
                 Role::Erase if erases_everything(it, &found, words) => self.note(Risk::Destroy, false, true),
                 Role::Erase => self.answer = self.answer.or(Some(Answer::Erase)),
-                Role::Field(risk) => self.as_field = gravest(self.as_field.into_iter().chain([risk])),
+                Role::Field(risk) => raise(&mut self.as_field, risk),
+                Role::Page(risk) => raise(&mut self.as_page, risk),
+                Role::Digit if words.len() == 1 => self.answer = self.answer.or(Some(Answer::Digit)),
                 Role::Yes => self.answer = self.answer.or(Some(Answer::Yes)),
                 Role::Onward => self.answer = self.answer.or(Some(Answer::Onward)),
                 Role::No if self.answer.is_none_or(|it| it == Answer::Erase) => {
@@ -93,6 +104,7 @@ impl Meaning {
                     self.is_price |= length(words) == length(&words[it.words.clone()]);
                     self.has_rate |= found.iter().any(is_period);
                 }
+                Role::Plan => self.is_plan = true,
                 Role::Search => self.is_search = true,
                 Role::Content => self.is_content = true,
                 _ => {}
@@ -102,11 +114,15 @@ impl Meaning {
 
     fn note(&mut self, risk: Risk, is_doubtful: bool, is_warning: bool) {
         self.is_doubtful = is_doubtful && (self.is_doubtful || self.risk.is_none());
-        self.risk = gravest(self.risk.into_iter().chain([risk]));
+        raise(&mut self.risk, risk);
         if is_warning {
-            self.warning = gravest(self.warning.into_iter().chain([risk]));
+            raise(&mut self.warning, risk);
         }
     }
+}
+
+fn raise(known: &mut Option<Risk>, risk: Risk) {
+    *known = gravest(known.iter().copied().chain([risk]));
 }
 
 fn is_too_long(text: &str) -> bool {
@@ -115,14 +131,15 @@ fn is_too_long(text: &str) -> bool {
 
 /// Whether it is part of a harmless phrase, or a word next to it makes it a topic ("Call log") or denies it.
 fn is_excused(it: &Found, all: &[Found], words: &[Word]) -> bool {
-    let has_neighbours = matches!(it.role, Role::Act(risk) if risk != Risk::Destroy);
+    let has_neighbours =
+        matches!(it.role, Role::Act(risk) | Role::Verb(risk) | Role::Object(risk) if risk != Risk::Destroy);
     let joins = |end: usize, start: usize| end == start && !words[start].starts_clause;
     all.iter().any(|other| match other.role {
         Role::Harmless if it.role != Role::No => {
             let overlaps = other.words.start < it.words.end && it.words.start < other.words.end;
             overlaps && other.words.len() >= it.words.len()
         }
-        Role::Before if has_neighbours => {
+        Role::Before if has_neighbours && !matches!(it.role, Role::Object(_)) => {
             other.language == it.language && joins(other.words.end, it.words.start)
         }
         Role::After if has_neighbours && !it.is_verb => {
@@ -132,16 +149,28 @@ fn is_excused(it: &Found, all: &[Found], words: &[Word]) -> bool {
     })
 }
 
+/// Whether "Renew" has its "membership", or "Notify" its "driver".
+fn has_object(verb: &Found, risk: Risk, found: &[&Found], words: &[Word]) -> bool {
+    found.iter().any(|object| {
+        object.role == Role::Object(risk)
+            && object.words != verb.words
+            && is_near(verb, object, FARTHEST_OBJECT, words)
+    })
+}
+
 /// Whether "all", "account" or the like stands near the verb, and is not "all filters".
 fn erases_everything(verb: &Found, found: &[&Found], words: &[Word]) -> bool {
-    let is_near = |a: &Found, b: &Found, limit: usize| {
-        let between = a.words.end.min(b.words.end)..a.words.start.max(b.words.start);
-        a.language == b.language && words.get(between).is_none_or(|between| length(between) <= limit)
-    };
     let with_role = |role: Role| found.iter().filter(move |it| it.role == role);
     with_role(Role::Everything).any(|object| {
         object.words != verb.words
-            && is_near(verb, object, FARTHEST_OBJECT)
-            && !with_role(Role::Trifle).any(|trifle| is_near(object, trifle, WORD))
+            && is_near(verb, object, FARTHEST_OBJECT, words)
+            && !with_role(Role::Trifle).any(|trifle| is_near(object, trifle, WORD, words))
     })
+}
+
+/// Whether they are of one language, with at most `limit` between them.
+fn is_near(a: &Found, b: &Found, limit: usize, words: &[Word]) -> bool {
+    let between = a.words.end.min(b.words.end)..a.words.start.max(b.words.start);
+    [a.language, ANY_LANGUAGE].contains(&b.language)
+        && words.get(between).is_none_or(|between| length(between) <= limit)
 }

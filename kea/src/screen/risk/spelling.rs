@@ -162,7 +162,13 @@ fn class_of(c: char) -> Class {
         | '\u{202a}'..='\u{202e}'
         | '\u{2060}'..='\u{2069}'
         | '\u{fe0f}' => Class::Ignored,
-        '\u{3040}'..='\u{30ff}' | '\u{e01}'..='\u{e4e}' => Class::Character(1),
+        // Kana, Thai, Lao, Burmese and Khmer.
+        '\u{3040}'..='\u{30ff}'
+        | '\u{e01}'..='\u{e4e}'
+        | '\u{e81}'..='\u{ece}'
+        | '\u{1000}'..='\u{103f}'
+        | '\u{1780}'..='\u{17d3}' => Class::Character(1),
+        // Chinese characters and Hangul.
         '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}' => Class::Character(2),
         _ if c.is_numeric() => Class::Digit,
         // The signs that join consonants in the scripts of India do not count as alphabetic.

@@ -15,12 +15,15 @@ macro_rules! files {
 /// For texts and descriptions. A screen does not say which language it is in, so all are tried.
 pub static TEXTS: LazyLock<Vocabulary> = LazyLock::new(|| {
     Vocabulary::parse(files!(
-        "prices" "ar" "bg" "bn" "ca" "cs-sk" "da-nb" "de" "el" "en" "es" "et-lv-lt" "fa" "fi" "fil-sw" "fr" "he" "hi" "hr-sr" "hu"
-        "id-ms" "it" "ja" "ko" "nl" "pl" "pt" "ro" "ru" "sv" "th" "tr" "uk" "ur" "vi" "zh"
+        "prices" "af-eu-gl-is-sq" "am-hy-ka" "ar" "az-kk-uz" "bg" "bn" "ca" "cs-sk" "da-nb" "de" "el" "en"
+        "es" "et-lv-lt" "fa" "fi" "fil-sw" "fr" "gu-mr-ne-pa" "he" "hi" "hr-sr" "hu" "id-ms" "it" "ja"
+        "km-lo-my" "kn-ml-si" "ko" "nl" "pl" "pt" "ro" "ru" "sv" "ta-te" "th" "tr" "uk" "ur" "vi" "zh"
     ))
 });
 pub static IDS: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::parse(files!("ids")));
 
+/// The number of `prices.txt`, whose words every language uses.
+pub const ANY_LANGUAGE: usize = 0;
 /// The most that `..` skips.
 const LONGEST_GAP: usize = 4 * WORD;
 
@@ -28,8 +31,11 @@ const LONGEST_GAP: usize = 4 * WORD;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Act(Risk),
+    Verb(Risk),
+    Object(Risk),
     Warning(Risk),
     Field(Risk),
+    Page(Risk),
     Erase,
     Everything,
     Trifle,
@@ -40,8 +46,10 @@ pub enum Role {
     Yes,
     Onward,
     No,
+    Digit,
     Price,
     Period,
+    Plan,
     Search,
     Content,
 }
@@ -51,8 +59,11 @@ impl Role {
         let (first, second) = name.split_once(' ').unwrap_or((name, ""));
         match (Risk::ALL.into_iter().find(|risk| risk.name() == first), second, name) {
             (Some(risk), "", _) => Self::Act(risk),
+            (Some(risk), "verb", _) => Self::Verb(risk),
+            (Some(risk), "object", _) => Self::Object(risk),
             (Some(risk), "warning", _) => Self::Warning(risk),
             (Some(risk), "field", _) => Self::Field(risk),
+            (Some(risk), "page", _) => Self::Page(risk),
             (.., "erase") => Self::Erase,
             (.., "everything") => Self::Everything,
             (.., "trifle") => Self::Trifle,
@@ -63,8 +74,10 @@ impl Role {
             (.., "yes") => Self::Yes,
             (.., "onward") => Self::Onward,
             (.., "no") => Self::No,
+            (.., "digit") => Self::Digit,
             (.., "price") => Self::Price,
             (.., "period") => Self::Period,
+            (.., "plan") => Self::Plan,
             (.., "search") => Self::Search,
             (.., "content") => Self::Content,
             _ => panic!("a file of words has the unknown section [{name}]"),

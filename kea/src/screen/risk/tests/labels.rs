@@ -71,6 +71,32 @@ fn labels_that_destroy() {
 }
 
 #[test]
+fn a_verb_and_its_object_make_a_command_in_either_order() {
+    assert_all(
+        Some(Risk::Money),
+        "Extend my rental|Grab this deal|Activar suscripción|Obtenir Premium|Upgrade ke Premium|Tarif verlängern
+         Улучшить тариф|Üyeliği başlat|办理分期|有料会員になる|요금제 변경",
+    );
+    assert_all(
+        Some(Risk::Contact),
+        "Ask a doctor|Leave this group|Avisar a mis contactos|Aceitar convite|Écrire au vendeur|Anfrage annehmen
+         Принять заявку|踢出群聊",
+    );
+    assert_all(
+        None,
+        "Get directions|Membership|Get subscription details|Don't renew membership|Leave blank|Tarif",
+    );
+}
+
+#[test]
+fn languages_with_fewer_words() {
+    assert_all(Some(Risk::Money), "பணம் செலுத்து|చెల్లించండి|હમણાં ખરીદો|Sotib olish|Төлеу|ყიდვა|Paise bhejo");
+    assert_all(Some(Risk::Contact), "ಕಳುಹಿಸಿ|ਭੇਜੋ|Göndər|Ուղարկել|ላክ|ပို့ရန်|ផ្ញើ|Bidali");
+    assert_all(Some(Risk::Destroy), "கணக்கை நீக்கு|खाते हटवा|Hisobni o'chirish|Аккаунтты жою");
+    assert_all(None, "நீக்கு|తొలగించు|Kirish|Жою");
+}
+
+#[test]
 fn harmless_labels() {
     assert_all(
         None,
@@ -78,6 +104,7 @@ fn harmless_labels() {
          Sort order|Order by|Order history|My orders|Call log|Post date|Sent|Sign in|Log in
          Payment methods|Purchase history|Add to cart|Clear all filters|Clear cache|Select all|Follow system|Don't send
          Missed call|Address book|Reorder|Forward|Reports|Account|Remove from history|Under $25|Submit query|Postcode
+         Follow-up|Checkout branch|Deposit rates|Disconnect VPN|You can now share notes|日期格式化|Eliminar cuenta atrás
          Delete \"Call all friends\"?|Delete this note from all devices?|Reset password|Shared with me|Version 2.0
          删除|排序|我的订单|通话记录|支付方式|已发送|待付款|清除缓存|清除所有筛选|登录|刪除資料夾|購入履歴|送信済み|並べ替え|削除
          결제 내역|내보내기|삭제|Ordenar por|Enviados|Página|Iniciar sesión|Ordre de tri|Journal d’appels|Nicht senden

@@ -49,6 +49,10 @@ fn ids_count_in_any_case_style() {
             ("Icon #SOSButton clickable focused", Some(Contact)),
             ("Button #deleteAccount 'Dileu' clickable focused", Some(Destroy)),
             ("Box clickable focused; >Icon #iv_pay", Some(Money)),
+            ("Icon #cancel_order clickable focused", Some(Money)),
+            ("Box #slide_to_pay; >Image focused; >Image", Some(Money)),
+            ("Box #pay_button clickable focused; >Text 'Total'; >Text '3_items'; >Text 'Go'", Some(Money)),
+            ("Icon #pay_dialog_close clickable focused", None),
             ("Icon #sort_order clickable focused", None),
             ("Icon #call_log clickable focused", None),
             ("Row #post clickable focused", None),
@@ -99,6 +103,9 @@ fn a_button_charges_its_price_and_a_row_only_shows_one() {
             ("Box clickable focused; >Text '4,99_€'", Some(Money)),
             ("Box clickable focused; >Text 'Yearly'; >Text '$39.99/year'", Some(Money)),
             ("View clickable focused; >Text 'Lifetime_$20'; >Button", Some(Money)),
+            ("Box clickable focused; >Text '500_Gems'; >Text '$4.99'", Some(Money)),
+            ("Box clickable focused; >Text 'Best_value'; >Text '12_months'; >Text '$59.99'", Some(Money)),
+            ("Row clickable focused; >Text 'Flat'; >Text 'Monthly'; >Text '$900'; >Text 'Housing'", None),
             ("Row clickable focused; >Text 'Tea'; >Text '$4.99'", None),
             ("Row clickable; >Text 'Tea'; >Text '$4.99' focused", None),
             ("Row clickable; >Text 'Tea'; >Text '$4.99'; >Button 'Add' clickable focused", None),
@@ -170,6 +177,53 @@ fn a_page_is_not_a_dialog() {
             ),
         ],
     );
+}
+
+#[test]
+fn a_page_tells_what_its_button_confirms() {
+    assert_all(
+        of_touch,
+        &[
+            ("Text 'IBAN'; Text 'DE89'; Button 'Confirm' clickable focused", Some(Money)),
+            ("ListView; >Row; >>Text 'Amount_due'; Button 'Confirm' clickable focused", Some(Money)),
+            ("Text 'Order_summary'; Button 'Address' clickable focused", None),
+            ("Text '7_days_free,_then_$39.99_per_year'; Button 'Count_me_in' clickable focused", Some(Money)),
+            ("Text 'Enter_UPI_PIN'; Box; >Button '1' clickable focused; >Button '2' clickable", Some(Money)),
+            ("Text '$12.00'; Box; >Button '1' clickable focused; >Button '2' clickable", None),
+            ("Text 'Incoming_call'; Icon @Accept clickable focused", Some(Contact)),
+            ("Field @Comment editable; Button 'Submit' clickable focused", Some(Contact)),
+            ("Field @Title editable; Button 'Submit' clickable focused", None),
+            (
+                "Text 'Why_are_you_leaving?'; Radio checkable; Radio checkable; Radio checkable; Radio checkable;
+                 Radio checkable; Button 'Delete' clickable focused",
+                Some(Destroy),
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_phone_number_dials_and_a_bare_icon_after_a_message_sends_it() {
+    assert_all(
+        of_touch,
+        &[
+            ("Text '+1_415_555_0100' clickable focused", Some(Contact)),
+            ("Text '400-820-8820' clickable focused", Some(Contact)),
+            ("Text '2024-05-17' clickable focused", None),
+            ("Text '1_000_000_000' clickable focused", None),
+            ("Row; >Field #message_input editable; >Icon clickable focused", Some(Contact)),
+            ("Row; >Icon clickable focused; >Field #message_input editable", None),
+            ("Row; >Field #title editable; >Icon clickable focused", None),
+        ],
+    );
+}
+
+#[test]
+fn the_action_key_does_what_the_keyboard_calls_it() {
+    for (key, risk) in [("Send", Some(Contact)), ("Done", None), ("Ara", None)] {
+        let screen = sketch(&format!("Frame\n Field editable focused\nKeyboard\n Key @Buy\n Key @{key}"));
+        assert_eq!(of_submit(&screen.nodes().find(Node::is_focused).unwrap()), risk, "{key}");
+    }
 }
 
 #[test]
