@@ -29,7 +29,9 @@ fn conform(phone: &Simulator, choice: Choice, use_agent: bool) -> Vec<&'static s
 }
 
 fn simulator(api: u32) -> Arc<Simulator> {
-    Arc::new(Simulator::start(&format!("+api={api}+seed={api}").parse().unwrap()).unwrap())
+    Arc::new(
+        Simulator::start(&format!("+api={api}+seed={api}+quirk=covering-keyboard").parse().unwrap()).unwrap(),
+    )
 }
 
 #[test]

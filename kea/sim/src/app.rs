@@ -103,6 +103,8 @@ pub struct Manifest {
     pub(crate) package: String,
     pub(crate) label: String,
     pub(crate) launcher: String,
+    pub(crate) other_icon: Option<String>,
+    pub(crate) is_for_tv: bool,
     pub(crate) permissions: Vec<String>,
     pub(crate) colour: u32,
     pub(crate) recording: Option<Arc<Graph>>,
@@ -115,6 +117,8 @@ impl Manifest {
             package: package.into(),
             label: label.into(),
             launcher: ".MainActivity".into(),
+            other_icon: None,
+            is_for_tv: false,
             permissions: Vec::new(),
             colour: 0x3F51B5,
             recording: None,
@@ -125,6 +129,27 @@ impl Manifest {
     pub fn launcher(mut self, activity: impl Into<String>) -> Self {
         self.launcher = activity.into();
         self
+    }
+
+    /// Declares a second icon ahead of the launcher, which gets the category `DEFAULT`. It cannot be started.
+    pub fn other_icon(mut self, activity: impl Into<String>) -> Self {
+        self.other_icon = Some(activity.into());
+        self
+    }
+
+    /// Gives the launcher the category `LEANBACK_LAUNCHER` in place of `LAUNCHER`.
+    pub fn for_tv(mut self) -> Self {
+        self.is_for_tv = true;
+        self
+    }
+
+    /// The activities that have the action `MAIN`, with their categories.
+    pub(crate) fn entries(&self) -> Vec<(&str, Vec<&str>)> {
+        const ICON: &str = "android.intent.category.LAUNCHER";
+        let mut own = vec![if self.is_for_tv { "android.intent.category.LEANBACK_LAUNCHER" } else { ICON }];
+        own.extend(self.other_icon.is_some().then_some("android.intent.category.DEFAULT"));
+        let other = self.other_icon.as_deref().map(|activity| (activity, vec![ICON]));
+        other.into_iter().chain([(self.launcher.as_str(), own)]).collect()
     }
 
     /// Declares a runtime permission, such as `android.permission.CAMERA`.

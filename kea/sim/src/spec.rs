@@ -7,13 +7,13 @@ use std::str::FromStr;
 
 use crate::app::Installable;
 use crate::recording::Recording;
-use crate::{App, Fault, Profile, apps};
+use crate::{App, Fault, Profile, Quirk, apps};
 
 const API_LEVELS: RangeInclusive<u32> = 23..=36;
 const SIDES: RangeInclusive<u32> = 320..=4096;
 const OPTIONS: &str = "fixed, instant, phone, slow, virtual, api=23..36, size=WxH, seed=N, no-agent, \
     not-installed, release, user=N, refuse-install[=CODE], locked, offline, unauthorized, serial=NAME, \
-    faults=SEED, fault=NAME[@INPUT]";
+    quirk=NAME, faults=SEED, fault=NAME[@INPUT]";
 
 /// Why a text does not describe a simulated phone.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,6 +66,7 @@ pub struct Spec {
     pub(crate) locked: bool,
     pub(crate) link: Link,
     pub(crate) serial: Option<String>,
+    pub(crate) quirks: Vec<Quirk>,
     pub(crate) fault_seed: Option<u64>,
     pub(crate) faults: Vec<(Fault, u64)>,
 }
@@ -91,6 +92,7 @@ impl Default for Spec {
             locked: false,
             link: Link::Online,
             serial: None,
+            quirks: Vec::new(),
             fault_seed: None,
             faults: Vec::new(),
         }
@@ -189,6 +191,16 @@ impl Spec {
         Self { serial: Some(serial.into()), ..self }
     }
 
+    /// Adds one of the ways of real Android phones that are off by default.
+    pub fn quirk(mut self, quirk: Quirk) -> Self {
+        self.quirks.push(quirk);
+        self
+    }
+
+    pub(crate) fn has(&self, quirk: Quirk) -> bool {
+        self.quirks.contains(&quirk)
+    }
+
     /// Injects a fault that passes, of a seeded kind, every 10 to 60 inputs.
     pub fn faults(self, seed: u64) -> Self {
         Self { fault_seed: Some(seed), ..self }
@@ -276,6 +288,7 @@ impl Spec {
             ("serial", Some(serial)) if !serial.is_empty() => self.serial(serial),
             ("api", Some(level)) => self.api(number(option, level, "api=34")?),
             ("seed", Some(seed)) => self.seed(number(option, seed, "seed=7")?),
+            ("quirk", Some(name)) => self.quirk(name.parse()?),
             ("faults", Some(seed)) => self.faults(number(option, seed, "faults=7")?),
             ("size", Some(size)) => {
                 let (width, height) = size.split_once(['x', 'X']).unwrap_or((size, ""));
@@ -346,6 +359,7 @@ mod tests {
             ("+api=x", "`api=x`", "api=34"),
             ("+size=1080", "`size=1080`", "size=1080x2400"),
             ("+size=1x99999", "1x99999", "320 to 4096"),
+            ("+quirk=fire", "`fire`", "autofill"),
             ("+fault=fire", "`fire`", "reboot"),
             ("./folder+clock", "`clock`", "fixed, instant"),
         ];

@@ -48,6 +48,7 @@ pub(crate) struct Flags {
     pub listens: bool,
     pub multiline: bool,
     pub autofocus: bool,
+    pub needs_focus: bool,
     /// It lies over the page, as a floating button does.
     pub floating: bool,
     /// The id has no package, as in a web page or under Compose.
@@ -284,6 +285,11 @@ impl Widget {
         self.with(|f| f.autofocus = true)
     }
 
+    /// Makes a field drop text that the agent sets while it lacks the focus, and still report success, as Flutter does.
+    pub fn needs_focus(self) -> Self {
+        self.with(|f| f.needs_focus = true)
+    }
+
     /// Reports clicks, including those on descendants that are not clickable.
     pub fn clickable(self) -> Self {
         self.with(|f| (f.clickable, f.focusable) = (true, true))
@@ -319,6 +325,10 @@ impl Widget {
         let parent = if self.role == Role::Scroll { &mut self.children[0] } else { &mut self };
         parent.children.extend(child.into());
         self
+    }
+
+    pub(crate) fn holds_password(&self) -> bool {
+        self.flags.password && !self.text.is_empty() || self.children.iter().any(Self::holds_password)
     }
 
     /// The id that events carry.

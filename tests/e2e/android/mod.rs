@@ -8,3 +8,4 @@ mod faults;
 mod first_use;
 mod lab;
 mod leaving;
+mod quirks;

@@ -122,10 +122,11 @@ impl Apk {
                 ("testOnly", Boolean(self.test_only)),
             ];
             xml.element("application", &application, |xml| {
-                if self.split.is_none() {
+                let entries = if self.split.is_none() { self.manifest.entries() } else { Vec::new() };
+                for (activity, categories) in entries {
                     xml.element(
                         "activity",
-                        &[("name", Text(&self.manifest.launcher)), ("exported", Boolean(true))],
+                        &[("name", Text(activity)), ("exported", Boolean(true))],
                         |xml| {
                             xml.element("intent-filter", &[], |xml| {
                                 xml.element(
@@ -133,7 +134,9 @@ impl Apk {
                                     &[("name", Text("android.intent.action.MAIN"))],
                                     |_| {},
                                 );
-                                xml.element("category", &[("name", Text(LAUNCHER))], |_| {});
+                                for category in categories {
+                                    xml.element("category", &[("name", Text(category))], |_| {});
+                                }
                             });
                         },
                     );

@@ -5,8 +5,9 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use super::{Android, identity};
+use crate::Quirk;
 use crate::net::lock;
-use crate::phone::{Frame, View, Window};
+use crate::phone::{Frame, View, Window, WindowKind};
 use crate::widget::Role;
 
 pub(super) fn class(view: &View) -> &str {
@@ -72,7 +73,24 @@ struct Writer<'a> {
     package: &'a str,
 }
 
+fn drop_below(view: &mut View, edge: i32) {
+    view.children.retain(|child| child.bounds.top < edge);
+    view.children.iter_mut().for_each(|child| drop_below(child, edge));
+}
+
 impl Android {
+    /// What the agent sees. It tracks windows, so Android marks the views under the keyboard as not visible.
+    pub(super) fn visible_part(&self, frame: Arc<Frame>) -> Arc<Frame> {
+        let keyboard = frame.windows.iter().find(|window| window.kind == WindowKind::Keyboard);
+        let edge = keyboard.map(|window| window.root.bounds.top);
+        let Some(edge) = edge.filter(|_| self.device.spec.has(Quirk::CoveringKeyboard)) else { return frame };
+        let mut visible = Frame::clone(&frame);
+        for window in visible.windows.iter_mut().filter(|window| window.kind.belongs_to_app()) {
+            drop_below(&mut Arc::make_mut(window).root, edge);
+        }
+        Arc::new(visible)
+    }
+
     /// The windows that a client can reach, in the order of a hash set.
     pub(super) fn windows<'a>(&self, frame: &'a Frame) -> Vec<&'a Arc<Window>> {
         let mut windows: Vec<_> = frame.reachable().collect();

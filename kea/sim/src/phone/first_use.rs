@@ -1,10 +1,11 @@
-//! What Android puts over an app each time that it comes to the front, until somebody agrees.
+//! What Android puts over an app as it comes to the front or starts an activity, until somebody answers.
 
 use super::Phone;
 use super::system_ui::Prompt;
-use crate::Widget;
+use crate::{Quirk, Widget};
 
 const FULL_SCREEN_SEEN: &str = "secure/immersive_mode_confirmations";
+pub(crate) const AUTOFILL_SERVICE: &str = "secure/autofill_service";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum FirstUse {
@@ -14,6 +15,10 @@ pub(super) enum FirstUse {
     OldTarget,
     /// The review of such an app's permissions. Refusing it ends the app.
     Review,
+    /// The warning that its libraries are not aligned. Agreeing stores nothing.
+    PageSize,
+    /// A password manager's offer.
+    SavePassword,
 }
 
 impl Phone {
@@ -32,6 +37,18 @@ impl Phone {
         self.prompts.extend(kinds.map(|(kind, _)| Prompt::FirstUse { package: package.into(), kind }));
     }
 
+    /// `had_password` is whether one was typed on the page that is left.
+    pub(super) fn ask_on_new_activity(&mut self, package: &str, had_password: bool) {
+        let is_system = self.packages.get(package).is_some_and(|app| app.system);
+        let has_manager = self.settings.get(AUTOFILL_SERVICE).is_some_and(|service| service.contains('/'));
+        let due = [
+            (FirstUse::PageSize, self.quirks.contains(&Quirk::PageSizeWarning) && !is_system),
+            (FirstUse::SavePassword, had_password && has_manager),
+        ];
+        let kinds = due.into_iter().filter(|(_, is_due)| *is_due);
+        self.prompts.extend(kinds.map(|(kind, _)| Prompt::FirstUse { package: package.into(), kind }));
+    }
+
     /// The package of its window, and its content.
     pub(super) fn first_use_prompt(&self, kind: FirstUse) -> (&'static str, Widget) {
         match kind {
@@ -42,6 +59,17 @@ impl Phone {
             FirstUse::OldTarget => {
                 let message = Widget::text("This app was built for an older version of Android.");
                 ("android", Widget::alert("", message.id("android:id/message"), ["OK"]))
+            }
+            FirstUse::PageSize => {
+                let message = Widget::text("This app isn’t 16 KB compatible. ELF alignment check failed.");
+                ("android", Widget::alert("", message.id("android:id/message"), ["OK"]))
+            }
+            FirstUse::SavePassword => {
+                let buttons = [
+                    Widget::button("No thanks").id("autofill_save_no"),
+                    Widget::button("Save").id("autofill_save_yes"),
+                ];
+                ("android", Widget::column([Widget::heading("Save password?"), Widget::row(buttons)]))
             }
             FirstUse::Review => {
                 let message =

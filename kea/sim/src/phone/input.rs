@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Address, Frame, Panel, Phone, View, Window, WindowKind};
 use crate::widget::Role;
-use crate::{Direction, Event};
+use crate::{Direction, Event, Quirk};
 
 const LOG_LENGTH: usize = 10_000;
 /// A finger that moves less than this, in dp, has not moved.
@@ -111,6 +111,16 @@ impl Phone {
         let window = point.map_or(frame.active(), |point| window_at(&frame, point));
         let touched = point.zip(window).and_then(|(point, window)| window.root.hit(point, &takes_touch));
         match (&input, window) {
+            (Input::Key(Key::Enter), _)
+                if self.quirks.contains(&Quirk::ActionKey)
+                    && frame.focused_field().is_some_and(|field| !field.flags.multiline) =>
+            {
+                // The listener gets `IME_NULL`; from Android 14 it gets the action at key down and again at key up.
+                if self.api >= 34 {
+                    self.press(Key::Enter, &frame);
+                    self.press(Key::Enter, &frame);
+                }
+            }
             (Input::Key(key), _) => self.press(*key, &frame),
             (Input::Rotate(turns), _) => {
                 self.wanted_rotation = turns % 4;

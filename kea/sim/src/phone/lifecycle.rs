@@ -286,9 +286,14 @@ impl Phone {
         let queued = effects.queued;
         match handled {
             Ok(page) if in_front || !app.activities.is_empty() => {
+                let is_new_activity = app.activities.iter().all(|activity| activity.name != page.activity);
+                let had_password = !app.activities.is_empty() && app.page.content.holds_password();
                 let (new_window, autofocus) = (app.show(page), app.autofocus());
                 if in_front && (new_window || autofocus) {
                     (self.keyboard, self.all_selected) = (autofocus, false);
+                }
+                if in_front && is_new_activity {
+                    self.ask_on_new_activity(package, had_password);
                 }
                 queued
             }

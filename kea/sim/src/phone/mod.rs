@@ -19,6 +19,7 @@ use std::time::{Duration, Instant};
 
 pub(crate) use app_data::data_folders;
 pub(crate) use files::{Files, canonical};
+pub(crate) use first_use::AUTOFILL_SERVICE;
 pub use input::{Input, Key, Received};
 pub(crate) use lifecycle::{Happening, Start};
 pub(crate) use package::Package;
@@ -29,7 +30,7 @@ pub(crate) use view::{Address, Frame, Rect, View, Window, WindowKind};
 use crate::app::{AnyApp, Installable};
 use crate::clock::Clock;
 use crate::rng::Rng;
-use crate::{Fault, Link, Profile, Spec, Stats};
+use crate::{Fault, Link, Profile, Quirk, Spec, Stats};
 use system_ui::{Notification, Prompt};
 
 /// What the phone will do when its time comes.
@@ -94,6 +95,7 @@ pub(crate) struct Phone {
     first_installs: u32,
     profile: Profile,
     api: u32,
+    quirks: Vec<Quirk>,
     /// Android calls an app unresponsive only once an input has waited for it.
     anr_needs_input: bool,
     rng: Rng,
@@ -150,6 +152,7 @@ impl Phone {
             last_change: clock.now(),
             profile: spec.profile,
             api: spec.api,
+            quirks: spec.quirks.clone(),
             anr_needs_input: !spec.harmonyos && spec.profile != Profile::Instant,
             rng: Rng::new(spec.seed),
             started: clock.now(),

@@ -4,7 +4,7 @@ use super::first_use::FirstUse;
 use super::layout::Layout;
 use super::windows::decorate;
 use super::{Key, Panel, Phone, Rect, View, Window, WindowKind};
-use crate::{Event, Widget};
+use crate::{Event, Quirk, Widget};
 
 pub(crate) const SYSTEM_UI: &str = "com.android.systemui";
 pub(crate) const LAUNCHER: &str = "com.android.launcher3";
@@ -86,7 +86,8 @@ pub(super) fn navigation_bar(area: Rect) -> Window {
     window(WindowKind::NavigationBar, SYSTEM_UI, "NavigationBar0", root)
 }
 
-pub(super) fn keyboard(area: Rect) -> Window {
+/// `app` is the area that a keyboard takes when it goes full screen.
+pub(super) fn keyboard(area: Rect, app: Rect, quirks: &[Quirk]) -> Window {
     let letters = |row: &'static str| (0..row.len()).map(move |at| (&row[at..=at], 2));
     let rows: [(i32, Vec<(&str, i32)>); 4] = [
         (0, letters("qwertyuiop").collect()),
@@ -98,13 +99,23 @@ pub(super) fn keyboard(area: Rect) -> Window {
     let mut keys = Vec::new();
     for (row, (mut along, row_keys)) in (0..).zip(rows) {
         for (column, (name, units)) in row_keys.into_iter().enumerate() {
-            let key = Widget::icon(name).id(format!("key_pos_{row}_{column}")).tag(name);
+            let is_action = name == "Enter" && quirks.contains(&Quirk::ActionKey);
+            let id = if is_action { "key_pos_ime_action".into() } else { format!("key_pos_{row}_{column}") };
+            let key = Widget::icon(name).id(id).tag(name);
             let bounds = Rect::at(area.left + along * unit, area.top + row * height, units * unit, height);
             keys.push(fixed(key.class("android.widget.FrameLayout"), bounds));
             along += units;
         }
     }
-    let root = View::frame("", area, vec![View::frame("keyboard_view", area, keys)]);
+    let keys = View::frame("keyboard_view", area, keys);
+    let root = if quirks.contains(&Quirk::CoveringKeyboard) && app.width() > app.height() {
+        let copy = Widget::field("").id("android:id/inputExtractEditText");
+        let mut copy = fixed(copy, Rect { bottom: area.top, ..app });
+        copy.flags.focused = true;
+        View::frame("", app, vec![copy, View::frame("android:id/inputArea", area, vec![keys])])
+    } else {
+        View::frame("", area, vec![keys])
+    };
     window(WindowKind::Keyboard, KEYBOARD, "InputMethod", root)
 }
 

@@ -97,7 +97,9 @@ impl Phone {
             }));
         };
         if keyboard {
-            add(WindowKind::Keyboard, (rotation, 0), &|| system_ui::keyboard(areas.keyboard));
+            add(WindowKind::Keyboard, (rotation, 0), &|| {
+                system_ui::keyboard(areas.keyboard, areas.app, &self.quirks)
+            });
         }
         if !covers_bars {
             add(WindowKind::StatusBar, (rotation, time / 60), &|| {

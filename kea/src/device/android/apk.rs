@@ -43,6 +43,7 @@ pub fn read_app(files: &[PathBuf]) -> Result<Manifest, Fault> {
         base.activities.extend(split.activities);
         base.aliases.extend(split.aliases);
         base.launchers.extend(split.launchers);
+        base.tv_launchers.extend(split.tv_launchers);
         base.processes.extend(split.processes);
     }
     Ok(base)

@@ -7,9 +7,10 @@ use serde_json::json;
 
 use super::agent::{self, Agent};
 use super::hierarchy::{self, BadDump};
+use super::keyboard;
 use super::phone::Phone;
 use crate::device::{Fault, MAX_DUMP_BYTES};
-use crate::screen::{MAX_DEPTH, Screen};
+use crate::screen::{Bounds, MAX_DEPTH, Screen};
 
 pub const STOCK_FILE: &str = "/data/local/tmp/kea-dump.xml";
 /// Between two activities, and while an app starts, there is no window to dump.
@@ -78,7 +79,7 @@ impl Phone {
             return Ok(Ok(screen));
         }
         match agent::result_of(&self.adb, METHOD, &reply).map_err(Fault::from) {
-            Ok(xml) => self.parse(xml.as_str().unwrap_or_default(), reply),
+            Ok(xml) => self.parse(xml.as_str().unwrap_or_default(), None, reply),
             // Its link to the system is gone for good.
             Err(Fault::Lost(cause)) if cause.contains("not connected") || cause.contains("os.Dead") => {
                 Err(Fault::Lost(cause))
@@ -104,9 +105,16 @@ impl Phone {
         let xml = self.adb.shell(&format!("cat {STOCK_FILE}"))?.output;
         // It claims success even if it wrote nothing, and an old file would pass for the screen.
         self.adb.shell(&format!("rm -f {STOCK_FILE}"))?;
-        match self.same_as_last(xml.as_bytes()) {
+        // This dump keeps what the keyboard covers and leaves the keyboard out, so a tap could land on a key.
+        let keyboard = if xml.contains(r#" focused="true""#) {
+            keyboard::region(&self.adb.shell("dumpsys window windows")?.output)
+        } else {
+            None
+        };
+        let bytes = format!("{xml}{keyboard:?}").into_bytes();
+        match self.same_as_last(&bytes) {
             Some(screen) => Ok(Ok(screen)),
-            None => self.parse(&xml, xml.clone().into_bytes()),
+            None => self.parse(&xml, keyboard, bytes),
         }
     }
 
@@ -114,11 +122,11 @@ impl Phone {
         self.last_dump.as_ref().filter(|(last, _)| last == bytes).map(|(_, screen)| screen.clone())
     }
 
-    fn parse(&mut self, xml: &str, bytes: Vec<u8>) -> Attempt {
+    fn parse(&mut self, xml: &str, keyboard: Option<Bounds>, bytes: Vec<u8>) -> Attempt {
         let parsed = if xml.len() > MAX_DUMP_BYTES {
             Err(BadDump::TooLarge)
         } else {
-            hierarchy::parse(xml, &self.known)
+            hierarchy::parse_with_keyboard(xml, &self.known, keyboard)
         };
         match parsed {
             Ok(screen) => {

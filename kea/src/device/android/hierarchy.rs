@@ -7,8 +7,9 @@ use quick_xml::Reader;
 use quick_xml::escape::{self, EscapeError};
 use quick_xml::events::{BytesStart, Event};
 
+use super::keyboard;
 use super::windows::{self, Known};
-use crate::screen::{Bounds, Flag, Layout, Orientation, Screen, ScreenBuilder, TooLarge, Widget};
+use crate::screen::{Bounds, Flag, Layout, Orientation, Screen, ScreenBuilder, TooLarge, Widget, WindowKind};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum BadDump {
@@ -36,11 +37,20 @@ pub fn parse_dump(xml: &str) -> Result<Screen, String> {
 }
 
 pub fn parse(xml: &str, known: &Known) -> Result<Screen, BadDump> {
+    parse_with_keyboard(xml, known, None)
+}
+
+/// `unseen_keyboard` is where one lies that the dump does not show.
+pub fn parse_with_keyboard(
+    xml: &str,
+    known: &Known,
+    unseen_keyboard: Option<Bounds>,
+) -> Result<Screen, BadDump> {
     let mut document = Document::default();
     document.read(xml)?;
-    let Document { builder, rotation, on_main_display, from_agent, .. } = document;
+    let Document { mut builder, rotation, on_main_display, from_agent, .. } = document;
     let turned = rotation % 2 == 1;
-    let (display, windows) = {
+    let (display, mut windows) = {
         let roots = builder.roots().zip(&on_main_display).enumerate();
         let shown = roots.filter(|(_, (_, main))| **main || !on_main_display.contains(&true));
         let roots: Vec<_> = shown.map(|(position, (widgets, _))| (position, widgets.collect())).collect();
@@ -48,6 +58,20 @@ pub fn parse(xml: &str, known: &Known) -> Result<Screen, BadDump> {
     };
     if windows.iter().all(|(_, kind, _)| kind.is_overlay()) {
         return Err(BadDump::Empty);
+    }
+    // Under a keyboard that fills the display the app is an empty root, which must not pass for its page. A popup
+    // stands for that: it too is closed by Back.
+    let is_app_in_front = windows.first().is_some_and(|(_, kind, _)| *kind == WindowKind::App);
+    let popup = builder.roots().find_map(keyboard::full_screen_keys).filter(|_| is_app_in_front);
+    let added = [(WindowKind::Keyboard, unseen_keyboard), (WindowKind::Foreign, popup)];
+    for (kind, bounds) in added.into_iter().filter_map(|(kind, bounds)| Some((kind, bounds?))) {
+        let (class, package) =
+            ("android.widget.FrameLayout".to_owned(), known.keyboard.clone().unwrap_or_default());
+        windows.insert(0, (builder.roots().count(), kind, bounds));
+        builder
+            .open(Widget { class, package, bounds, ..Widget::default() })
+            .map_err(|TooLarge| BadDump::TooLarge)?;
+        builder.close();
     }
     Ok(builder.finish(Layout {
         windows,
@@ -188,7 +212,11 @@ fn add_meaning(widget: &mut Widget, shows_hint: Option<bool>) {
     if !is_field || widget.text.is_empty() {
         return;
     }
-    if shows_hint.unwrap_or_else(|| widget.text == widget.hint) {
+    // With the focus, an empty Material field gives "label, placeholder", and its label as the hint.
+    let has_placeholder = widget.flags.has(Flag::Focused)
+        && !widget.hint.is_empty()
+        && widget.text.strip_prefix(&widget.hint).is_some_and(|rest| rest.starts_with(", "));
+    if shows_hint.unwrap_or(widget.text == widget.hint || has_placeholder) {
         let shown = std::mem::take(&mut widget.text);
         if widget.hint.is_empty() {
             widget.hint = shown;
@@ -253,6 +281,24 @@ mod tests {
         assert_eq!(unescape(b"a&#55357;b&nbsp;&lt;"), "a\u{fffd}b&nbsp;<");
         assert_eq!(screen.orientation(), Orientation::Landscape);
         assert!(!screen.has(id("cast")), "taps reach only the main display");
+    }
+
+    #[test]
+    fn a_material_fields_placeholder_is_not_its_text() {
+        let text_of = |attributes: &str| {
+            let field =
+                format!(r#"<node resource-id="f" class="a.EditText" bounds="[0,0][9,9]" {attributes}/>"#);
+            parsed(&format!("<hierarchy>{field}</hierarchy>"))
+                .unwrap()
+                .find(id("f"))
+                .unwrap()
+                .text()
+                .to_owned()
+        };
+        assert_eq!(text_of(r#"text="City, Oslo" hint="City" focused="true""#), "");
+        assert_eq!(text_of(r#"text="City, Oslo" hint="City""#), "City, Oslo");
+        assert_eq!(text_of(r#"text="City hall" hint="City" focused="true""#), "City hall");
+        assert_eq!(text_of(r#"text=", and" focused="true""#), ", and");
     }
 
     #[test]

@@ -6,15 +6,22 @@ use serde_json::{Value, json};
 
 use super::adb::{Adb, TYPING};
 use super::changes::settings_command;
+use super::keyboard;
 use super::phone::Phone;
 use crate::device::{Fault, Input, ShellOutput};
 use crate::screen::{Key, Orientation, Point};
 
 /// Android asks for no least time, and the agent's own default is 100 ms.
 const TAP_HOLD_MS: u64 = 10;
-const MS_PER_STEP: u128 = 5;
+/// The agent sleeps this long after each move of a swipe.
+const SHORTEST_STEP: Duration = Duration::from_millis(5);
 const DRAG_STEPS: u32 = 40;
 const DRAG_MS: u32 = 600;
+
+/// Each move waits until the app has taken it, which it does once a frame. A display runs at its best while touched.
+pub fn swipe_step(best_frame_rate: Option<u32>) -> Duration {
+    best_frame_rate.map_or(SHORTEST_STEP, |rate| Duration::from_secs(1) / rate.clamp(60, 120))
+}
 
 impl Phone {
     pub fn send_input(&mut self, input: &Input) -> Result<(), Fault> {
@@ -26,7 +33,7 @@ impl Phone {
                 self.either("click", json!([x, y, hold]), self.long_press, &stock)
             }
             Input::Swipe { from, to, lasting } => {
-                let steps = (lasting.as_millis() / MS_PER_STEP).max(2);
+                let steps = (lasting.as_nanos() / self.swipe_step.as_nanos()).max(2);
                 let stock =
                     format!("input swipe {} {} {} {} {}", from.x, from.y, to.x, to.y, lasting.as_millis());
                 self.either("swipe", json!([from.x, from.y, to.x, to.y, steps]), *lasting, &stock)
@@ -40,6 +47,7 @@ impl Phone {
             }
             Input::SetText { field, at, text } => self.set_text(field, *at, text),
             Input::TypeText { field, text } => self.type_text(field.as_ref(), text),
+            Input::Key(Key::Search) => self.press_action_key(),
             Input::Key(key) => self.press(*key),
             Input::Rotate(orientation) => self.rotate(*orientation),
             Input::OpenNotifications => {
@@ -57,6 +65,18 @@ impl Phone {
         self.either("click", json!([x, y, TAP_HOLD_MS]), Duration::ZERO, &format!("input tap {x} {y}"))
     }
 
+    /// Enter is a poor stand-in: up to Android 13 a listener is not told which action it is, and then it is told twice.
+    fn press_action_key(&mut self) -> Result<(), Fault> {
+        let was_shown =
+            self.last_dump.as_ref().is_some_and(|(_, screen)| keyboard::action_key(screen).is_some());
+        // Where the keyboard has gone since, the tap would land on the app.
+        let key = if was_shown { keyboard::action_key(&self.read_screen()?) } else { None };
+        match key {
+            Some(at) => self.tap(at),
+            None => self.press(Key::Search),
+        }
+    }
+
     /// By code, because the agent's named keys wait up to a second for the screen to change.
     pub fn press(&mut self, key: Key) -> Result<(), Fault> {
         let code = match key {
@@ -65,7 +85,7 @@ impl Phone {
             Key::VolumeUp => 24,
             Key::VolumeDown => 25,
             Key::Tab => 61,
-            // A one-line field takes Enter for its action. KEYCODE_SEARCH would open the system's search.
+            // KEYCODE_SEARCH would open the system's search.
             Key::Enter | Key::Search => 66,
             Key::Delete => 67,
             Key::Menu => 82,

@@ -36,8 +36,11 @@ pub struct Manifest {
     pub activities: Vec<String>,
     /// From each alias to its activity.
     pub aliases: BTreeMap<String, String>,
-    /// The enabled activities and aliases that have an icon in the launcher.
+    /// The enabled activities and aliases that have an icon in the launcher. Those with the category DEFAULT come
+    /// first, as Android ranks them.
     pub launchers: Vec<String>,
+    /// Those that have one only on a television.
+    pub tv_launchers: Vec<String>,
     /// Processes with names of their own.
     pub processes: Vec<String>,
 }
@@ -86,7 +89,8 @@ struct Reader {
     /// The enabled activity or alias that is being read.
     activity: Option<String>,
     filter_has_main: bool,
-    filter_has_launcher: bool,
+    filter_categories: Vec<String>,
+    default_launchers: usize,
 }
 
 impl Reader {
@@ -113,9 +117,11 @@ impl Reader {
                 let is_enabled = element.get("enabled") != Some("false");
                 self.activity = (tag.starts_with("activity") && is_enabled).then_some(class);
             }
-            (_, "intent-filter") => (self.filter_has_main, self.filter_has_launcher) = (false, false),
+            (_, "intent-filter") => (self.filter_has_main, self.filter_categories) = (false, Vec::new()),
             (_, "action") => self.filter_has_main |= name == "android.intent.action.MAIN",
-            (_, "category") => self.filter_has_launcher |= name == "android.intent.category.LAUNCHER",
+            (_, "category") => self
+                .filter_categories
+                .extend(name.strip_prefix("android.intent.category.").map(str::to_owned)),
             _ => {}
         }
         manifest
@@ -126,8 +132,18 @@ impl Reader {
 
     fn end(&mut self) {
         let ends_filter = self.open.pop().is_some_and(|tag| tag == "intent-filter");
-        if ends_filter && self.filter_has_main && self.filter_has_launcher {
-            self.manifest.launchers.extend(self.activity.take());
+        if !ends_filter || !self.filter_has_main {
+            return;
+        }
+        let has = |category: &str| self.filter_categories.iter().any(|name| name == category);
+        if has("LAUNCHER")
+            && let Some(class) = self.activity.take()
+        {
+            let place = if has("DEFAULT") { self.default_launchers } else { self.manifest.launchers.len() };
+            self.manifest.launchers.insert(place, class);
+            self.default_launchers += usize::from(has("DEFAULT"));
+        } else if has("LEANBACK_LAUNCHER") {
+            self.manifest.tv_launchers.extend(self.activity.clone());
         }
     }
 }

@@ -15,6 +15,7 @@ mod input;
 mod install;
 mod installed;
 mod jar;
+mod keyboard;
 mod logcat;
 mod manifest;
 mod outputs;
@@ -27,6 +28,7 @@ mod signature;
 mod snapshot;
 mod start;
 mod text;
+mod warnings;
 mod windows;
 mod wire;
 

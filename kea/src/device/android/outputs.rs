@@ -11,6 +11,13 @@ pub fn display_size(output: &str) -> Option<(i32, i32)> {
     })
 }
 
+/// The highest rate of any mode, from `dumpsys display`.
+pub fn best_frame_rate(output: &str) -> Option<u32> {
+    let rates =
+        output.split("fps=").skip(1).filter_map(|rest| rest.split([',', '}']).next()?.parse::<f32>().ok());
+    rates.map(|rate| rate.round() as u32).max()
+}
+
 /// `(package, full class)` of a word such as `com.x/.Main`.
 fn component(word: &str) -> Option<(&str, String)> {
     let (package, class) = word.trim_end_matches('}').split_once('/')?;
@@ -102,7 +109,9 @@ pub struct PackageDump {
     /// Only those that have an intent filter.
     pub activities: Vec<String>,
     /// Before Android 7 the categories may be missing; then these are all that have the action MAIN.
+    /// Those with the category DEFAULT come first.
     pub launchers: Vec<String>,
+    pub tv_launchers: Vec<String>,
     /// Those that it asks for and did not get with its install, as this user has them.
     pub permissions: Grants,
     pub first_install: String,
@@ -124,7 +133,7 @@ impl PackageDump {
     pub fn parse(output: &str, package: &str, user: u32) -> Self {
         let mut dump = Self::default();
         let table = output.split_once("Activity Resolver Table:").map_or("", |(_, rest)| rest);
-        let (mut under_main, mut mains) = (false, Vec::new());
+        let (mut under_main, mut mains, mut defaults) = (false, Vec::new(), Vec::new());
         for line in
             table.lines().take_while(|line| line.trim().is_empty() || line.starts_with(' ')).map(str::trim)
         {
@@ -135,10 +144,16 @@ impl PackageDump {
                 dump.activities.push(class);
             } else if line.ends_with(':') {
                 under_main = line == "android.intent.action.MAIN:";
-            } else if under_main && line == r#"Category: "android.intent.category.LAUNCHER""# {
-                dump.launchers.extend(mains.last().cloned());
+            } else if under_main {
+                match line.strip_prefix(r#"Category: "android.intent.category."#) {
+                    Some("LAUNCHER\"") => dump.launchers.extend(mains.last().cloned()),
+                    Some("LEANBACK_LAUNCHER\"") => dump.tv_launchers.extend(mains.last().cloned()),
+                    Some("DEFAULT\"") => defaults.extend(mains.last().cloned()),
+                    _ => {}
+                }
             }
         }
+        dump.launchers.sort_by_key(|class| !defaults.contains(class));
         if !table.contains("Action: ") {
             dump.launchers = mains;
         }
@@ -229,6 +244,33 @@ mod tests {
             apk_path("package:/x==/base.apk=a.bc\npackage:/y==/base.apk=a.b\n", "a.b"),
             Some("/y==/base.apk")
         );
+    }
+
+    #[test]
+    fn the_default_launcher_comes_first_and_those_for_tv_are_kept_apart() {
+        let entry = |class: &str, categories: &[&str]| {
+            let lines =
+                categories.iter().map(|name| format!("  Category: \"android.intent.category.{name}\"\n"));
+            format!(
+                " 1f a/{class} filter 2e\n  Action: \"android.intent.action.MAIN\"\n{}",
+                lines.collect::<String>()
+            )
+        };
+        let entries = [
+            entry(".Debug", &["LAUNCHER"]),
+            entry(".Tv", &["LEANBACK_LAUNCHER"]),
+            entry(".Main", &["DEFAULT", "LAUNCHER"]),
+        ];
+        let text = format!("Activity Resolver Table:\n android.intent.action.MAIN:\n{}", entries.concat());
+        let dump = PackageDump::parse(&text, "a", 0);
+        assert_eq!(dump.launchers, ["a.Main", "a.Debug"]);
+        assert_eq!(dump.tv_launchers, ["a.Tv"]);
+    }
+
+    #[test]
+    fn the_best_frame_rate_is_read() {
+        assert_eq!(best_frame_rate("[{id=1, fps=60.000004}, {id=2, fps=119.99, vsync=240.0}]"), Some(120));
+        assert_eq!(best_frame_rate("Can't find service: display"), None);
     }
 
     #[test]

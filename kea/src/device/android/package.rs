@@ -17,7 +17,7 @@ const LAUNCH_WITHIN: Duration = Duration::from_secs(20);
 const KILL_WITHIN: Duration = Duration::from_secs(10);
 const KILL_EVERY: Duration = Duration::from_millis(250);
 /// As a launcher does: NEW_TASK and RESET_TASK_IF_NEEDED. Any other intent would stack a second activity.
-const AS_ICON: &str = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER -f 0x10200000";
+const AS_ICON: &str = "-a android.intent.action.MAIN -f 0x10200000";
 
 pub struct Package {
     pub manifest: Manifest,
@@ -27,6 +27,7 @@ pub struct Package {
     pub permissions: Grants,
     has_other_users: bool,
     launcher: String,
+    category: &'static str,
     /// What to grant again after the data is cleared.
     granted: Vec<String>,
 }
@@ -57,6 +58,7 @@ impl Package {
             permissions: dump.permissions,
             has_other_users: dump.has_other_users,
             launcher: String::new(),
+            category: "",
             granted: Vec::new(),
         };
         package.find_launcher(adb)?;
@@ -69,13 +71,18 @@ impl Package {
         let resolved = adb
             .shell(&format!("cmd package resolve-activity --brief {}", self.installed.arguments()))?
             .output;
-        let candidates = match outputs::resolved(&resolved) {
-            Some((owner, class)) if owner == name => vec![class],
-            _ if !self.manifest.launchers.is_empty() => self.manifest.launchers.clone(),
-            _ => self.installed.dump(adb)?.launchers,
-        };
         // LeakCanary adds an icon of its own to debug builds.
-        self.launcher = candidates.into_iter().min_by_key(|class| class.contains("leakcanary")).ok_or_else(|| {
+        let is_tool = |class: &str| class.contains("leakcanary");
+        let (launchers, tv_launchers) = match outputs::resolved(&resolved) {
+            Some((owner, class)) if owner == name && !is_tool(&class) => (vec![class], Vec::new()),
+            _ if !self.manifest.launchers.is_empty() || !self.manifest.tv_launchers.is_empty() => {
+                (self.manifest.launchers.clone(), self.manifest.tv_launchers.clone())
+            }
+            _ => self.installed.dump(adb).map(|dump| (dump.launchers, dump.tv_launchers))?,
+        };
+        let for_tv = tv_launchers.into_iter().map(|class| (class, "LEANBACK_LAUNCHER"));
+        let candidates = launchers.into_iter().map(|class| (class, "LAUNCHER")).chain(for_tv);
+        (self.launcher, self.category) = candidates.min_by_key(|(class, _)| is_tool(class)).ok_or_else(|| {
             Fault::Fatal(format!(
                 "{name} has no launcher activity, so kea cannot start it; name an app that has an icon, and not \
                  its test APK or a library"
@@ -100,7 +107,10 @@ impl Package {
     /// Returns why the activity was not started.
     fn start(&self, adb: &Adb) -> Result<Option<String>, Fault> {
         let component = quote(&format!("{}/{}", self.manifest.package, self.launcher));
-        let command = format!("am start -W --user {} {AS_ICON} -n {component}", self.installed.user);
+        let command = format!(
+            "am start -W --user {} {AS_ICON} -c android.intent.category.{} -n {component}",
+            self.installed.user, self.category
+        );
         match adb.shell_within(&command, LAUNCH_WITHIN) {
             Ok(ran) => match outputs::start_error(&ran.output) {
                 None if ran.status != 0 => Err(adb.lost(&command, ran.output.trim())),
@@ -176,16 +186,19 @@ impl Package {
     }
 
     /// Grants what the app asks for. The dump does not say which permissions can be granted, so each is tried.
-    pub fn grant_permissions(&mut self, adb: &Adb) -> Result<(), Fault> {
+    /// Returns whether the device lets the shell grant any.
+    pub fn grant_permissions(&mut self, adb: &Adb) -> Result<bool, Fault> {
         let dump = self.installed.dump(adb)?;
         let wanted = dump.permissions_granted(false);
         self.granted = dump.permissions_granted(true);
+        let mut is_allowed = true;
         for (name, ran) in wanted.iter().zip(adb.shell_all(&self.grants(&wanted))?) {
             if ran.status == 0 && ran.output.trim().is_empty() {
                 self.granted.push(name.clone());
             }
+            is_allowed &= !ran.output.contains("GRANT_RUNTIME_PERMISSIONS");
         }
-        Ok(())
+        Ok(is_allowed)
     }
 
     fn grants(&self, permissions: &[String]) -> Vec<String> {

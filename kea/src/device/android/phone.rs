@@ -36,6 +36,8 @@ pub struct Phone {
     pub clock: SharedClock,
     pub known: Known,
     pub long_press: Duration,
+    /// How long each step of the agent's swipes takes.
+    pub swipe_step: Duration,
     /// `None` runs on the stock commands.
     pub agent: Option<Agent>,
     /// Whether something has failed since the agent was started.
@@ -112,7 +114,7 @@ impl Driver for Phone {
     }
 
     fn dump(&mut self) -> Result<Screen, Fault> {
-        self.noting(Self::read_screen)
+        self.noting(Self::read_past_warnings)
     }
 
     fn send(&mut self, input: &Input) -> Result<(), Fault> {

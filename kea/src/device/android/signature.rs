@@ -32,6 +32,9 @@ fn exception(lines: &[&str]) -> (String, String) {
     };
     let cause = lines.iter().rposition(|line| line.starts_with("Caused by: ")).unwrap_or(thrown);
     let class = before(lines[cause].trim_start_matches("Caused by: "), &[':']);
+    if class.ends_with(".JavascriptException") {
+        return ((*summary).to_owned(), script_error(class, &lines[cause..]));
+    }
     let methods = || lines[cause..].iter().filter_map(|line| Some(before(line.strip_prefix("at ")?, &['('])));
     let first_own = methods().find(|method| !PLATFORM_CODE.iter().any(|prefix| method.starts_with(prefix)));
     // Memory and stack run out at any frame.
@@ -41,6 +44,22 @@ fn exception(lines: &[&str]) -> (String, String) {
     }
     let frames = methods().take(FRAMES).chain(first_own);
     ((*summary).to_owned(), [class].into_iter().chain(frames).collect::<Vec<_>>().join(" "))
+}
+
+/// React Native throws every error of a script from the same Java frames. The message holds the script's own, such as
+/// `save@1:4852`. A minifier gives many functions one name, so the words count too, without what looks like data.
+fn script_error(class: &str, lines: &[&str]) -> String {
+    let message = lines[0].split_once(&format!("{class}: ")).map_or("", |(_, message)| message);
+    let message =
+        [", js engine:", ", stack:"].iter().fold(message, |text, end| text.split(end).next().unwrap_or(text));
+    // What the engine itself quotes is a name in the code.
+    let quotes_code = message.starts_with("TypeError") || message.starts_with("ReferenceError");
+    let words: String =
+        if quotes_code { message.to_owned() } else { message.split(['"', '\'']).step_by(2).collect() };
+    let words = words.replace(|c: char| c.is_ascii_digit(), "");
+    let stack = lines.iter().skip_while(|line| !line.ends_with("stack:")).skip(1);
+    let functions = stack.map_while(|line| Some(line.split_once('@')?.0)).take(FRAMES);
+    [class, words.as_str()].into_iter().chain(functions).collect::<Vec<_>>().join(" ")
 }
 
 fn native(lines: &[&str]) -> (String, String) {
@@ -85,4 +104,31 @@ fn freeze(lines: &[&str]) -> (String, String) {
 
 fn before<'a>(text: &'a str, ends: &[char]) -> &'a str {
     text.split(ends).next().unwrap_or(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn of_script(message: &str, frame: &str) -> String {
+        let report = format!(
+            "FATAL EXCEPTION: mqt_native_modules\nProcess: a.b, PID: 7\n\
+             com.facebook.react.common.JavascriptException: {message}, js engine: hermes, stack:\n\
+             {frame}\nanonymous@1:708\n\n\
+             \tat com.facebook.react.modules.core.ExceptionsManagerModule.reportException(A.java:72)"
+        );
+        describe(CrashKind::Exception, &report.lines().map(str::to_owned).collect::<Vec<_>>()).1
+    }
+
+    #[test]
+    fn script_errors_differ_by_their_words_and_functions_and_not_by_their_data() {
+        let reads = |name| format!("TypeError: Cannot read property '{name}' of undefined");
+        assert_ne!(of_script(&reads("url"), "t@1:48"), of_script(&reads("title"), "t@1:48"));
+        assert_ne!(of_script(&reads("url"), "save@1:48"), of_script(&reads("url"), "load@1:48"));
+        assert_ne!(of_script("Error: no note", "t@1:48"), of_script("Error: disk full", "t@1:48"));
+        assert_eq!(
+            of_script("Error: no \"milk\" in row 3", "save@1:48"),
+            of_script("Error: no \"tea\" in row 12", "save@1:977")
+        );
+    }
 }

@@ -16,7 +16,7 @@ use super::manifest::Manifest;
 use super::package::Package;
 use super::phone::Phone;
 use super::windows::Known;
-use super::{apk, dump, install, outputs, recover, text};
+use super::{apk, dump, input, install, outputs, recover, text};
 use crate::device::change::Change;
 use crate::device::{Capability, DeviceInfo, Driver, Fault, Opening, ShellOutput};
 use crate::settings::{AppSource, Reset, Settings};
@@ -35,6 +35,8 @@ const WANTED: [(&str, &str); 4] = [
     ("global animator_duration_scale", "0"),
     (FULL_SCREEN_HINT, "confirmed"),
 ];
+/// A password manager covers the app with its offers, and would keep the passwords that a test types.
+const AUTOFILL: &str = "secure autofill_service";
 /// Noted even if kea never rotates: `uiautomator dump` writes them back from the display's angle as it ends.
 const ROTATION: [&str; 2] = ["system accelerometer_rotation", "system user_rotation"];
 
@@ -55,6 +57,7 @@ pub fn open(opening: Opening) -> Result<Box<dyn Driver>, Fault> {
         clock,
         known: Known::default(),
         long_press: Duration::ZERO,
+        swipe_step: input::swipe_step(None),
         agent: None,
         doubts_agent: false,
         package: None,
@@ -68,6 +71,10 @@ pub fn open(opening: Opening) -> Result<Box<dyn Driver>, Fault> {
     let mut start = Start { phone, settings, say, give_up };
     start.run(wanted)?;
     Ok(Box::new(start.phone))
+}
+
+fn is_refusal(ran: &ShellOutput) -> bool {
+    ran.status != 0 || ran.output.contains("Exception")
 }
 
 enum Wanted<'a> {
@@ -109,6 +116,11 @@ impl Start<'_> {
         if let Some(wanted) = wanted {
             self.take_app(wanted)?;
             self.change_settings()?;
+            self.turn_autofill_off()?;
+        }
+        if self.settings.use_agent {
+            let [displays] = self.ask(["dumpsys display"])?;
+            self.phone.swipe_step = input::swipe_step(outputs::best_frame_rate(&displays));
         }
         self.choose_mode(&jar_sum)?;
         let patience = self.patience();
@@ -189,8 +201,12 @@ impl Start<'_> {
                 before: package.permissions.clone(),
             }])?;
         }
-        if self.settings.grant_perm {
-            package.grant_permissions(adb)?;
+        if self.settings.grant_perm && !package.grant_permissions(adb)? {
+            info.advice.push(
+                "the device did not let kea grant permissions, so the app will ask for them; turn on \"Disable \
+                 permission monitoring\" or \"USB debugging (Security settings)\" in its developer options"
+                    .to_owned(),
+            );
         }
         let owner = Owner { package: name.clone(), processes: package.manifest.processes.clone() };
         let rules = LogRules {
@@ -257,7 +273,6 @@ impl Start<'_> {
             .map(|(name, value)| settings_command(*user, &format!("put {name} {value}")))
             .collect();
         let put = adb.shell_all(&commands)?;
-        let is_refusal = |ran: &ShellOutput| ran.status != 0 || ran.output.contains("Exception");
         let refused: Vec<_> =
             changes.iter().zip(&put).filter(|(_, ran)| is_refusal(ran)).map(|((name, _), _)| *name).collect();
         if refused.iter().any(|name| *name != FULL_SCREEN_HINT) {
@@ -268,6 +283,22 @@ impl Start<'_> {
             );
         }
         refused.iter().try_for_each(|name| journal.forget(&change(name, "")))
+    }
+
+    /// It is put back even under `keep_env`: nothing else would remember which manager the user had.
+    fn turn_autofill_off(&mut self) -> Result<(), Fault> {
+        let Phone { adb, user, journal, .. } = &mut self.phone;
+        let before =
+            adb.shell(&settings_command(*user, &format!("get {AUTOFILL}")))?.output.trim().to_owned();
+        if !before.contains('/') || before.contains(char::is_whitespace) {
+            return Ok(());
+        }
+        let change = Change::Setting { name: AUTOFILL.to_owned(), user: *user, before };
+        journal.record([change.clone()])?;
+        if is_refusal(&adb.shell(&settings_command(*user, &format!("put {AUTOFILL} ''")))?) {
+            journal.forget(&change)?;
+        }
+        Ok(())
     }
 
     /// Its start takes longest, so the app is prepared meanwhile.

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::agent::CallError;
 use super::hierarchy::as_agent_dumps;
+use super::keyboard;
 use super::phone::Phone;
 use crate::device::{Fault, Input};
 use crate::probe::quote;
@@ -39,13 +40,15 @@ impl Phone {
             }
             return erasing(field).iter().chain(&commands).try_for_each(|command| self.stock(command));
         }
+        // Flutter drops the text of a field that lacks the focus, and still reports success.
+        let needs_focus = !field.is_focused() && is_flutters(field);
         // The tap raises the keyboard, which can push fields off the screen and so renumber the rest. A field
         // that is known only by its number gets its text first.
         let taps_first = !field.is_focused() && twins(field).count() == 1;
         if taps_first {
             self.tap(at)?;
         }
-        let was_set = self.set_text_of(selector(field), text)?;
+        let was_set = !needs_focus && self.set_text_of(selector(field), text)?;
         if !field.is_focused() && !taps_first {
             self.tap(at)?;
         }
@@ -54,7 +57,8 @@ impl Phone {
         }
         // If the keyboard has pushed the field out of the dump, closing it brings the field back.
         let screen = self.read_screen()?;
-        if screen.has_keyboard() && !screen.nodes().any(|node| node.is_focused() && node.is_editable()) {
+        let shows_field = screen.nodes().any(|node| node.is_focused() && node.is_editable());
+        if keyboard::fills(&screen) || screen.has_keyboard() && !shows_field {
             self.send_input(&Input::Key(Key::Back))?;
             self.set_text_once_focused(field, text)?;
         }
@@ -67,6 +71,9 @@ impl Phone {
         for _ in 0..FOCUS_TRIES {
             self.clock.sleep(FOCUS_PAUSE);
             let screen = self.read_screen()?;
+            if keyboard::fills(&screen) {
+                continue;
+            }
             let had_focus = |node: &Node| {
                 let is_same = |old: Node| old != *field && old.is_focused() && old.widget() == node.widget();
                 field.screen().nodes().any(is_same)
@@ -131,6 +138,13 @@ impl Phone {
         let answer = self.ask("getText", json!([selector(node)]))?;
         Ok(answer.as_str().filter(|text| as_agent_dumps(text) == dumped).unwrap_or(dumped).to_owned())
     }
+}
+
+/// Flutter's view is a plain frame with a tree of virtual views in it. Compose and web pages have a class of their own.
+fn is_flutters(field: &Node) -> bool {
+    let is_host =
+        |node: Node| node.class() == "android.widget.FrameLayout" && node.id() != "android:id/content";
+    field.ancestors().any(|node| node.class() == "android.view.View" && node.parent().is_some_and(is_host))
 }
 
 /// The nodes of its window that [`selector`] would match but for the number, itself included.

@@ -7,6 +7,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use super::warnings;
 use crate::screen::{Bounds, Flag, Widget, WindowKind};
 
 const SYSTEM_UI: &str = "com.android.systemui";
@@ -75,8 +76,10 @@ pub fn arrange(
 
 fn display(roots: &[Root], known: &Known, turned: bool) -> Bounds {
     let (width, height) = known.size.map_or((0, 0), |(w, h)| if turned { (h, w) } else { (w, h) });
-    // A foldable changes its size in mid-run. Roots are clipped to the display, so none overstates it.
-    let all = roots.iter().map(|root| root.bounds).fold(Bounds::new(0, 0, width, height), union);
+    // A foldable changes its size in mid-run. Roots are clipped to the display, unless they lie wholly off it.
+    let is_on = |bounds: &Bounds| known.size.is_none() || bounds.left < width && bounds.top < height;
+    let all =
+        roots.iter().map(|root| root.bounds).filter(is_on).fold(Bounds::new(0, 0, width, height), union);
     Bounds::new(0, 0, all.right, all.bottom)
 }
 
@@ -107,7 +110,7 @@ impl Scene<'_> {
             (Layer::Overlay, WindowKind::Keyboard, self.keys(root))
         } else if root.is_alert() {
             (Layer::Alert, WindowKind::Alert, self.display)
-        } else if root.is_permission() || root.warns_of_old_app() {
+        } else if root.is_permission() || root.widgets.iter().any(|widget| warnings::is_warning(widget)) {
             (Layer::Permission, WindowKind::Permission, self.display)
         } else if root.package == SYSTEM_UI {
             self.place_system(root)
@@ -249,14 +252,6 @@ impl Root<'_> {
         hosts.iter().any(|host| self.package.ends_with(host)) && self.widgets.iter().any(asks)
     }
 
-    /// It returns with every activity until it is agreed to. Only its words tell it from other dialogs.
-    fn warns_of_old_app(&self) -> bool {
-        let tells = |widget: &&Widget| {
-            ["built for an older version of", "专为旧版"].iter().any(|words| widget.text.contains(words))
-        };
-        self.package == "android" && self.widgets.iter().any(tells)
-    }
-
     /// Android 6 gives these dialogs no ids of their own.
     fn is_alert(&self) -> bool {
         let tells = |widget: &&Widget| {
@@ -382,6 +377,13 @@ mod tests {
             found.unwrap(),
             format!("App{FULL} Bar[50,50][90,90] Bar[800,500][990,690] Bar[0,0][0,0]")
         );
+    }
+
+    #[test]
+    fn a_window_off_the_display_does_not_widen_it() {
+        let alert = root("android", "[100,800][900,1200]", &["android:id/aerr_close [200,900][300,1000]"]);
+        let found = windows(&[alert, root("other", "[1000,0][2000,2000]", &[])]).unwrap();
+        assert!(found.starts_with(&format!("Alert{FULL}")), "{found}");
     }
 
     #[test]

@@ -9,7 +9,7 @@ use crate::screen::{Key, Node, Orientation, Point, Screen};
 
 type Check = fn(&mut Trial) -> Ended;
 
-pub(super) const ALL: [(&str, Check); 15] = [
+pub(super) const ALL: [(&str, Check); 16] = [
     ("shell", shell),
     ("launch and dump", launch_and_dump),
     ("activity", activity),
@@ -19,6 +19,7 @@ pub(super) const ALL: [(&str, Check); 15] = [
     ("swipe", swipe),
     ("ASCII text", ascii_text),
     ("Unicode text", unicode_text),
+    ("keyboard", keyboard),
     ("rotation", rotation),
     ("notifications", notifications),
     ("home and return", home_and_return),
@@ -126,8 +127,7 @@ fn search_field(screen: &Screen) -> Option<Node> {
     screen.nodes().find(|node| node.is_editable() && !node.window().kind.is_overlay())
 }
 
-/// Sets the text of the search field, then types more. Nothing is submitted.
-fn search_for(trial: &mut Trial, set: &str, typed: &str) -> Ended {
+fn open_search(trial: &mut Trial) -> Result<Screen, Stop> {
     let mut screen = trial.first_page()?;
     if search_field(&screen).is_none() {
         let is_search = |node: &Node| {
@@ -138,6 +138,12 @@ fn search_for(trial: &mut Trial, set: &str, typed: &str) -> Ended {
         let at = at.ok_or_else(|| skip("this Settings app has no search"))?;
         screen = trial.after(Input::Tap(at), "a search field", |screen| search_field(screen).is_some())?;
     }
+    Ok(screen)
+}
+
+/// Sets the text of the search field, then types more. Nothing is submitted.
+fn search_for(trial: &mut Trial, set: &str, typed: &str) -> Ended {
+    let mut screen = open_search(trial)?;
     let shows =
         |text: String| move |screen: &Screen| search_field(screen).is_some_and(|field| field.has_text(&text));
     let field_of = |screen: &Screen| {
@@ -176,6 +182,20 @@ fn ascii_text(trial: &mut Trial) -> Ended {
 fn unicode_text(trial: &mut Trial) -> Ended {
     needs(trial, Capability::UnicodeText)?;
     search_for(trial, "zq é 中文 😀", " ü😀")
+}
+
+/// kea presses Back to get a keyboard out of the way. If it saw one that is not there, that would leave the page.
+fn keyboard(trial: &mut Trial) -> Ended {
+    let field = search_field(&open_search(trial)?).and_then(|field| field.tap_point());
+    trial.driver.send(&Input::Tap(field.ok_or_else(|| Stop::Fail("the field is covered".to_owned()))?))?;
+    let shown = trial.watch(Screen::has_keyboard)?;
+    if shown.is_some() {
+        let is_closed = |screen: &Screen| !screen.has_keyboard() && search_field(screen).is_some();
+        trial.after(Input::Key(Key::Back), "the field with no keyboard", is_closed)?;
+    }
+    // The search may be another app, which stopping Settings would leave in front.
+    trial.driver.send(&Input::Key(Key::Back))?;
+    shown.map(|screen| describe_windows(&screen)).ok_or_else(|| skip("no keyboard was seen"))
 }
 
 fn rotation(trial: &mut Trial) -> Ended {

@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::Process;
-use crate::Input;
 use crate::device::Device;
 use crate::net::lock;
 use crate::phone::Rect;
+use crate::{Input, Quirk};
 
 pub(super) type Point = (i32, i32);
 
@@ -26,7 +26,8 @@ pub(super) fn send(device: &Device, ms: u64, input: Input) {
 }
 
 pub(super) fn swipe(device: &Device, from: Point, to: Point, steps: u64) {
-    let ms = steps.clamp(2, 100_000) * STEP_MS;
+    let steps = steps.clamp(2, 100_000);
+    let ms = if device.spec.has(Quirk::Frames) { steps * 1000 / 60 } else { steps * STEP_MS };
     send(device, ms, Input::Swipe { from, to, ms });
 }
 

@@ -1,9 +1,10 @@
 //! `dumpsys`: the lines that tools look for, as each API level spells them.
 
 use super::operands;
+use crate::Quirk;
 use crate::android::log_lines::uid;
 use crate::android::{Android, component, identity};
-use crate::phone::{LAUNCHER, Phone, WindowKind};
+use crate::phone::{LAUNCHER, Phone, Rect, Window, WindowKind};
 use crate::shell::Io;
 use crate::timing::cost;
 
@@ -59,11 +60,16 @@ impl Android {
             )),
             ["display"] => Some(format!(
                 "DISPLAY MANAGER (dumpsys display)\n  {}valid=true, displayId=0, orientation={rotation}, \
-                 logicalFrame=Rect(0, 0 - {1}, {2}), physicalFrame=Rect(0, 0 - {1}, {2}), deviceWidth={1}, deviceHeight={2}}}{3}\n",
+                 logicalFrame=Rect(0, 0 - {1}, {2}), physicalFrame=Rect(0, 0 - {1}, {2}), deviceWidth={1}, deviceHeight={2}}}{3}\n{4}",
                 if self.api >= 29 { "mViewports=[DisplayViewport{type=INTERNAL, " } else { "mDefaultViewport=DisplayViewport{" },
                 frame.screen.width(),
                 frame.screen.height(),
                 if self.api >= 29 { "]" } else { "" },
+                if self.device.spec.has(Quirk::Frames) {
+                    format!("    mSupportedModes=[{{id=1, width={}, height={}, fps=60.000004}}]", phone.size.0, phone.size.1)
+                } else {
+                    String::new()
+                },
             )),
             ["input"] if self.api < 33 => Some(format!("INPUT MANAGER (dumpsys input)\n      SurfaceOrientation: {rotation}\n")),
             ["input"] => Some("INPUT MANAGER (dumpsys input)\n".into()),
@@ -175,10 +181,11 @@ impl Android {
             }
             _ => text.extend(frame.windows.iter().rev().enumerate().map(|(at, window)| {
                 format!(
-                    "  Window #{at} {}:\n    mOwnerUid={} package={}\n",
+                    "  Window #{at} {}:\n    mOwnerUid={} package={}\n{}",
                     name(&window.title),
                     uid(&window.package),
-                    window.package
+                    window.package,
+                    self.keyboard_state(window)
                 )
             })),
         }
@@ -198,6 +205,17 @@ impl Android {
         text
     }
 
+    fn keyboard_state(&self, window: &Window) -> String {
+        if window.kind != WindowKind::Keyboard || !self.device.spec.has(Quirk::CoveringKeyboard) {
+            return String::new();
+        }
+        let Rect { left, top, right, bottom } = window.root.bounds;
+        format!(
+            "    mViewVisibility=0x0 mHaveFrame=true mObscured=false\n    \
+             touchable region=SkRegion(({left},{top},{right},{bottom}))\n    mHasSurface=true\n"
+        )
+    }
+
     fn package_state(&self, phone: &Phone, package: &str, filters: bool) -> String {
         let Some(app) = phone.users().into_iter().find_map(|user| phone.packages_of(user).get(package))
         else {
@@ -207,14 +225,20 @@ impl Android {
                 String::new()
             };
         };
-        let (hash, launcher) = (identity(package), component(package, &app.manifest.launcher));
-        let filter = if filters || self.api >= 26 {
-            format!(
-                " filter {:x}\n          Action: \"android.intent.action.MAIN\"\n          Category: \"android.intent.category.LAUNCHER\"",
-                identity(&launcher)
-            )
-        } else {
-            String::new()
+        let hash = identity(package);
+        let entry = |(activity, categories): (&str, Vec<&str>)| {
+            let name = component(package, activity);
+            let mut text = format!("        {hash:x} {name}");
+            if filters || self.api >= 26 {
+                text += &format!(
+                    " filter {:x}\n          Action: \"android.intent.action.MAIN\"",
+                    identity(&name)
+                );
+                text.extend(
+                    categories.iter().map(|category| format!("\n          Category: \"{category}\"")),
+                );
+            }
+            text + "\n"
         };
         let permissions = app.manifest.permissions.iter();
         let requested: String = permissions.map(|name| format!("      {name}\n")).collect();
@@ -222,7 +246,7 @@ impl Android {
             phone.users().into_iter().rev().map(|user| user_state(phone, user, package)).collect();
         let lines = [
             "Activity Resolver Table:\n  Non-Data Actions:\n      android.intent.action.MAIN:".into(),
-            format!("        {hash:x} {launcher}{filter}\n"),
+            app.manifest.entries().into_iter().map(entry).collect(),
             format!("Packages:\n  Package [{package}] ({hash:x}):\n    userId={}", uid(package)),
             format!(
                 "    codePath={}\n    versionCode=1 minSdk=23 targetSdk=34\n    versionName=1.0",

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::{operands, option};
 use crate::android::{Android, Apk, component, identity};
 use crate::app::Installable;
-use crate::apps;
 use crate::net::lock;
 use crate::phone::{Blank, KEYBOARD, LAUNCHER, Phone, SYSTEM_UI};
 use crate::shell::Io;
 use crate::timing::cost;
+use crate::{Quirk, apps};
 
 const VALUED: &[&str] = &["-S", "-i", "-a", "-c", "-p", "--user", "--abi", "--install-location"];
 
@@ -204,6 +204,7 @@ impl Android {
                 .phone()
                 .packages_of(user)
                 .get(package)
+                .filter(|app| !app.manifest.is_for_tv)
                 .map(|app| component(package, &app.manifest.launcher)),
             _ => None,
         };
@@ -227,7 +228,13 @@ impl Android {
             .packages_of_mut(user)
             .get_mut(package)
             .ok_or(format!("java.lang.IllegalArgumentException: Unknown package: {package}"))?;
-        if permission == "android.permission.INTERNET" {
+        if self.device.spec.has(Quirk::RefuseGrants) {
+            return Err(format!(
+                "java.lang.SecurityException: Neither user 2000 nor current process has \
+                 android.permission.{}_RUNTIME_PERMISSIONS.",
+                if granted { "GRANT" } else { "REVOKE" }
+            ));
+        } else if permission == "android.permission.INTERNET" {
             return Err(format!(
                 "java.lang.SecurityException: Permission {permission} is not a changeable permission type"
             ));

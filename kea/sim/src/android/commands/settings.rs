@@ -1,9 +1,10 @@
 //! Settings and properties, and the commands that change the phone's configuration.
 
 use super::operands;
-use crate::Input;
 use crate::android::{Android, MODEL, PRODUCT};
+use crate::phone::AUTOFILL_SERVICE;
 use crate::shell::Io;
+use crate::{Input, Quirk};
 
 pub(super) const KEYBOARD_ID: &str = "com.android.inputmethod.latin/.LatinIME";
 const AUTO_ROTATE: &str = "system/accelerometer_rotation";
@@ -30,6 +31,9 @@ pub(super) fn boot(android: &Android) {
         ("global/wifi_on", "1"),
     ];
     android.device.phone().settings.extend(settings.map(|(key, value)| (key.into(), value.into())));
+    if android.device.spec.has(Quirk::Autofill) {
+        android.device.phone().settings.insert(AUTOFILL_SERVICE.into(), "org.example.vault/.Autofill".into());
+    }
 }
 
 impl Android {

@@ -136,7 +136,7 @@ impl Call<'_> {
         self.flag(0)?;
         let depth = if self.params.len() > 1 { self.count(1)? } else { 50 };
         let (frame, start) = (self.android.device.frame_for_dump(), self.android.device.clock.now());
-        let fault = self.android.spoil_dump();
+        let (frame, fault) = (self.android.visible_part(frame), self.android.spoil_dump());
         let empty = Frame { rotation: frame.rotation, ..Frame::default() };
         let shown = if fault == Some(Fault::EmptyDumps) { &empty } else { &*frame };
         let mut xml = self.android.agent_xml(shown, depth as usize, self.flag(2).unwrap_or(false));

@@ -72,7 +72,7 @@ impl Call<'_> {
     /// The accessibility action, which returns once the app has done it. False if it is refused.
     fn set_text(&self, view: &View, text: &str) -> bool {
         let editable = view.role == Role::Field && !view.flags.disabled;
-        if editable {
+        if editable && (view.flags.focused || !view.flags.needs_focus) {
             self.input(Input::SetText { field: view.address.clone(), text: text.into() });
             self.android.device.wait_for(cost::ANR, |phone| !phone.is_busy());
         }
@@ -80,7 +80,8 @@ impl Call<'_> {
     }
 
     pub(super) fn run_on_selector(&self, method: &str) -> Answer {
-        let (device, frame, selector) = (&*self.android.device, self.frame(), || self.selector(0));
+        let (device, frame, selector) =
+            (&*self.android.device, self.android.visible_part(self.frame()), || self.selector(0));
         Ok(match method {
             "exist" => self.exists(&selector()?, &frame, selector()?.suits_by())?.into(),
             "count" => self.all(&selector()?, &frame).len().into(),
