@@ -14,6 +14,7 @@ mod lease;
 mod listing;
 mod missing;
 mod own_log;
+mod protocol;
 mod reset;
 #[cfg(test)]
 mod samples;

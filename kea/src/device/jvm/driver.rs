@@ -7,10 +7,9 @@ use std::time::{Duration, Instant};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::protocol::{self, Event, Greeting, Reply, Request};
 use super::runner::{Runner, StartRunner};
-use super::screen;
 use crate::device::android::describe_crash;
+use crate::device::protocol::{self, Event, Greeting, Reply, Request, screen};
 use crate::device::{
     Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Need, ShellOutput, Snapshot,
 };

@@ -8,11 +8,9 @@ mod jdk;
 mod memory;
 mod ports;
 mod process;
-mod protocol;
 mod readiness;
 mod runner;
 mod sandbox;
-mod screen;
 mod start;
 #[cfg(test)]
 mod tests;

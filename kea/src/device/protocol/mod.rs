@@ -1,5 +1,7 @@
 //! The messages of `docs/protocol.md`. What a runner sends is a stranger's data.
 
+pub mod screen;
+
 use std::thread;
 
 use serde::de::DeserializeOwned;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::protocol::{self, Display, Node};
+use crate::device::protocol::{self, Display, Node};
 use crate::screen::{
     Bounds, Flag, Flags, Layout, Orientation, Screen, ScreenBuilder, TooLarge, Widget, WindowKind,
 };
