@@ -42,13 +42,14 @@ pub use draw::{Generator, awkward_text, booleans, string_of, word, words};
 pub use kea_macros::{initializer, invariant, main_path, on_reset, property};
 pub use screen::start::*;
 pub use screen::{Bounds, Direction, Key, Node, Orientation, ParseSelectorError, Screen, Selector};
+pub use screen::{Extra, Intent};
 pub use trace::Steps;
 pub use trace::secrets::secret;
 
 /// Everything that a file of properties needs: `use kea::prelude::*;`.
 pub mod prelude {
     pub use crate::screen::start::*;
-    pub use crate::{App, Direction, Key, Locator, Node, Orientation, Screen, Selector, Steps};
+    pub use crate::{App, Direction, Intent, Key, Locator, Node, Orientation, Screen, Selector, Steps};
     pub use crate::{awkward_text, booleans, secret, string_of, word, words};
 }
 

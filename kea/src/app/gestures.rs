@@ -118,6 +118,7 @@ impl Session {
             Action::OpenNotifications => self.send(Input::OpenNotifications),
             Action::Background => self.go_home_and_back(false),
             Action::KillInBackground => self.go_home_and_back(true),
+            Action::Control(control) => self.control(control, &screen),
             Action::Resume => self.launch(),
             Action::Restart => {
                 self.driver.stop()?;
@@ -173,6 +174,10 @@ impl Session {
         self.driver.launch()?;
         self.inputs_sent += 1;
         self.disturb();
+        self.await_app()
+    }
+
+    pub(super) fn await_app(&mut self) -> Result<(), Halt> {
         self.whereabouts.should_be_running = true;
         let within = match (self.is_timeless(), self.driver.info().is_emulator) {
             (true, _) => self.timing.wait_timeout,

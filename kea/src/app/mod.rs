@@ -1,6 +1,7 @@
 //! The handle that user code holds: settling, locators, expectations.
 
 mod circumstances;
+mod control;
 mod expect;
 mod foreign;
 mod gestures;

@@ -7,6 +7,7 @@ impl Session {
     /// Stops the app, erases its data if `clears`, and forgets what its last life left behind.
     pub fn end_app(&mut self, clears: bool) -> Result<(), Halt> {
         self.may_go_on()?;
+        self.undo_controls()?;
         if clears { self.driver.clear() } else { self.driver.stop() }?;
         self.forget_last_life()
     }
@@ -14,6 +15,7 @@ impl Session {
     /// The same, with a copy of its data put back.
     pub fn restore_app(&mut self, which: Snapshot) -> Result<(), Halt> {
         self.may_go_on()?;
+        self.undo_controls()?;
         self.driver.restore(which)?;
         self.forget_last_life()
     }

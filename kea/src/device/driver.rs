@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use super::Controls;
 use crate::probe::Probe;
 use crate::screen::{Key, Node, Orientation, Point, Screen};
 
@@ -38,6 +39,11 @@ pub trait Driver: Send {
         Err(Fault::Unsupported(
             "this device cannot kill an app's process and keep its saved state".to_owned(),
         ))
+    }
+
+    /// Its intents, files, permissions and settings.
+    fn controls(&mut self) -> Result<&mut dyn Controls, Fault> {
+        Err(Fault::Unsupported("kea cannot control this kind of device beyond its screen".to_owned()))
     }
 
     /// Stops the app and erases its data. Grants its permissions again under `grant_perm`.

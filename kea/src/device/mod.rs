@@ -6,6 +6,7 @@ mod check;
 mod choice;
 mod clock;
 pub mod conformance;
+mod controls;
 mod driver;
 mod harmony;
 mod journal;
@@ -26,6 +27,7 @@ pub use android::{AgentStatus, agent_status};
 pub use check::check_settings;
 use choice::Opening;
 pub use choice::{Choice, choose, choose_at};
+pub use controls::Controls;
 pub use driver::{
     Capability, Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Need, ShellOutput,
     Snapshot,

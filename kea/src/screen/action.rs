@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Selector;
+use super::{Control, Selector};
 
 /// Which way the display is turned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -115,6 +115,7 @@ pub enum Action {
     Resume,
     /// Stops the app and starts it again, with its data.
     Restart,
+    Control(Control),
 }
 
 impl Action {
@@ -165,6 +166,7 @@ impl Action {
             Self::ScrollTo { wanted: other, .. } | Self::DragTo { onto: other, .. } => {
                 *other = other.map_texts(change)
             }
+            Self::Control(control) => *control = control.map_texts(change),
             _ => {}
         }
         action
@@ -192,6 +194,7 @@ impl Action {
             Self::KillInBackground => "kill_in_background()".to_owned(),
             Self::Resume => "resume()".to_owned(),
             Self::Restart => "restart()".to_owned(),
+            Self::Control(control) => control.to_rust(),
         }
     }
 
@@ -237,6 +240,7 @@ impl fmt::Display for Action {
             }
             Self::Resume => f.write_str("Return to the app"),
             Self::Restart => f.write_str("Restart the app"),
+            Self::Control(control) => control.fmt(f),
         }
     }
 }

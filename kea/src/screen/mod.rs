@@ -2,7 +2,9 @@
 
 mod action;
 mod builder;
+pub mod control;
 mod geometry;
+mod intent;
 mod naming;
 mod node;
 pub(crate) mod outline;
@@ -16,7 +18,9 @@ mod widget;
 
 pub use action::{Action, Direction, Key, Orientation};
 pub use builder::{Layout, MAX_DEPTH, MAX_NODES, ScreenBuilder, TooLarge};
+pub use control::{Contents, Control};
 pub use geometry::{Bounds, Point};
+pub use intent::{Extra, Intent};
 pub use node::Node;
 pub use selector::{ParseSelectorError, Selector, start};
 pub use similar::{Label, missed_during, nearest};

@@ -1,5 +1,6 @@
 //! Steps, and their stored form.
 
+mod control;
 mod saved;
 pub mod secrets;
 mod step;

@@ -55,6 +55,7 @@ impl Step {
     /// Whether it would type a stand-in, since the secret that it stood for is not known.
     pub fn lacks_a_secret(&self) -> bool {
         match self {
+            Self::Act(Action::Control(control)) => secrets::has_stand_in(&control.to_rust()),
             Self::Act(action) => action.text().is_some_and(secrets::has_stand_in),
             Self::Check { draws, .. } => {
                 draws.iter().any(|it| matches!(it, Choice::Text(text) if secrets::has_stand_in(text)))

@@ -105,7 +105,7 @@ impl Steps {
         self
     }
 
-    fn act(mut self, action: Action) -> Self {
+    pub(super) fn act(mut self, action: Action) -> Self {
         self.0.push(Step::Act(action));
         self
     }

@@ -23,6 +23,14 @@ pub enum Resumed {
 
 impl Executor {
     pub(super) fn start_from_saved(&mut self, recording: &mut Recording) -> Result<Resumed, Abort> {
+        // The reset has undone these, and the copy of the app's data does not hold them.
+        for action in &recording.actions {
+            if let Action::Control(control) = action
+                && control.lasts()
+            {
+                self.app.lock().apply(control)?;
+            }
+        }
         let stopped = if self.launch()? { self.resume(recording)? } else { None };
         let (screen, crashes) = self.first_screen(stopped.is_some())?;
         self.app.lock().take_records();
