@@ -98,7 +98,7 @@ impl Function {
         };
         let call = quote_spanned!(returned=> ::kea::__private::Returned::into_result(__kea_returned));
         let run = quote_spanned! {span=>
-            |__kea_0, __kea_models| {
+            &|__kea_0, __kea_models| {
                 #(#borrows)*
                 #[allow(clippy::let_unit_value, clippy::unnecessary_mut_passed)]
                 let __kea_returned = #name(#(#arguments),*);

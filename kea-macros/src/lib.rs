@@ -77,7 +77,7 @@ pub fn main_path(options: TokenStream, item: TokenStream) -> TokenStream {
         let mut name = signature.ident.clone();
         name.set_span(name.span().located_at(returned.span()));
         // A bare call in the closure would be a clippy warning in the user's crate.
-        Ok(quote_spanned!(returned.span()=> MainPath(|| { let steps: ::kea::Steps = #name(); steps })))
+        Ok(quote_spanned!(returned.span()=> MainPath(&|| { let steps: ::kea::Steps = #name(); steps })))
     })
 }
 

@@ -25,7 +25,7 @@ pub fn expand(when: Option<&Expr>, models: &mut Vec<Type>) -> Result<Tokens> {
     Ok(quote! {
         ::kea::__private::Precondition {
             clauses: &[#(#texts),*],
-            holding: |__kea_screen, __kea_models| {
+            holding: &|__kea_screen, __kea_models| {
                 #(#bindings)*
                 #(
                     #[allow(clippy::redundant_closure_call, unused_parens)]

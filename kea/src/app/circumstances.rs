@@ -1,5 +1,3 @@
-use std::panic::Location;
-
 use super::RecentActions;
 use super::load_times::Reading;
 
@@ -21,9 +19,17 @@ pub struct Circumstances {
     /// A turn or a trip to the home screen that did not happen.
     pub undone: Option<&'static str>,
     /// Where user code last called kea.
-    pub call_site: Option<&'static Location<'static>>,
+    pub call_site: Option<CallSite>,
+    /// Stands for the Rust caller, while that is only an interpreter's go-between.
+    pub given_site: Option<CallSite>,
     /// A recorded value was not of the kind that is drawn now.
     pub has_misfit_draw: bool,
     /// Where the first value was drawn that had not been recorded.
-    pub first_new_draw: Option<&'static Location<'static>>,
+    pub first_new_draw: Option<CallSite>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct CallSite {
+    pub file: &'static str,
+    pub line: u32,
 }

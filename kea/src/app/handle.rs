@@ -2,6 +2,7 @@ use std::fmt::{Debug, Display};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::circumstances::CallSite;
 use super::{Expectation, Halt, Locator, Record, Session};
 use crate::device::{Capability, ShellOutput};
 use crate::draw::{Choice, Domain, Generator};
@@ -187,19 +188,26 @@ impl App {
         self.lock().record(Record::Faulted(node));
     }
 
+    /// Has the calls that follow count as made at this file and line.
+    pub(crate) fn call_from(&self, place: Option<(&'static str, u32)>) {
+        self.lock().circumstances.given_site = place.map(|(file, line)| CallSite { file, line });
+    }
+
     /// Runs `operation` for user code, which a halt unwinds through.
     #[track_caller]
-    pub(super) fn with<T>(&self, operation: impl FnOnce(&mut Session) -> Result<T, Halt>) -> T {
+    pub(crate) fn with<T>(&self, operation: impl FnOnce(&mut Session) -> Result<T, Halt>) -> T {
         let result = {
             let mut session = self.lock();
-            session.circumstances.call_site = Some(std::panic::Location::caller());
+            let caller = std::panic::Location::caller();
+            let caller = CallSite { file: caller.file(), line: caller.line() };
+            session.circumstances.call_site = session.circumstances.given_site.or(Some(caller));
             session.may_go_on().and_then(|()| operation(&mut session))
         };
         result.unwrap_or_else(|halt| halt.unwind())
     }
 
     #[track_caller]
-    pub(super) fn act(&self, action: Action) {
+    pub(crate) fn act(&self, action: Action) {
         self.with(|session| session.act(&action, session.timing.wait_timeout));
     }
 

@@ -27,7 +27,7 @@ pub fn builtins(
     Ok(OPTIONAL_BUILTINS.into_iter().filter(|(name, _)| is_wanted(name)).collect())
 }
 
-const SURVIVES_ROTATION: Property = about_state(|app, _| {
+const SURVIVES_ROTATION: Property = about_state(&|app, _| {
     survives(app, "rotation", || {
         let home = app.screen().orientation();
         app.rotate(if home == Orientation::Portrait {
@@ -40,13 +40,13 @@ const SURVIVES_ROTATION: Property = about_state(|app, _| {
 });
 
 const SURVIVES_BACKGROUND: Property =
-    about_state(|app, _| survives(app, "a trip to the background", || app.background()));
+    about_state(&|app, _| survives(app, "a trip to the background", || app.background()));
 
-const fn about_state(run: fn(&App, &super::Models) -> Result<(), String>) -> Property {
+const fn about_state(run: super::Function<App>) -> Property {
     Property {
         when: Precondition {
             clauses: &["the screen has a filled text field, a switch or a check box"],
-            holding: |screen, _| usize::from(screen.nodes().any(|node| holds_state(&node))),
+            holding: &|screen, _| usize::from(screen.nodes().any(|node| holds_state(&node))),
         },
         body: Code { run, models: Vec::new },
         // They apply nearly everywhere, and must not crowd the user's own out.

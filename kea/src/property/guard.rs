@@ -25,6 +25,13 @@ pub enum Stopped {
     Internal(String),
 }
 
+impl Stopped {
+    /// For code that knows better than a panic where it failed.
+    pub fn unwind(self) -> ! {
+        panic::resume_unwind(Box::new(self))
+    }
+}
+
 /// Which user function a device's thread is in, so that another thread can name one that never returns.
 #[derive(Clone, Default)]
 pub struct Heartbeat(Arc<Mutex<Option<Busy>>>);
@@ -81,6 +88,10 @@ impl Heartbeat {
                 Ok(halt) => return Err(Stopped::Halted(*halt)),
                 Err(payload) => payload,
             },
+        };
+        let payload = match payload.downcast::<Stopped>() {
+            Ok(stopped) => return Err(*stopped),
+            Err(payload) => payload,
         };
         let text = payload.downcast_ref::<String>().map(String::as_str);
         let message =

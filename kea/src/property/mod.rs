@@ -10,5 +10,5 @@ mod suite;
 pub use builtin::builtins;
 pub use guard::{Busy, Heartbeat, Stopped, exiting};
 pub use models::Models;
-pub use registration::{Code, Precondition, Property, Registration, Returned, Role};
+pub use registration::{Code, Function, Precondition, Property, Registration, Returned, Role};
 pub use suite::{Body, Hook, MainPath, Suite, Test};

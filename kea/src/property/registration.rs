@@ -1,4 +1,4 @@
-//! What the attributes expand to.
+//! What the attributes expand to, and what a loader makes while kea runs. Both last as long as the process.
 
 use std::any::TypeId;
 use std::fmt::Debug;
@@ -24,8 +24,10 @@ pub enum Role {
     Property(Property),
     Invariant(Code<Screen>),
     Initializer(Code<App>),
+    /// One of several that were each written to run alone. It is left out if it misses a target.
+    SpareInitializer(Code<App>),
     OnReset(Code<App>),
-    MainPath(fn() -> Steps),
+    MainPath(&'static (dyn Fn() -> Steps + Sync)),
 }
 
 pub struct Property {
@@ -39,11 +41,13 @@ pub struct Precondition {
     /// The source of each operand of its top-level `&&`.
     pub clauses: &'static [&'static str],
     /// How many clauses hold before the first that does not.
-    pub holding: fn(&Screen, &Models) -> usize,
+    pub holding: &'static (dyn Fn(&Screen, &Models) -> usize + Sync),
 }
 
-pub struct Code<Subject> {
-    pub run: fn(&Subject, &Models) -> Result<(), String>,
+pub type Function<Subject> = &'static (dyn Fn(&Subject, &Models) -> Result<(), String> + Sync);
+
+pub struct Code<Subject: 'static> {
+    pub run: Function<Subject>,
     pub models: fn() -> Vec<TypeId>,
 }
 

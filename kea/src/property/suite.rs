@@ -1,4 +1,5 @@
 use std::any::TypeId;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Code, Property, Registration, Role};
 use crate::app::App;
@@ -49,6 +50,12 @@ pub struct MainPath {
     pub steps: Vec<Step>,
 }
 
+impl Hook {
+    pub fn is_spare(&self) -> bool {
+        matches!(self.declared.role, Role::SpareInitializer(_))
+    }
+}
+
 impl Test {
     fn new(name: String, body: Body, declared: Option<&'static Registration>) -> Self {
         let models = match body {
@@ -94,7 +101,9 @@ impl Suite {
                 Role::Property(property) => tests.push(test(Body::Property(property))),
                 Role::Invariant(code) => tests.push(test(Body::Invariant(code))),
                 _ if declared.ignored.is_some() => {}
-                Role::Initializer(code) => initializers.push(Hook { declared, code }),
+                Role::Initializer(code) | Role::SpareInitializer(code) => {
+                    initializers.push(Hook { declared, code })
+                }
                 Role::OnReset(code) => reset_hooks.push(Hook { declared, code }),
                 Role::MainPath(_) => main_paths.push(MainPath { declared, steps: Vec::new() }),
             }
@@ -110,7 +119,7 @@ impl Suite {
             let declared = self.main_paths[index].declared;
             let Role::MainPath(build) = declared.role else { continue };
             let place = format!("the main path `{}` at {}:{}", declared.name, declared.file, declared.line);
-            let built = std::panic::catch_unwind(build).map_err(|_| format!("{place} panicked"))?;
+            let built = catch_unwind(AssertUnwindSafe(build)).map_err(|_| format!("{place} panicked"))?;
             let mut steps = built.0;
             for (number, step) in (1..).zip(&mut steps) {
                 match step {

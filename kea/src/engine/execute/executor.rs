@@ -14,7 +14,7 @@ use crate::engine::identity::{self, Origin};
 use crate::engine::judge;
 use crate::engine::outcome::{Abort, Failure, Nature, Outcome, Performed, Taken, Unmet, declaration};
 use crate::engine::run::Run;
-use crate::property::{Heartbeat, Models, Stopped};
+use crate::property::{Function, Heartbeat, Models, Stopped};
 use crate::screen::{Action, Key, Screen, WindowKind};
 use crate::trace::{Author, Step, secrets};
 
@@ -29,7 +29,7 @@ pub struct Executor {
     pub(super) models: Models,
     pub(super) guard: Guard,
     pub(super) start: Start,
-    /// The positions of the initializers that only repeat an earlier one.
+    /// The positions of the initializers that are left out: copies of an earlier one, and spare ones that miss.
     pub(super) copied_initializers: Vec<usize>,
     heartbeat: Heartbeat,
 }
@@ -330,7 +330,7 @@ impl Executor {
         &self,
         function: &'static str,
         test: Option<usize>,
-        code: fn(&App, &Models) -> Result<(), String>,
+        code: Function<App>,
     ) -> Result<(), Stopped> {
         let deadline = self.app.lock().wall_time().checked_add(self.run.settings.check_timeout);
         self.app.lock().deadline = deadline;
@@ -345,7 +345,7 @@ fn pace_after(step: &Step, manner: Manner) -> Pace {
 }
 
 fn missed_target(test: usize, why: &str, circumstances: &Circumstances) -> Failure {
-    let location = circumstances.call_site.map(|at| Location { file: at.file().to_owned(), line: at.line() });
+    let location = circumstances.call_site.map(|at| Location { file: at.file.to_owned(), line: at.line });
     Failure {
         origin: Origin { test, signature: identity::of_missing_target(location.as_ref()) },
         message: format!("other checks of it complete, but here {why}"),

@@ -119,9 +119,11 @@ impl Executor {
         let is_up = self.launch()?;
         let (mut recording, mut records) = (Recording::default(), self.app.lock().take_records());
         let count = if is_up { self.run.suite.initializers.len() } else { 0 };
+        let mut has_stray_work = false;
         let initialized: Result<(), Abort> = (0..count).try_for_each(|position| {
             let drawn_before = self.app.lock().source.drawn().len();
             let own = self.run_initializer(position, &records)?;
+            has_stray_work |= has_acted(&own) && self.copied_initializers.contains(&position);
             let mut session = self.app.lock();
             if is_to_save {
                 let end = if has_acted(&own) {
@@ -141,6 +143,10 @@ impl Executor {
             return Ok(Some(crashes));
         }
         initialized?;
+        // This life must begin as every later one will.
+        if has_stray_work {
+            return Ok(None);
+        }
         if is_to_save && is_up && recording.has_actions() {
             let saved = self.app.lock().save_app();
             return match saved {
@@ -176,6 +182,7 @@ impl Executor {
                 matches!(record, Record::Acted { target: Some(target), .. } if target.screen().find(&missed).as_ref() == Some(target))
             })
         };
+        let has_missed = missed.is_some();
         if matches!(ran, Err(Abort::Fatal(_))) && !has_acted(&own) && missed.is_some_and(was_used) {
             self.copied_initializers.push(position);
             let Registration { name, file, .. } = hook.declared;
@@ -183,6 +190,14 @@ impl Executor {
                 "the initializer `{name}` ({file}) is left out, since an earlier one has taken its first step"
             );
             return self.run.notice(Level::Info, text).map(|()| own);
+        }
+        if let Err(Abort::Fatal(why)) = &ran
+            && has_missed
+            && hook.is_spare()
+        {
+            self.copied_initializers.push(position);
+            let text = format!("{}; it is left out from now on", why.lines().next().unwrap_or_default());
+            return self.run.notice(Level::Warning, text).map(|()| own);
         }
         ran.map(|()| own)
     }
@@ -224,7 +239,7 @@ impl Executor {
         };
         Err(Abort::Fatal(format!(
             "the {role} `{}` ({}:{}) failed: {why}\nIt must succeed at the start and after every reset. Put a step \
-             that is not always needed behind `if app.screen().has(...)`.",
+             that is not always needed behind an `if` that looks for its widget.",
             declared.name, declared.file, declared.line
         )))
     }

@@ -175,8 +175,8 @@ fn draws_otherwise(worker: &Worker, saved: &Saved, test: usize, replay: &Replay)
     let failing = body.find(|(_, text)| {
         saved.source.iter().flat_map(|lines| lines.lines()).last() == Some(&mask(text.trim()))
     });
-    new_draw.file() == start.file
-        && failing.is_some_and(|(line, _)| (start.line..line).contains(&new_draw.line()))
+    new_draw.file == start.file
+        && failing.is_some_and(|(line, _)| (start.line..line).contains(&new_draw.line))
 }
 
 fn report_saved(
