@@ -41,7 +41,9 @@ pub use device::ShellOutput;
 pub use draw::{Generator, awkward_text, booleans, string_of, word, words};
 pub use kea_macros::{initializer, invariant, main_path, on_reset, property};
 pub use screen::start::*;
-pub use screen::{Bounds, Direction, Key, Node, Orientation, ParseSelectorError, Screen, Selector};
+pub use screen::{
+    Bounds, Direction, Edge, Key, Node, Orientation, ParseSelectorError, Screen, Selector, Swipe,
+};
 pub use screen::{Extra, Intent};
 pub use trace::Steps;
 pub use trace::secrets::secret;
@@ -49,7 +51,9 @@ pub use trace::secrets::secret;
 /// Everything that a file of properties needs: `use kea::prelude::*;`.
 pub mod prelude {
     pub use crate::screen::start::*;
-    pub use crate::{App, Direction, Intent, Key, Locator, Node, Orientation, Screen, Selector, Steps};
+    pub use crate::{
+        App, Direction, Edge, Intent, Key, Locator, Node, Orientation, Screen, Selector, Steps, Swipe,
+    };
     pub use crate::{awkward_text, booleans, secret, string_of, word, words};
 }
 

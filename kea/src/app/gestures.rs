@@ -5,19 +5,13 @@ use std::time::Duration;
 use super::session::describe_missing;
 use super::{Halt, Pace, Record, Session};
 use crate::device::{Fault, Input};
-use crate::screen::start::{editable, focused, scrollable};
-use crate::screen::{
-    Action, Bounds, Direction, Key, Node, Orientation, Point, Screen, Selector, Widget, WindowKind,
-};
+use crate::screen::start::{editable, focused};
+use crate::screen::{Action, Key, Node, Orientation, Point, Screen, Selector, Swipe, WindowKind, touch_time};
 use crate::trace::secrets::typed_as_password;
 
 /// Less than a dump takes on a phone.
 const FRESH_FOR: Duration = Duration::from_millis(50);
-const SWIPE: Duration = Duration::from_millis(250);
 const FLING: Duration = Duration::from_millis(40);
-/// Slow enough that the list stops about where the finger does, and no row flies past unseen.
-const SEARCHING_SWIPE: Duration = Duration::from_millis(500);
-const MOST_SEARCHING_SWIPES: usize = 60;
 const LAUNCH_WAIT: Duration = Duration::from_secs(10);
 const EMULATOR_LAUNCH_WAIT: Duration = Duration::from_secs(30);
 
@@ -90,15 +84,28 @@ impl Session {
         match action {
             Action::Click { .. } => self.send(Input::Tap(at)),
             Action::LongClick { .. } => self.send(Input::LongPress(at)),
+            Action::DoubleClick { .. } => self.double_tap(at),
+            Action::Hold { ms, .. } => self.stroke(at, at, touch_time(*ms)),
+            Action::ClickAt { at } => self.send(Input::Tap(display.at_shares(*at))),
+            Action::SetProgress { target: selector, to } => match target {
+                Some(node) => self.set_progress(node, *to),
+                None => Err(Halt::Missing(describe_missing(selector, &screen))),
+            },
             Action::SetText { target: selector, text } => match target {
                 Some(node) => self.set_text(selector, node, at, text),
                 None => Err(Halt::Missing(describe_missing(selector, &screen))),
             },
             Action::TypeText { text } => self.send(Input::TypeText { field: field(), text: text.clone() }),
             Action::Swipe { direction, .. } | Action::SwipeScreen { direction } => {
-                self.swipe(area, *direction, SWIPE)
+                self.swipe(area, Swipe::new(*direction))
             }
-            Action::Fling { direction, .. } => self.swipe(area, *direction, FLING),
+            Action::SwipeBy { swipe, .. } | Action::SwipeScreenBy { swipe } => self.swipe(area, *swipe),
+            Action::SwipeBetween { from, to, ms } => {
+                self.stroke(display.at_shares(*from), display.at_shares(*to), touch_time(*ms))
+            }
+            Action::Pinch { opens, distance, .. } => self.pinch(area, *opens, *distance),
+            Action::ScrollToEdge { target: list, edge } => self.scroll_to_edge(list, *edge),
+            Action::Fling { direction, .. } => self.swipe(area, Swipe::new(*direction).lasting(FLING)),
             Action::ScrollTo { target: list, wanted } => self.scroll_to(list, wanted),
             Action::DragTo { onto, .. } => {
                 let to = self.find_exposed(onto, within)?.exposed().unwrap_or(area).center();
@@ -239,66 +246,4 @@ impl Session {
         }
         Ok(())
     }
-
-    fn swipe(&mut self, area: Bounds, direction: Direction, lasting: Duration) -> Result<(), Halt> {
-        let (from, to) = area.swipe_ends(direction);
-        self.send(Input::Swipe { from, to, lasting })
-    }
-
-    /// Waits for `wanted`. If it does not come, gives the app's lists.
-    pub fn lists_that_may_hide(&mut self, wanted: &Selector, within: Duration) -> Result<Vec<Node>, Halt> {
-        let is_near = |node: &Node| node.exposed().is_some() || node.is_under_keyboard();
-        let (None, screen) = self.wait_for(within, |screen| screen.find(wanted).filter(is_near))? else {
-            return Ok(Vec::new());
-        };
-        let is_open = |node: &Node| node.is_scrollable() && node.window().kind == WindowKind::App;
-        Ok(screen.nodes().filter(|node| is_open(node) && node.exposed().is_some()).collect())
-    }
-
-    /// Scrolls until `wanted` is in sight.
-    pub fn search_list(&mut self, list: &Node, wanted: &Selector) -> Result<(), Halt> {
-        // What a list holds changes as it scrolls, so it is named by its place among those that scroll.
-        let rank = list.screen().all(scrollable(true)).iter().position(|other| other == list);
-        self.scroll_to(&scrollable(true).nth(rank.unwrap_or(0)), wanted)
-    }
-
-    /// Looks towards the end of the list, then towards its start.
-    fn scroll_to(&mut self, list: &Selector, wanted: &Selector) -> Result<(), Halt> {
-        let mut screen = self.settle(Pace::Quiet)?;
-        if !is_in_sight(wanted, &screen) {
-            screen = self.read()?;
-        }
-        let directions = screen.find(list).map(|list| list.scroll_directions());
-        for direction in directions.into_iter().flatten() {
-            for _ in 0..MOST_SEARCHING_SWIPES {
-                let Some(node) = screen.find(list) else { break };
-                if is_in_sight(wanted, &screen) {
-                    return Ok(());
-                }
-                // A selector may name the frame around the part that scrolls.
-                let Some(area) =
-                    std::iter::once(node.clone()).chain(node.descendants()).find(Node::is_scrollable)
-                else {
-                    break;
-                };
-                self.swipe(area.exposed().unwrap_or(area.bounds()), direction, SEARCHING_SWIPE)?;
-                screen = self.settle(Pace::Still)?;
-                if screen.find(list).is_none_or(|after| contents(&after) == contents(&node)) {
-                    break;
-                }
-            }
-        }
-        if is_in_sight(wanted, &screen) {
-            return Ok(());
-        }
-        Err(Halt::Missing(format!("after scrolling {list}, {}", describe_missing(wanted, &screen))))
-    }
-}
-
-fn is_in_sight(wanted: &Selector, screen: &Screen) -> bool {
-    screen.find(wanted).is_some_and(|node| node.exposed().is_some())
-}
-
-fn contents(list: &Node) -> Vec<Widget> {
-    list.descendants().map(|node| node.widget().clone()).collect()
 }

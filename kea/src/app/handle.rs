@@ -7,7 +7,8 @@ use super::{Expectation, Halt, Locator, Record, Session};
 use crate::device::{Capability, ShellOutput};
 use crate::draw::{Choice, Domain, Generator};
 use crate::probe::Probe;
-use crate::screen::{Action, Direction, Key, Node, Orientation, Screen, Selector};
+use crate::screen::start::focused;
+use crate::screen::{Action, Key, Node, Orientation, Screen, Selector, Share, Swipe};
 
 const SHELL_DEADLINE: Duration = Duration::from_secs(60);
 /// A toast is no change of the screen, and so ends no wait.
@@ -56,10 +57,28 @@ impl App {
         self.act(Action::TypeText { text: text.as_ref().to_owned() });
     }
 
-    /// Swipes across the screen.
+    /// Replaces the text of the focused field. An empty text clears it.
     #[track_caller]
-    pub fn swipe(&self, direction: Direction) {
-        self.act(Action::SwipeScreen { direction });
+    pub fn replace_text(&self, text: impl AsRef<str>) {
+        self.find(focused(true).editable(true)).set_text(text);
+    }
+
+    /// Taps a point, given as fractions of the screen's width and height.
+    #[track_caller]
+    pub fn click_at(&self, at: (f64, f64)) {
+        self.act(Action::ClickAt { at: Share::pair(at) });
+    }
+
+    /// Swipes across the screen, in a [`Direction`](crate::Direction) or as a [`Swipe`] says.
+    #[track_caller]
+    pub fn swipe(&self, swipe: impl Into<Swipe>) {
+        self.act(Action::swipe(None, swipe.into()));
+    }
+
+    /// Swipes between two points, given as fractions of the screen's width and height. Equal points make a hold.
+    #[track_caller]
+    pub fn swipe_between(&self, from: (f64, f64), to: (f64, f64), lasting: Duration) {
+        self.act(Action::swipe_between(from, to, lasting));
     }
 
     /// Drags between two points, given as fractions of the screen's width and height.

@@ -1,7 +1,8 @@
 use std::fmt;
+use std::time::Duration;
 
 use super::{App, Halt};
-use crate::screen::{Action, Direction, Node, Selector};
+use crate::screen::{Action, Direction, Edge, Node, Selector, Share, Swipe};
 
 /// A selector bound to the app. It finds its widget afresh at each use, so it stays valid across actions.
 ///
@@ -41,16 +42,52 @@ impl Locator {
         self.app.act(Action::LongClick { target: self.into() });
     }
 
+    /// Taps it twice.
+    #[track_caller]
+    pub fn double_click(&self) {
+        self.app.act(Action::DoubleClick { target: self.into() });
+    }
+
+    /// Presses it for this long, which is a minute at most.
+    #[track_caller]
+    pub fn hold(&self, lasting: Duration) {
+        self.app.act(Action::hold(self.into(), lasting));
+    }
+
+    /// Moves this slider to a share of its range: 0 is its least value and 1 its greatest.
+    #[track_caller]
+    pub fn set_progress(&self, share: f64) {
+        self.app.act(Action::SetProgress { target: self.into(), to: Share::new(share) });
+    }
+
     /// Replaces its text. An empty text clears it.
     #[track_caller]
     pub fn set_text(&self, text: impl AsRef<str>) {
         self.app.act(Action::SetText { target: self.into(), text: text.as_ref().to_owned() });
     }
 
-    /// Swipes across it.
+    /// Swipes across it, in a [`Direction`] or as a [`Swipe`] says.
     #[track_caller]
-    pub fn swipe(&self, direction: Direction) {
-        self.app.act(Action::Swipe { target: self.into(), direction });
+    pub fn swipe(&self, swipe: impl Into<Swipe>) {
+        self.app.act(Action::swipe(Some(self.into()), swipe.into()));
+    }
+
+    /// Moves two fingers apart on it, by this share of the room that they have, from 0 to 1. That zooms in.
+    #[track_caller]
+    pub fn pinch_open(&self, share: f64) {
+        self.app.act(Action::Pinch { target: self.into(), opens: true, distance: Share::new(share) });
+    }
+
+    /// Moves two fingers together on it, by this share of the room that they have, from 0 to 1. That zooms out.
+    #[track_caller]
+    pub fn pinch_close(&self, share: f64) {
+        self.app.act(Action::Pinch { target: self.into(), opens: false, distance: Share::new(share) });
+    }
+
+    /// Scrolls this list as far as it goes. One that still moves after 60 swipes stops the check.
+    #[track_caller]
+    pub fn scroll_to_edge(&self, edge: Edge) {
+        self.app.act(Action::ScrollToEdge { target: self.into(), edge });
     }
 
     /// Swipes fast across it.

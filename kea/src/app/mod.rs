@@ -3,6 +3,7 @@
 mod circumstances;
 mod control;
 mod expect;
+mod fingers;
 mod foreign;
 mod gestures;
 mod halt;
@@ -16,6 +17,7 @@ mod recent;
 mod record;
 mod reset;
 mod screenshot;
+mod scrolling;
 mod session;
 mod settle;
 mod virtual_time;

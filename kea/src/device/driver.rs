@@ -127,6 +127,8 @@ pub struct DeviceInfo {
     pub has_virtual_clock: bool,
     /// Whether an empty field may show its hint as its text, with nothing in the dump to tell them apart.
     pub hints_look_like_text: bool,
+    /// Whether the dump leaves out the widgets that a keyboard covers, so that they seem not to be there.
+    pub omits_what_keyboard_covers: bool,
     pub is_emulator: bool,
     /// Whether this run installed the app, and the device had neither it nor its data before.
     pub is_app_new: bool,
@@ -173,6 +175,15 @@ pub enum Input {
         from: Point,
         to: Point,
     },
+    /// One gesture by the clock, in order of `start`. Strokes that overlap in time are fingers that are down together.
+    Strokes(Vec<Stroke>),
+    /// Moves `slider`, which can be touched at `at`, to `share` of its range: 0 is its least value and 1 its greatest.
+    /// Where this is unsupported, the session touches the slider instead.
+    SetProgress {
+        slider: Node,
+        at: Point,
+        share: f64,
+    },
     /// Replaces the whole text of `field`, which can be touched at `at`. Leaves the field focused where it can.
     SetText {
         field: Node,
@@ -187,6 +198,16 @@ pub enum Input {
     Key(Key),
     Rotate(Orientation),
     OpenNotifications,
+}
+
+/// A finger that comes down, moves in a straight line at an even speed, and lifts. It may stay where it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stroke {
+    pub from: Point,
+    pub to: Point,
+    /// When it comes down, from the start of the gesture.
+    pub start: Duration,
+    pub lasting: Duration,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -30,7 +30,7 @@ pub use choice::{Choice, choose, choose_at};
 pub use controls::Controls;
 pub use driver::{
     Capability, Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Need, ShellOutput,
-    Snapshot,
+    Snapshot, Stroke,
 };
 pub use jvm::{Requirement, Runner, StartRunner, jvm_requirements, usage_under};
 pub use listing::{Listed, State, list, list_at};

@@ -1,8 +1,8 @@
-use std::fmt;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Control, Selector};
+use super::{Control, Edge, Selector, Share, Swipe, touch_ms};
 
 /// Which way the display is turned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -67,6 +67,22 @@ pub enum Action {
     LongClick {
         target: Selector,
     },
+    DoubleClick {
+        target: Selector,
+    },
+    /// A long click with its own duration.
+    Hold {
+        target: Selector,
+        ms: u32,
+    },
+    /// Taps a point, given as shares of the display's width and height.
+    ClickAt {
+        at: (Share, Share),
+    },
+    SetProgress {
+        target: Selector,
+        to: Share,
+    },
     SetText {
         target: Selector,
         text: String,
@@ -81,6 +97,31 @@ pub enum Action {
     },
     SwipeScreen {
         direction: Direction,
+    },
+    /// A swipe with its own distance or duration.
+    SwipeBy {
+        target: Selector,
+        swipe: Swipe,
+    },
+    SwipeScreenBy {
+        swipe: Swipe,
+    },
+    /// Between two points of the display, with no hold first. With equal points it is a hold.
+    SwipeBetween {
+        from: (Share, Share),
+        to: (Share, Share),
+        ms: u32,
+    },
+    /// Two fingers that move apart, or together.
+    Pinch {
+        target: Selector,
+        opens: bool,
+        distance: Share,
+    },
+    /// Scrolls `target` until it moves no more.
+    ScrollToEdge {
+        target: Selector,
+        edge: Edge,
     },
     Fling {
         target: Selector,
@@ -124,6 +165,12 @@ impl Action {
         match self {
             Self::Click { target }
             | Self::LongClick { target }
+            | Self::DoubleClick { target }
+            | Self::Hold { target, .. }
+            | Self::SetProgress { target, .. }
+            | Self::SwipeBy { target, .. }
+            | Self::Pinch { target, .. }
+            | Self::ScrollToEdge { target, .. }
             | Self::SetText { target, .. }
             | Self::Swipe { target, .. }
             | Self::Fling { target, .. }
@@ -138,6 +185,12 @@ impl Action {
         let mut action = self.clone();
         if let Self::Click { target }
         | Self::LongClick { target }
+        | Self::DoubleClick { target }
+        | Self::Hold { target, .. }
+        | Self::SetProgress { target, .. }
+        | Self::SwipeBy { target, .. }
+        | Self::Pinch { target, .. }
+        | Self::ScrollToEdge { target, .. }
         | Self::SetText { target, .. }
         | Self::Swipe { target, .. }
         | Self::Fling { target, .. }
@@ -172,30 +225,25 @@ impl Action {
         action
     }
 
-    /// The call that adds it to `Steps`, without the leading dot.
-    pub fn to_rust(&self) -> String {
-        match self {
-            Self::Click { target } => format!("click({target})"),
-            Self::LongClick { target } => format!("long_click({target})"),
-            Self::SetText { target, text } => format!("set_text({target}, {text:?})"),
-            Self::TypeText { text } => format!("type_text({text:?})"),
-            Self::Swipe { target, direction } => format!("swipe({target}, Direction::{direction:?})"),
-            Self::SwipeScreen { direction } => format!("swipe_screen(Direction::{direction:?})"),
-            Self::Fling { target, direction } => format!("fling({target}, Direction::{direction:?})"),
-            Self::ScrollTo { target, wanted } => format!("scroll_to({target}, {wanted})"),
-            Self::DragTo { target, onto } => format!("drag_to({target}, {onto})"),
-            Self::Drag { from, to } => {
-                format!("drag({:?}, {:?})", Self::fractions(*from), Self::fractions(*to))
-            }
-            Self::Press { key } => format!("press(Key::{key:?})"),
-            Self::Rotate { to } => format!("rotate(Orientation::{to:?})"),
-            Self::OpenNotifications => "open_notifications()".to_owned(),
-            Self::Background => "background()".to_owned(),
-            Self::KillInBackground => "kill_in_background()".to_owned(),
-            Self::Resume => "resume()".to_owned(),
-            Self::Restart => "restart()".to_owned(),
-            Self::Control(control) => control.to_rust(),
+    /// A swipe across `target`, or else across the screen. The usual one has a single form.
+    pub fn swipe(target: Option<Selector>, swipe: Swipe) -> Self {
+        let direction = swipe.direction;
+        match target {
+            Some(target) if swipe == Swipe::new(direction) => Self::Swipe { target, direction },
+            Some(target) => Self::SwipeBy { target, swipe },
+            None if swipe == Swipe::new(direction) => Self::SwipeScreen { direction },
+            None => Self::SwipeScreenBy { swipe },
         }
+    }
+
+    #[track_caller]
+    pub fn swipe_between(from: (f64, f64), to: (f64, f64), lasting: Duration) -> Self {
+        Self::SwipeBetween { from: Share::pair(from), to: Share::pair(to), ms: touch_ms(lasting) }
+    }
+
+    #[track_caller]
+    pub fn hold(target: Selector, lasting: Duration) -> Self {
+        Self::Hold { target, ms: touch_ms(lasting) }
     }
 
     pub fn drag(from: (f64, f64), to: (f64, f64)) -> Self {
@@ -208,39 +256,5 @@ impl Action {
 
     pub fn fractions(point: (u16, u16)) -> (f64, f64) {
         (f64::from(point.0) / 1000.0, f64::from(point.1) / 1000.0)
-    }
-}
-
-/// An instruction that a person can follow.
-impl fmt::Display for Action {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let word = |value: &dyn fmt::Debug| format!("{value:?}").to_lowercase();
-        let named =
-            |target: &Selector| target.label().map_or(target.to_string(), |words| format!("{words:?}"));
-        match self {
-            Self::Click { target } => write!(f, "Tap {}", named(target)),
-            Self::LongClick { target } => write!(f, "Long-press {}", named(target)),
-            Self::SetText { target, text } if text.is_empty() => write!(f, "Clear {target}"),
-            Self::SetText { target, text } => write!(f, "Enter {text:?} in {target}"),
-            Self::TypeText { text } => write!(f, "Type {text:?}"),
-            Self::Swipe { target, direction } => write!(f, "Swipe {} on {}", word(direction), named(target)),
-            Self::SwipeScreen { direction } => write!(f, "Swipe {}", word(direction)),
-            Self::Fling { target, direction } => write!(f, "Fling {} on {target}", word(direction)),
-            Self::ScrollTo { target, wanted } => write!(f, "Scroll {target} to {wanted}"),
-            Self::DragTo { target, onto } => write!(f, "Drag {target} onto {onto}"),
-            Self::Drag { from, to } => {
-                write!(f, "Drag from {:?} to {:?}", Self::fractions(*from), Self::fractions(*to))
-            }
-            Self::Press { key } => write!(f, "Press {key:?}"),
-            Self::Rotate { to } => write!(f, "Rotate to {}", word(to)),
-            Self::OpenNotifications => f.write_str("Open the notifications"),
-            Self::Background => f.write_str("Go to the home screen and back to the app"),
-            Self::KillInBackground => {
-                f.write_str("Go to the home screen, kill the app's process, and go back to the app")
-            }
-            Self::Resume => f.write_str("Return to the app"),
-            Self::Restart => f.write_str("Restart the app"),
-            Self::Control(control) => control.fmt(f),
-        }
     }
 }

@@ -70,6 +70,11 @@ impl Bounds {
         Point { x: self.left + along(self.width(), across), y: self.top + along(self.height(), down) }
     }
 
+    /// Its point that lies nearest to `point`.
+    pub(crate) fn nearest_to(self, point: Point) -> Point {
+        Point { x: point.x.min(self.right - 1).max(self.left), y: point.y.min(self.bottom - 1).max(self.top) }
+    }
+
     pub(crate) fn contains(self, point: Point) -> bool {
         (self.left..self.right).contains(&point.x) && (self.top..self.bottom).contains(&point.y)
     }

@@ -1,9 +1,11 @@
 //! Screens, selectors and actions, as plain data.
 
 mod action;
+mod action_text;
 mod builder;
 pub mod control;
 mod geometry;
+mod gesture;
 mod intent;
 mod naming;
 mod node;
@@ -20,12 +22,14 @@ pub use action::{Action, Direction, Key, Orientation};
 pub use builder::{Layout, MAX_DEPTH, MAX_NODES, ScreenBuilder, TooLarge};
 pub use control::{Contents, Control};
 pub use geometry::{Bounds, Point};
+pub use gesture::{Edge, Share, Swipe};
+pub(crate) use gesture::{touch_ms, touch_time};
 pub use intent::{Extra, Intent};
 pub use node::Node;
 pub use selector::{ParseSelectorError, Selector, start};
 pub use similar::{Label, missed_during, nearest};
 pub use tree::Screen;
-pub use widget::{Flag, Flags, Widget, Window, WindowKind};
+pub use widget::{Flag, Flags, SliderRange, Widget, Window, WindowKind};
 
 #[cfg(test)]
 pub(crate) mod sketch;

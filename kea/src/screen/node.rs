@@ -87,6 +87,13 @@ impl Node {
         is_editable: Editable,
         /// Whether it is a password field.
         is_password: Password,
+        /// Whether it is a slider, such as a `SeekBar`.
+        is_slider: Slider,
+    }
+
+    /// How far along a slider stands, from 0 to 1, where the device tells.
+    pub fn progress(&self) -> Option<f64> {
+        self.widget().range?.share()
     }
 
     /// Its parent, unless it is the root of a window.

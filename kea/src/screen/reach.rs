@@ -1,6 +1,6 @@
 //! Where a finger can touch a widget.
 
-use super::{Bounds, Direction, Flag, Node, Point, Screen, Window, WindowKind};
+use super::{Bounds, Direction, Flag, Node, Point, Screen, Swipe, Window, WindowKind};
 
 /// Anything thinner is a sliver at the edge of a list, which a touch may miss.
 const THINNEST_TOUCH_PX: i32 = 4;
@@ -25,13 +25,7 @@ impl Screen {
 impl Bounds {
     /// Where a swipe across it begins and ends: clear of the edges, where the system's own gestures begin.
     pub(crate) fn swipe_ends(self, direction: Direction) -> (Point, Point) {
-        let (near, far) = (0.2, 0.8);
-        match direction {
-            Direction::Up => (self.at(0.5, far), self.at(0.5, near)),
-            Direction::Down => (self.at(0.5, near), self.at(0.5, far)),
-            Direction::Left => (self.at(far, 0.5), self.at(near, 0.5)),
-            Direction::Right => (self.at(near, 0.5), self.at(far, 0.5)),
-        }
+        Swipe::new(direction).ends(self)
     }
 }
 
@@ -63,6 +57,11 @@ impl Node {
         let enough = |exposed: i32, whole: i32| exposed >= THINNEST_TOUCH_PX.min(whole).max(1);
         (enough(area.width(), self.bounds().width()) && enough(area.height(), self.bounds().height()))
             .then_some(area)
+    }
+
+    /// Itself if it has the flag, or else the first such widget in it. A selector often names a control's frame.
+    pub(crate) fn self_or_inner(&self, flag: Flag) -> Option<Node> {
+        std::iter::once(self.clone()).chain(self.descendants()).find(|node| node.widget().flags.has(flag))
     }
 
     pub(crate) fn is_under_keyboard(&self) -> bool {

@@ -13,6 +13,48 @@ pub struct Widget {
     pub package: String,
     pub bounds: Bounds,
     pub flags: Flags,
+    /// A slider's, where the dump has it.
+    pub range: Option<SliderRange>,
+}
+
+/// A slider's least, greatest and current values, in the app's own units.
+#[derive(Clone, Copy, Debug)]
+pub struct SliderRange {
+    pub min: f32,
+    pub max: f32,
+    pub value: f32,
+}
+
+impl SliderRange {
+    /// How far along it stands, from 0 to 1. `None` if the range is empty or not made of numbers.
+    pub fn share(self) -> Option<f64> {
+        let [min, max, value] = [self.min, self.max, self.value].map(f64::from);
+        let share = (value - min) / (max - min);
+        (max > min && share.is_finite()).then(|| share.clamp(0.0, 1.0))
+    }
+
+    /// The value at `share` of the way from the least to the greatest.
+    pub fn value_at(self, share: f64) -> f32 {
+        (f64::from(self.min) * (1.0 - share) + f64::from(self.max) * share) as f32
+    }
+
+    fn bits(self) -> [u32; 3] {
+        [self.min, self.max, self.value].map(f32::to_bits)
+    }
+}
+
+impl PartialEq for SliderRange {
+    fn eq(&self, other: &Self) -> bool {
+        self.bits() == other.bits()
+    }
+}
+
+impl Eq for SliderRange {}
+
+impl std::hash::Hash for SliderRange {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.bits().hash(state);
+    }
 }
 
 impl Widget {
@@ -46,6 +88,8 @@ pub enum Flag {
     Password,
     /// A spinner or progress bar: the screen may still be loading, and its value is no reaction to an input.
     Progress,
+    /// A control that a finger moves along a range, such as a `SeekBar`.
+    Slider,
 }
 
 impl Flag {

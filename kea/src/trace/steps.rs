@@ -1,5 +1,8 @@
+use std::time::Duration;
+
 use super::Step;
-use crate::screen::{Action, Direction, Key, Orientation, Selector};
+use crate::screen::start::focused;
+use crate::screen::{Action, Direction, Edge, Key, Orientation, Selector, Share, Swipe};
 
 /// A straight line of steps from the app's start: what a `#[kea::main_path]` returns.
 ///
@@ -24,6 +27,29 @@ impl Steps {
         self.act(Action::LongClick { target: target.into() })
     }
 
+    /// Taps a widget twice.
+    pub fn double_click(self, target: impl Into<Selector>) -> Self {
+        self.act(Action::DoubleClick { target: target.into() })
+    }
+
+    /// Presses a widget for this long.
+    #[track_caller]
+    pub fn hold(self, target: impl Into<Selector>, lasting: Duration) -> Self {
+        self.act(Action::hold(target.into(), lasting))
+    }
+
+    /// Taps a point, given as fractions of the screen's width and height.
+    #[track_caller]
+    pub fn click_at(self, at: (f64, f64)) -> Self {
+        self.act(Action::ClickAt { at: Share::pair(at) })
+    }
+
+    /// Moves a slider to this share of its range, from 0 to 1.
+    #[track_caller]
+    pub fn set_progress(self, target: impl Into<Selector>, share: f64) -> Self {
+        self.act(Action::SetProgress { target: target.into(), to: Share::new(share) })
+    }
+
     /// Replaces a field's text.
     pub fn set_text(self, target: impl Into<Selector>, text: impl AsRef<str>) -> Self {
         self.act(Action::SetText { target: target.into(), text: text.as_ref().to_owned() })
@@ -34,14 +60,42 @@ impl Steps {
         self.act(Action::TypeText { text: text.as_ref().to_owned() })
     }
 
-    /// Swipes across a widget.
-    pub fn swipe(self, target: impl Into<Selector>, direction: Direction) -> Self {
-        self.act(Action::Swipe { target: target.into(), direction })
+    /// Replaces the text of the focused field.
+    pub fn replace_text(self, text: impl AsRef<str>) -> Self {
+        self.set_text(focused(true).editable(true), text)
     }
 
-    /// Swipes across the screen.
-    pub fn swipe_screen(self, direction: Direction) -> Self {
-        self.act(Action::SwipeScreen { direction })
+    /// Swipes across a widget, in a [`Direction`] or as a [`Swipe`] says.
+    pub fn swipe(self, target: impl Into<Selector>, swipe: impl Into<Swipe>) -> Self {
+        self.act(Action::swipe(Some(target.into()), swipe.into()))
+    }
+
+    /// Swipes across the screen, in a [`Direction`] or as a [`Swipe`] says.
+    pub fn swipe_screen(self, swipe: impl Into<Swipe>) -> Self {
+        self.act(Action::swipe(None, swipe.into()))
+    }
+
+    /// Swipes between two points, given as fractions of the screen's width and height.
+    #[track_caller]
+    pub fn swipe_between(self, from: (f64, f64), to: (f64, f64), lasting: Duration) -> Self {
+        self.act(Action::swipe_between(from, to, lasting))
+    }
+
+    /// Moves two fingers apart on a widget, by this share of the room that they have.
+    #[track_caller]
+    pub fn pinch_open(self, target: impl Into<Selector>, share: f64) -> Self {
+        self.act(Action::Pinch { target: target.into(), opens: true, distance: Share::new(share) })
+    }
+
+    /// Moves two fingers together on a widget, by this share of the room that they have.
+    #[track_caller]
+    pub fn pinch_close(self, target: impl Into<Selector>, share: f64) -> Self {
+        self.act(Action::Pinch { target: target.into(), opens: false, distance: Share::new(share) })
+    }
+
+    /// Scrolls `list` as far as it goes.
+    pub fn scroll_to_edge(self, list: impl Into<Selector>, edge: Edge) -> Self {
+        self.act(Action::ScrollToEdge { target: list.into(), edge })
     }
 
     /// Swipes fast across a widget.

@@ -45,6 +45,10 @@ impl Phone {
                 let stock = format!("input draganddrop {} {} {} {} {DRAG_MS}", from.x, from.y, to.x, to.y);
                 self.either("drag", json!([from.x, from.y, to.x, to.y, DRAG_STEPS]), self.long_press, &stock)
             }
+            Input::Strokes(_) => Err(Fault::Unsupported("this driver cannot make this gesture".to_owned())),
+            Input::SetProgress { .. } => {
+                Err(Fault::Unsupported("this driver cannot set a slider".to_owned()))
+            }
             Input::SetText { field, at, text } => self.set_text(field, *at, text),
             Input::TypeText { field, text } => self.type_text(field.as_ref(), text),
             Input::Key(Key::Search) => self.press_action_key(),

@@ -321,6 +321,7 @@ impl Start<'_> {
         let Phone { info, journal, api, .. } = &mut self.phone;
         let Some(obstacle) = obstacle else {
             (info.mode, info.hints_look_like_text) = ("u2.jar".to_owned(), *api < 26);
+            info.omits_what_keyboard_covers = true;
             return Ok(());
         };
         info.mode = "stock commands".to_owned();

@@ -33,6 +33,12 @@ impl Sender<'_> {
             Input::LongPress(at) => format!("uitest uiInput longClick {}", point(*at)),
             Input::Swipe { from, to, lasting } => swipe("swipe", *from, *to, *lasting),
             Input::Drag { from, to } => swipe("drag", *from, *to, Duration::from_millis(600)),
+            Input::Strokes(_) => {
+                return Err(Fault::Unsupported("uitest cannot make this gesture".to_owned()));
+            }
+            Input::SetProgress { .. } => {
+                return Err(Fault::Unsupported("uitest cannot set a slider".to_owned()));
+            }
             Input::Key(key) => key_event(key_code(*key)?),
             Input::SetText { text, .. } | Input::TypeText { text, .. } if text.contains('\0') => {
                 return Err(Fault::Unsupported("uitest cannot type a NUL character".to_owned()));

@@ -86,6 +86,7 @@ fn widget(nodes: &[RawNode], index: usize, bundle: &str) -> Widget {
         package: bundle.to_owned(),
         bounds: bounds(node),
         flags,
+        range: None,
     }
 }
 

@@ -269,6 +269,12 @@ impl Driver for Jvm {
             Input::Drag { from: Point { x, y }, to } => Request::Drag { x, y, to_x: to.x, to_y: to.y },
             Input::SetText { at: Point { x, y }, ref text, .. } => Request::SetText { x, y, text },
             Input::TypeText { ref text, .. } => Request::TypeText { text },
+            Input::Strokes(_) => {
+                return Err(Fault::Unsupported("the jvm device cannot make this gesture".to_owned()));
+            }
+            Input::SetProgress { .. } => {
+                return Err(Fault::Unsupported("the jvm device cannot set a slider".to_owned()));
+            }
             Input::Key(key) => Request::Key { key },
             Input::Rotate(to) => Request::Rotate { landscape: to == Orientation::Landscape },
             Input::OpenNotifications => Request::OpenNotifications,

@@ -48,7 +48,17 @@ fn widget(node: Node, package: &str) -> Widget {
         }
     }
     let Node { class, id, text, hint, desc, .. } = node;
-    Widget { id, text, desc, hint, class, package: package.to_owned(), bounds: bounds(node.bounds), flags }
+    Widget {
+        id,
+        text,
+        desc,
+        hint,
+        class,
+        package: package.to_owned(),
+        bounds: bounds(node.bounds),
+        flags,
+        range: None,
+    }
 }
 
 fn bounds([left, top, right, bottom]: [i32; 4]) -> Bounds {

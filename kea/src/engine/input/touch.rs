@@ -2,7 +2,7 @@
 
 use super::offer::Offer;
 use crate::screen::start::{editable, focused};
-use crate::screen::{Action, Direction, Key, Node, Point, Screen};
+use crate::screen::{Action, Direction, Flag, Key, Node, Point, Screen, Swipe};
 use crate::settings::EventKind;
 
 pub enum Touch {
@@ -28,7 +28,22 @@ impl Touch {
                 typing(inner.unwrap_or(node.clone()), text)
             }
             (Action::Swipe { direction, .. } | Action::Fling { direction, .. }, Some(node)) => {
-                Self::swipe(node, *direction)
+                Self::swipe(node, Swipe::new(*direction))
+            }
+            (Action::SwipeBy { swipe, .. }, Some(node)) => Self::swipe(node, *swipe),
+            (Action::ScrollToEdge { edge, .. }, Some(node)) => {
+                let list = node.self_or_inner(Flag::Scrollable).unwrap_or(node.clone());
+                Self::swipe(&list, Swipe::new(edge.direction()))
+            }
+            (Action::Pinch { opens, distance, .. }, Some(node)) => {
+                let fingers = node.exposed().into_iter().flat_map(|area| area.pinch_ends(*distance));
+                let starts = fingers.map(|(inner, outer)| if *opens { inner } else { outer });
+                starts.map(|start| Self::Press(Some(node.clone()), Some(start))).collect()
+            }
+            (Action::SetProgress { to, .. }, Some(node)) => {
+                let slider = node.self_or_inner(Flag::Slider).unwrap_or(node.clone());
+                let touch = slider.exposed().map(|area| area.nearest_to(slider.bounds().along_slider(*to)));
+                vec![Self::Press(Some(slider), touch)]
             }
             (Action::ScrollTo { .. }, Some(node)) => vec![Self::Scroll(node.clone())],
             (Action::DragTo { onto, .. }, Some(node)) => {
@@ -42,6 +57,13 @@ impl Touch {
             (Action::SwipeScreen { direction }, None) => {
                 vec![Self::Press(None, Some(screen.free_area().swipe_ends(*direction).0))]
             }
+            (Action::SwipeScreenBy { swipe }, None) => {
+                vec![Self::Press(None, Some(swipe.ends(screen.free_area()).0))]
+            }
+            (Action::ClickAt { at }, None) => vec![Self::Press(None, Some(screen.bounds().at_shares(*at)))],
+            (Action::SwipeBetween { from, to, .. }, None) => {
+                [from, to].map(|it| Self::Press(None, Some(screen.bounds().at_shares(*it)))).into()
+            }
             (Action::Drag { from, to }, None) => {
                 let points =
                     [from, to].map(|it| Action::fractions(*it)).map(|(x, y)| screen.bounds().at(x, y));
@@ -53,7 +75,7 @@ impl Touch {
 
     pub fn all_of_offer(offer: &Offer, screen: &Screen) -> Vec<Self> {
         match (&offer.node, offer.direction) {
-            (Some(node), Some(direction)) => Self::swipe(node, direction),
+            (Some(node), Some(direction)) => Self::swipe(node, Swipe::new(direction)),
             (Some(node), None) => vec![Self::on(node)],
             (None, _) if offer.kind == EventKind::Search => {
                 Self::all_of_action(&Action::Press { key: Key::Search }, None, screen)
@@ -70,8 +92,8 @@ impl Touch {
         Self::Press(Some(node.clone()), node.tap_point())
     }
 
-    fn swipe(node: &Node, direction: Direction) -> Vec<Self> {
-        let start = node.exposed().map(|area| area.swipe_ends(direction).0);
+    fn swipe(node: &Node, swipe: Swipe) -> Vec<Self> {
+        let (start, direction) = (node.exposed().map(|area| swipe.ends(area).0), swipe.direction);
         if !node.is_scrollable() {
             return vec![Self::Press(Some(node.clone()), start)];
         }
