@@ -263,9 +263,57 @@
           <version>8.5.35</version>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>animal-sniffer</artifactId>
+          <version>1.24</version>
+          <scope>test</scope>
+          <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+        </dependency>
       </dependencies>
       <build>
         <plugins>
+          <!-- What the agent is linked against, besides API 34. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.8.1</version>
+            <executions>
+              <execution>
+                <phase>generate-test-resources</phase>
+                <goals><goal>copy</goal></goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/frameworks</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.robolectric</groupId>
+                      <artifactId>android-all</artifactId>
+                      <version>6.0.1_r3-robolectric-r1</version>
+                      <destFileName>23.jar</destFileName>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.robolectric</groupId>
+                      <artifactId>android-all</artifactId>
+                      <version>8.0.0_r4-robolectric-r1</version>
+                      <destFileName>26.jar</destFileName>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.robolectric</groupId>
+                      <artifactId>android-all</artifactId>
+                      <version>16-robolectric-13921718</version>
+                      <destFileName>36.jar</destFileName>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>net.sf.androidscents.signature</groupId>
+                      <artifactId>android-api-level-23</artifactId>
+                      <version>6.0_r3</version>
+                      <type>signature</type>
+                      <destFileName>23.signature</destFileName>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-resources-plugin</artifactId>
             <version>3.3.1</version>

@@ -38,13 +38,20 @@ public final class ScreenJson {
     return text.toString();
   }
 
-  private static void widget(JsonWriter out, Widget widget) throws IOException {
+  public static void widget(JsonWriter out, Widget widget) throws IOException {
     out.beginObject().name("class").value(widget.className);
     optional(out, "id", widget.id);
     optional(out, "text", widget.text);
     optional(out, "desc", widget.description);
     optional(out, "hint", widget.hint);
     bounds(out, widget.bounds);
+    if (widget.range != null) {
+      out.name("range").beginArray();
+      for (float number : widget.range) {
+        out.value((double) number);
+      }
+      out.endArray();
+    }
     out.name("flags").beginArray();
     for (String flag : widget.flags) {
       out.value(flag);
@@ -66,7 +73,7 @@ public final class ScreenJson {
     }
   }
 
-  private static void bounds(JsonWriter out, Rect bounds) throws IOException {
+  public static void bounds(JsonWriter out, Rect bounds) throws IOException {
     out.name("bounds").beginArray();
     out.value(bounds.left).value(bounds.top).value(bounds.right).value(bounds.bottom).endArray();
   }

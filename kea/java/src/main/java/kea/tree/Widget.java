@@ -12,6 +12,10 @@ public final class Widget {
   public String description = "";
   public String hint = "";
   public final Rect bounds = new Rect();
+
+  /** A slider's least, greatest and current values, or null. */
+  public float[] range;
+
   public final List<String> flags = new ArrayList<>();
   public final List<Widget> children = new ArrayList<>();
 

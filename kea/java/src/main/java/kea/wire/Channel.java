@@ -41,12 +41,18 @@ public final class Channel {
    * @param screen as JSON, or null
    */
   public void reply(JSONObject fields, String screen) throws IOException {
-    String line = fields.toString();
     if (screen != null && !screen.equals(lastScreen)) {
       lastScreen = screen;
-      line = "{\"screen\":" + screen + (fields.length() == 0 ? "}" : "," + line.substring(1));
+      reply(fields, "screen", screen);
+    } else {
+      send(fields.toString());
     }
-    send(line);
+  }
+
+  /** Sends a reply with one more field, whose value is JSON already. */
+  public void reply(JSONObject fields, String name, String json) throws IOException {
+    String rest = fields.length() == 0 ? "}" : "," + fields.toString().substring(1);
+    send("{\"" + name + "\":" + json + rest);
   }
 
   private void send(String line) throws IOException {
