@@ -8,12 +8,15 @@ use kea::internal::settings::{Settings, System};
 use kea_sim::Simulator;
 use kea_support::adb::AdbServer;
 
+use crate::android::lab::Mode;
+
 const LEVELS: [u32; 5] = [23, 28, 30, 34, 36];
 
 /// Returns the checks that were skipped.
-fn conform(phone: &Simulator, choice: Choice, use_agent: bool) -> Vec<&'static str> {
+fn conform(phone: &Simulator, choice: Choice, mode: Mode) -> Vec<&'static str> {
     let cache = tempfile::tempdir().unwrap();
-    let settings = Settings { use_agent, cache_dir: cache.path().to_owned(), ..Settings::default() };
+    let mut settings = Settings { cache_dir: cache.path().to_owned(), ..Settings::default() };
+    mode.set(&mut settings, cache.path());
     let before = (phone.settings(), phone.files(), phone.installed_packages());
     let mut outcomes = Vec::new();
     let passed = conformance::run(choice, &settings, &mut |outcome| outcomes.push(outcome.clone())).unwrap();
@@ -35,16 +38,18 @@ fn simulator(api: u32) -> Arc<Simulator> {
 }
 
 #[test]
-fn the_fast_path_conforms_on_every_level() {
+fn both_agents_conform_on_every_level() {
     for phone in LEVELS.map(simulator) {
-        assert_eq!(conform(&phone, Choice::simulated(phone.clone(), System::Android), true), [""; 0]);
+        for mode in [Mode::Agent, Mode::U2] {
+            assert_eq!(conform(&phone, Choice::simulated(phone.clone(), System::Android), mode), [""; 0]);
+        }
     }
 }
 
 #[test]
 fn the_fallback_conforms_on_every_level() {
     for phone in LEVELS.map(simulator) {
-        let skipped = conform(&phone, Choice::simulated(phone.clone(), System::Android), false);
+        let skipped = conform(&phone, Choice::simulated(phone.clone(), System::Android), Mode::Stock);
         assert_eq!(skipped, ["Unicode text"]);
     }
 }
@@ -54,7 +59,7 @@ fn harmonyos_conforms() {
     for spec in ["", "+api=29"] {
         let phone =
             Arc::new(Simulator::start(&spec.parse::<kea_sim::Spec>().unwrap().harmonyos(true)).unwrap());
-        let skipped = conform(&phone, Choice::simulated(phone.clone(), System::HarmonyOs), true);
+        let skipped = conform(&phone, Choice::simulated(phone.clone(), System::HarmonyOs), Mode::Agent);
         assert!(skipped.iter().all(|name| ["rotation", "notifications"].contains(name)), "{skipped:?}");
     }
 }
@@ -72,15 +77,15 @@ fn a_failure_is_reported_and_does_not_spread() {
 
 #[test]
 #[ignore = "needs adb"]
-fn both_paths_conform_through_a_real_adb_server() {
+fn every_mode_conforms_through_a_real_adb_server() {
     let server = AdbServer::start();
     std::thread::scope(|scope| {
-        for (api, use_agent) in [(23, true), (34, true), (23, false), (34, false)] {
+        for (api, mode) in [23, 34].into_iter().flat_map(|api| Mode::ALL.map(|mode| (api, mode))) {
             let server = &server;
             scope.spawn(move || {
                 let phone = simulator(api);
-                let skipped = conform(&phone, server.choice(&phone), use_agent);
-                assert_eq!(skipped, ["Unicode text"][..usize::from(!use_agent)]);
+                let skipped = conform(&phone, server.choice(&phone), mode);
+                assert_eq!(skipped, ["Unicode text"][..usize::from(mode == Mode::Stock)]);
             });
         }
     });

@@ -1,5 +1,8 @@
 //! The HarmonyOS driver, against the simulator.
 
+mod dumps;
+mod quirks;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -196,7 +199,7 @@ fn a_locked_screen_and_a_removed_app_are_named_on_each_release() {
 
 #[test]
 fn what_the_platform_cannot_do_is_said_and_not_sent() {
-    let mut phone = Phone::notes("fixed");
+    let mut phone = Phone::notes("fixed+api=29");
     let sent = phone.simulator.stats().inputs;
     assert!(!phone.driver.info().can(Capability::Rotation));
     assert!(matches!(phone.driver.send(&Input::Rotate(Orientation::Landscape)), Err(Fault::Unsupported(_))));
@@ -280,8 +283,13 @@ fn with_a_phones_delays_a_late_report_is_waited_for() {
 }
 
 #[test]
-fn native_crashes_and_freezes_are_found() {
-    let mut phone = Phone::launched("files");
+fn native_crashes_and_freezes_are_found_under_each_name() {
+    find_native_crash_and_freeze("files");
+    find_native_crash_and_freeze("files+quirk=sanitizer+quirk=lifecycle-freeze");
+}
+
+fn find_native_crash_and_freeze(spec: &str) {
+    let mut phone = Phone::launched(spec);
     phone.tap(text("允许"));
     for step in [desc("More options"), text("Settings"), text("Show hidden files"), desc("Navigate up")] {
         phone.tap(step);
@@ -507,7 +515,7 @@ fn one_suite_finds_and_shrinks_one_bug_on_both_platforms() {
 fn a_whole_run_takes_at_most_four_round_trips_an_input() {
     let simulator = simulate("shop+fixed");
     let variables =
-        [("KEA_DEVICE", "sim:shop"), ("KEA_SYSTEM", "harmonyos"), ("KEA_SEED", "1"), ("KEA_COUNT", "40")];
+        [("KEA_DEVICE", "sim:shop"), ("KEA_SYSTEM", "harmonyos"), ("KEA_SEED", "1"), ("KEA_COUNT", "100")];
     let mut trial = Trial::of_app("shop", &variables);
     trial.device = Some(Choice::simulated(Arc::clone(&simulator), System::HarmonyOs));
     let ran = trial.run();

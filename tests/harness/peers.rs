@@ -16,7 +16,7 @@ fn verdicts(server: Option<&AdbServer>, arguments: &str) -> Vec<String> {
     let arguments = format!("-d {serial} -p guided --count 260 {arguments}");
     let ended = project.start_through(port, &phone, "notes", &arguments, &[]).wait();
     ended.exits(101).has_verdict("search_survives_rotation", "failed").has_verdict("no_raw_null", "failed");
-    ended.says(if arguments.contains("--agent off") { "stock commands" } else { "u2.jar" });
+    ended.says(if arguments.contains("--agent off") { "stock commands" } else { "kea's agent" });
 
     let verdict = |test: &serde_json::Value| {
         let failures = test["failures"].as_array().unwrap().iter();

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use kea::internal::device::{self, AgentStatus, Choice, Requirement, Server, conformance};
+use kea::internal::device::{self, Choice, Requirement, Server, conformance};
 use kea::internal::settings::{self, Settings, Sources, System};
 
 use crate::outcome::{Outcome, print};
@@ -11,7 +11,7 @@ use crate::suite;
 
 /// Check the tools, the settings, the devices and the agent, and say how to mend each
 ///
-/// Exits with 1 if something would stop a run. Fetches Android's agent if kea does not have it yet.
+/// Exits with 1 if something would stop a run.
 #[derive(clap::Args)]
 pub struct Args {
     /// Also try each thing that kea asks of a device, in its Settings app. No switch there is pressed
@@ -169,10 +169,19 @@ impl Examination {
     }
 
     fn agent(&mut self, settings: &Settings) -> Outcome<()> {
-        match device::agent_status(settings, true) {
-            AgentStatus::Ready(jar) => self.say(Health::Fine, "agent", jar.display()),
-            AgentStatus::Off => self.say(Health::Note, "agent", "off, so kea uses the slower stock commands"),
-            AgentStatus::Missing(why) => self.say(Health::Note, "agent", why),
+        match &settings.agent {
+            _ if !settings.use_agent => {
+                self.say(Health::Note, "agent", "off, so kea uses the slower stock commands")
+            }
+            None => self.say(Health::Fine, "agent", "kea's own"),
+            Some(jar) => match device::check_u2_jar(jar) {
+                Ok(()) => self.say(
+                    Health::Note,
+                    "agent",
+                    "u2.jar, which opens the phone's shell to its network while it runs",
+                ),
+                Err(why) => self.say(Health::Problem, "agent", why),
+            },
         }
     }
 

@@ -300,4 +300,10 @@ pub enum Event<'a> {
     Permission { name: &'a str, granted: bool },
     /// The user tapped a notification, and the app has come in front.
     Notification { key: usize },
+    /// The name of the file that was chosen after [`Effects::pick_file`].
+    Picked(&'a str),
+    /// A link that `am start` has sent to the app, which has come in front.
+    Link(&'a str),
+    /// The action of a broadcast that `am broadcast` has sent to the running app.
+    Broadcast(&'a str),
 }

@@ -33,6 +33,8 @@ pub struct Stats {
     pub hdc_round_trips: u64,
     /// Starts of an app's process.
     pub cold_starts: u64,
+    /// Programs started that listen on TCP.
+    pub tcp_listeners: u64,
     /// The least mean time for an input whose result is seen: a call, a reaction and a dump.
     pub floor: Duration,
 }

@@ -17,6 +17,7 @@ pub(crate) enum Effect {
     HideKeyboard,
     ScrollToStart(String),
     OpenBrowser,
+    PickFile,
     Finish,
     Crash(Crash),
     Hang,
@@ -83,6 +84,11 @@ impl Effects<'_> {
     /// Leaves for another app, the browser. Back returns from it.
     pub fn open_browser(&mut self) {
         self.queued.push(Effect::OpenBrowser);
+    }
+
+    /// Opens the system's picker on the folder `Download`. A choice is an [`Event::Picked`](crate::Event::Picked).
+    pub fn pick_file(&mut self) {
+        self.queued.push(Effect::PickFile);
     }
 
     /// Closes the app's last activity. Its process lives on.

@@ -12,6 +12,7 @@ pub struct Circumstances {
     pub were_loaded: Vec<bool>,
     /// The package of a window that came over the app unasked.
     pub covered_by: Option<String>,
+    pub prompts_answered: u32,
     /// A target was on the page, but out of reach.
     pub is_target_hidden: bool,
     /// kea looked for so long that a notice went by itself.

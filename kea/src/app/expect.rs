@@ -72,6 +72,7 @@ impl Expectation {
     #[track_caller]
     fn refuted(&self, holds: impl Fn(&Screen) -> bool) -> Option<Screen> {
         self.app.with(|session| {
+            session.uncover(|screen| !screen.has(&self.selector))?;
             session.settle(Pace::Still)?;
             let (held, screen) =
                 session.wait_for(session.timing.wait_timeout, |screen| holds(screen).then_some(()))?;
@@ -83,6 +84,7 @@ impl Expectation {
     #[track_caller]
     fn refuted_once_loaded(&self, holds: impl Fn(&Screen) -> bool) -> Option<Screen> {
         self.app.with(|session| {
+            session.uncover(|_| true)?;
             let mut screen = session.loaded()?;
             let began = session.now();
             while !holds(&screen) {

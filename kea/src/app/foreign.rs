@@ -6,10 +6,14 @@ use std::time::Duration;
 use super::{Halt, Pace, Session};
 use crate::device::{Crash, CrashKind, CrashSearch, Fault, Input};
 use crate::screen::outline::{Digest, LEAST_LIKENESS, digest, likeness};
-use crate::screen::{Key, Screen, WindowKind};
+use crate::screen::{Key, Point, Screen, WindowKind};
 
 const MOST_HOMES: usize = 8;
+/// An app may ask for this many permissions in a row.
+pub const MOST_PROMPTS: u32 = 12;
 const ALERT_CLOSES_WITHIN: Duration = Duration::from_secs(60);
+
+pub type Consent = Box<dyn Fn(&Screen) -> Option<Point> + Send>;
 
 /// Where the app should be, given what kea has done.
 #[derive(Default)]
@@ -108,6 +112,23 @@ impl Session {
         if !self.settle(Pace::Still)?.shows_app() && self.has_died_unlogged(was_running == Some(true))? {
             let kind = if was_running == Some(true) { CrashKind::Freeze } else { CrashKind::Exception };
             self.add_crash(kind, "dialog", format!("the system said {said:?}, and the log gives no cause"));
+        }
+        Ok(true)
+    }
+
+    /// An initializer may answer a permission prompt itself, so kea does only once the prompt is in its way. Returns
+    /// whether it did.
+    pub(super) fn answer_prompt(&mut self, screen: &Screen) -> Result<bool, Halt> {
+        let is_prompt =
+            |screen: &Screen| screen.front().is_some_and(|window| window.kind == WindowKind::Permission);
+        if self.consent.is_none() || !is_prompt(screen) || self.circumstances.prompts_answered >= MOST_PROMPTS
+        {
+            return Ok(false);
+        }
+        let screen = self.settle(Pace::Quiet)?;
+        if let Some(consent) = self.consent.as_ref().filter(|_| is_prompt(&screen)) {
+            self.send(consent(&screen).map_or(Input::Key(Key::Back), Input::Tap))?;
+            self.circumstances.prompts_answered += 1;
         }
         Ok(true)
     }

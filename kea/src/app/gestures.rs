@@ -223,7 +223,14 @@ impl Session {
     fn set_text(&mut self, selector: &Selector, node: Node, at: Point, text: &str) -> Result<(), Halt> {
         // A selector often names the labelled frame around a field.
         let field = if node.is_editable() { node } else { node.find(editable(true)).unwrap_or(node) };
+        if field.is_slider() {
+            return Err(Fault::Unsupported(format!(
+                "{selector} is a slider and takes no text; use `set_progress`"
+            ))
+            .into());
+        }
         let at = field.tap_point().unwrap_or(at);
+        let may_raise_keyboard = !field.is_focused() && !field.screen().has_keyboard();
         let is_hidden = field.is_password();
         if is_hidden {
             typed_as_password(text);
@@ -233,8 +240,11 @@ impl Session {
             return Ok(());
         }
         // The focus may move first, and pass for the whole reaction.
-        let shows_text = |screen: &Screen| screen.has(editable(true).text(text));
-        if is_hidden || text.is_empty() || !shows_text(&self.settle(Pace::Quick)?) {
+        // The keyboard comes later still, from another process, and the next tap could land on a key.
+        let is_done = |screen: &Screen| {
+            screen.has(editable(true).text(text)) && (screen.has_keyboard() || !may_raise_keyboard)
+        };
+        if is_hidden || text.is_empty() || !is_done(&self.settle(Pace::Quick)?) {
             self.settler.expect_more();
         }
         if text.is_empty() && self.driver.info().hints_look_like_text {

@@ -11,8 +11,6 @@ use crate::screen::start::focused;
 use crate::screen::{Action, Key, Node, Orientation, Screen, Selector, Share, Swipe};
 
 const SHELL_DEADLINE: Duration = Duration::from_secs(60);
-/// A toast is no change of the screen, and so ends no wait.
-const TOAST_INTERVAL: Duration = Duration::from_millis(250);
 const LONGEST_PICK_LABEL: usize = 200;
 
 /// The app under test, as properties and initializers hold it.
@@ -121,17 +119,7 @@ impl App {
     /// The latest toast since this check began or last asked. Waits up to `wait_timeout` for one.
     #[track_caller]
     pub fn toast(&self) -> Option<String> {
-        self.with(|session| {
-            let began = session.now();
-            session.settle(super::Pace::Still)?;
-            loop {
-                let toast = session.driver.take_toast()?;
-                if toast.is_some() || session.since(began) >= session.timing.wait_timeout {
-                    return Ok(toast);
-                }
-                session.look_again(TOAST_INTERVAL)?;
-            }
-        })
+        self.with(Session::toast)
     }
 
     /// A value from a range or another [`Generator`]. It is recorded, so a failure replays and shrinks.

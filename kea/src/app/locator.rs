@@ -136,13 +136,19 @@ impl Locator {
     /// Whether it is on the settled screen. It does not wait for the widget; [`App::expect`] does.
     #[track_caller]
     pub fn exists(&self) -> bool {
-        self.app.screen().has(&self.selector)
+        self.app.with(|session| {
+            session.uncover(|screen| !screen.has(&self.selector))?;
+            Ok(session.read_for(&self.selector)?.has(&self.selector))
+        })
     }
 
     /// How many widgets match on the settled screen.
     #[track_caller]
     pub fn count(&self) -> usize {
-        self.app.screen().count(&self.selector)
+        self.app.with(|session| {
+            session.uncover(|_| true)?;
+            Ok(session.read_for(&self.selector)?.count(&self.selector))
+        })
     }
 
     /// A locator for each match on the settled screen, by its position.

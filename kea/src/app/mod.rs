@@ -2,6 +2,7 @@
 
 mod circumstances;
 mod control;
+mod dumps;
 mod expect;
 mod fingers;
 mod foreign;
@@ -20,10 +21,12 @@ mod screenshot;
 mod scrolling;
 mod session;
 mod settle;
+mod toasts;
 mod virtual_time;
 
 pub use circumstances::Circumstances;
 pub use expect::Expectation;
+pub use foreign::{Consent, MOST_PROMPTS};
 pub use gestures::Aim;
 pub use halt::Halt;
 pub use handle::App;

@@ -5,20 +5,21 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::foreign::{Whereabouts, has_foreign_popup};
+use super::foreign::{Consent, Whereabouts, has_foreign_popup};
 use super::hints::Hints;
 use super::load_times::LoadTimes;
 use super::reactions::Reactions;
 use super::recent::control_of;
 use super::settle::Settler;
+use super::toasts::Toasts;
 use super::virtual_time::VirtualTime;
 use super::{Circumstances, Halt, Pace, RecentActions, Record, Shot, Watch};
-use crate::device::{Crash, CrashSearch, Driver, Fault, Input};
+use crate::device::{Crash, CrashSearch, Driver, Fault, Input, Wait};
 use crate::draw::Source;
 use crate::screen::{Key, Label, Node, Screen, Selector, nearest};
 
-/// Two dumps closer together than a frame would agree in the middle of any animation.
-const SHORTEST_DUMP_INTERVAL: Duration = Duration::from_millis(17);
+/// A dump that is older has missed what user code did meanwhile.
+const FRESH_FOR: Duration = Duration::from_millis(102);
 /// A check that loops must not fill the memory before it is stopped.
 const MOST_RECORDS: usize = 1000;
 const MOST_FILMED_LOG_LINES: usize = 200;
@@ -48,14 +49,18 @@ pub struct Session {
     pub(super) whereabouts: Whereabouts,
     pub(super) hints: Hints,
     /// `None` on a device whose time passes by itself.
-    virtual_time: Option<VirtualTime>,
+    pub(super) virtual_time: Option<VirtualTime>,
     stop: Arc<AtomicBool>,
     records: Vec<Record>,
     recent_actions: RecentActions,
     missed_target: Option<Selector>,
     pub(super) crashes: Vec<Crash>,
     log: Vec<String>,
-    last_dump_began: Option<Instant>,
+    /// `None` if there has been none since the last input.
+    pub(super) last_dump_began: Option<Instant>,
+    pub(super) toasts: Toasts,
+    /// While an initializer runs: gives the tap that answers a permission prompt, if one is allowed.
+    pub(crate) consent: Option<Consent>,
 }
 
 impl Session {
@@ -91,6 +96,8 @@ impl Session {
             crashes: Vec::new(),
             log: Vec::new(),
             last_dump_began: None,
+            toasts: Toasts::default(),
+            consent: None,
         }
     }
 
@@ -103,40 +110,6 @@ impl Session {
         } else {
             Ok(())
         }
-    }
-
-    /// Takes one dump.
-    pub fn look(&mut self) -> Result<Screen, Halt> {
-        self.may_go_on()?;
-        if let Some(previous) = self.last_dump_began
-            && !self.has_virtual_clock()
-        {
-            self.driver.wait(SHORTEST_DUMP_INTERVAL.saturating_sub(self.since(previous)))?;
-        }
-        let began = self.now();
-        let screen = self.hints.apply(self.driver.dump()?);
-        self.last_dump_began = Some(began);
-        self.settler.saw(screen.clone(), began, self.driver.now());
-        if let Some(time) = &mut self.virtual_time {
-            time.saw(&screen, began);
-        }
-        if !self.is_timeless() {
-            let shown_at = if self.driver.info().dump_waits_for_idle { self.now() } else { began };
-            self.load_times.saw(&screen, shown_at, self.has_virtual_clock());
-        }
-        if let Some(package) = self.whereabouts.cover(&screen) {
-            self.circumstances.covered_by = Some(package);
-        }
-        Ok(screen)
-    }
-
-    /// Takes the next dump that may differ. A virtual clock is let run for up to `within` to get one.
-    pub fn look_again(&mut self, within: Duration) -> Result<Screen, Halt> {
-        if self.has_virtual_clock() {
-            self.may_go_on()?;
-            self.driver.wait(within)?;
-        }
-        self.look()
     }
 
     /// The last dump.
@@ -199,7 +172,7 @@ impl Session {
                 screen = self.settle_unobstructed(Pace::Quiet)?;
             }
             match self.load_times.still_to_pass(watch) {
-                Some(time) => self.look_again(time)?,
+                Some(time) => self.look_later(time)?,
                 None => return Ok(screen),
             };
         }
@@ -220,7 +193,7 @@ impl Session {
             let is_settled = self.settler.is_settled(pace);
             let settled = if is_settled { self.settler.screen().cloned() } else { None };
             let Some(screen) = settled else {
-                self.look()?;
+                self.await_change(self.settler.time_to_settle(pace, self.now()))?;
                 continue;
             };
             let (pace, now) = (if self.settler.is_careful() { Pace::Quiet } else { pace }, self.now());
@@ -264,6 +237,7 @@ impl Session {
     pub fn begin_step(&mut self, source: Source) {
         self.source = source;
         self.missed_target = None;
+        self.toasts = Toasts::default();
         self.circumstances = Circumstances::default();
         self.whereabouts.is_away_on_purpose = false;
         self.load_times.take_outwaited_notice();
@@ -275,8 +249,8 @@ impl Session {
         self.circumstances.clone()
     }
 
-    fn refresh_if_old(&mut self) -> Result<(), Halt> {
-        if self.settler.is_older_than(SHORTEST_DUMP_INTERVAL * 6, self.now()) {
+    pub(super) fn refresh_if_old(&mut self) -> Result<(), Halt> {
+        if self.settler.is_older_than(FRESH_FOR, self.now()) {
             self.look()?;
         }
         Ok(())
@@ -294,6 +268,9 @@ impl Session {
             let is_last_try = self.since(began) >= within;
             let screen = self.settle(Pace::Still)?;
             let found = answer(&screen);
+            if found.is_none() && self.answer_prompt(&screen)? {
+                continue;
+            }
             if found.is_some() || is_last_try {
                 return Ok((found, screen));
             }
@@ -306,6 +283,7 @@ impl Session {
 
     /// Waits for the first match.
     pub(super) fn find(&mut self, selector: &Selector, within: Duration) -> Result<Node, Halt> {
+        self.uncover(|screen| !screen.has(selector))?;
         let (found, screen) = self.wait_for(within, |screen| screen.find(selector))?;
         found.ok_or_else(|| Halt::Missing(describe_missing(selector, &screen)))
     }
@@ -313,6 +291,7 @@ impl Session {
     /// Waits until the first match can be touched. Closes a keyboard or a foreign popup that stays in the way, as a
     /// person would.
     pub(super) fn find_exposed(&mut self, selector: &Selector, within: Duration) -> Result<Node, Halt> {
+        self.uncover(|screen| !screen.has(selector))?;
         let node = match self.wait_for(within, |screen| screen.find(selector))? {
             (Some(node), _) => node,
             // Some dumps hold only the window in front.
@@ -341,6 +320,27 @@ impl Session {
         }
     }
 
+    /// Where a dump leaves out what a keyboard covers, closes the keyboard if the screen `is_in_doubt`.
+    pub(super) fn uncover(&mut self, is_in_doubt: impl Fn(&Screen) -> bool) -> Result<(), Halt> {
+        let must_close = |screen: Screen| screen.has_keyboard() && is_in_doubt(&screen);
+        if self.driver.info().omits_what_keyboard_covers
+            && must_close(self.settle(Pace::Still)?)
+            && must_close(self.loaded()?)
+        {
+            self.send(Input::Key(Key::Back))?;
+        }
+        Ok(())
+    }
+
+    /// The screen on which to count what matches.
+    pub(super) fn read_for(&mut self, selector: &Selector) -> Result<Screen, Halt> {
+        let mut screen = self.read()?;
+        while !screen.has(selector) && self.answer_prompt(&screen)? {
+            screen = self.read()?;
+        }
+        Ok(screen)
+    }
+
     /// What an action of this step looked for in vain.
     pub fn take_missed_target(&mut self) -> Option<Selector> {
         self.missed_target.take()
@@ -348,23 +348,27 @@ impl Session {
 
     pub(super) fn send(&mut self, input: Input) -> Result<(), Halt> {
         self.may_go_on()?;
-        let sent = self.driver.send(&input);
+        // User code will want a still screen next. Exploring often knows the screen at first sight.
+        let until_still = self.deadline.is_some() && !self.reacts_at_once();
+        let sent =
+            self.driver.send_and_watch(&input, Wait { within: self.settler.first_wait(), until_still });
         // The input arrived, if the app went on to need something.
-        if matches!(sent, Ok(()) | Err(Fault::Lacking(_))) {
+        if matches!(sent, Ok(_) | Err(Fault::Lacking(_))) {
+            let at = sent.as_ref().map_or(self.now(), |(at, _)| *at);
             self.inputs_sent += 1;
             self.whereabouts.sent(&input, self.settler.screen());
-            let is_typing = matches!(input, Input::SetText { .. } | Input::TypeText { .. });
-            self.load_times.sent(self.now(), is_typing);
-            self.expect_reaction(true);
+            self.load_times.sent(at, matches!(input, Input::SetText { .. } | Input::TypeText { .. }));
+            self.expect_reaction(at, true);
         }
-        Ok(sent?)
+        self.note_watched(sent?.1);
+        Ok(())
     }
 
     /// Something other than an input may have changed the screen.
     pub fn disturb(&mut self) {
         self.whereabouts.should_be_running = false;
         self.load_times.disturbed(self.now());
-        self.expect_reaction(false);
+        self.expect_reaction(self.now(), false);
     }
 
     /// Has the driver mend the device, and clear a lock screen or a system dialog away.
@@ -375,8 +379,7 @@ impl Session {
         Ok(recovered?)
     }
 
-    fn expect_reaction(&mut self, is_input: bool) {
-        let now = self.now();
+    fn expect_reaction(&mut self, now: Instant, is_input: bool) {
         self.settler.sent(now, is_input);
         self.last_dump_began = None;
         if let Some(time) = &mut self.virtual_time {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 
 use super::look::{Look, Restless};
-use super::reactions::Reactions;
+use super::reactions::{Patience, Reactions};
 use crate::screen::Screen;
 
 /// This many changes with no input between them are an animation, once they have gone on for `QUICK_MOTION_LIMIT`.
@@ -14,6 +14,9 @@ const CHANGES_THAT_NEVER_END: u32 = 4;
 const QUICK_MOTION_LIMIT: Duration = Duration::from_secs(1);
 /// A reaction slower than the quick wait is seen only if the wait is sometimes longer.
 const IGNORED_INPUTS_PER_LONG_WAIT: u32 = 16;
+/// A dump that takes this long costs more than waiting for a transition to end.
+const SLOW_DUMP: Duration = Duration::from_millis(300);
+const TRANSITION: Duration = Duration::from_millis(400);
 const MOST_REMEMBERED: usize = 16_384;
 
 /// How sure one must be that the screen has settled.
@@ -211,32 +214,86 @@ impl Settler {
         (self.look, self.changed_at, self.agreeing_dumps) = (self.restless.look_of(&screen), began, 0);
     }
 
+    /// How long to wait for the reaction to the next input, before it is asked whether to wait longer.
+    pub fn first_wait(&self) -> Duration {
+        if self.is_immediate() { Duration::ZERO } else { self.reactions.quick() }
+    }
+
+    /// How long a dump can be put off, unless the screen changes, without delaying [`is_settled`](Self::is_settled).
+    pub fn time_to_settle(&self, pace: Pace, now: Instant) -> Duration {
+        let patience = self.patience();
+        let mut due = match pace {
+            Pace::Quick if self.has_reacted() => now,
+            Pace::Quick => self.input.at + self.quick_wait(),
+            _ if self.is_reaction_over(patience.reaction) => now,
+            _ => self.input.at + patience.reaction,
+        };
+        if pace == Pace::Quiet || pace == Pace::Still && self.is_careful {
+            let overdue = self.input.at + patience.reaction + self.wait_timeout;
+            due = if self.is_loading() {
+                overdue
+            } else {
+                overdue.min(due.max(self.changed_at + patience.calm))
+            };
+        }
+        due.saturating_duration_since(now)
+    }
+
+    /// Whether dumps are so dear that it pays to take them later and fewer.
+    pub fn are_dumps_slow(&self) -> bool {
+        !self.is_immediate() && self.dump_time() >= SLOW_DUMP
+    }
+
+    /// How long to put off the first dump after an input, so that a slow one need not be repeated.
+    pub fn time_to_first_dump(&self, now: Instant) -> Duration {
+        if self.input.dumps > 0 || !self.are_dumps_slow() {
+            return Duration::ZERO;
+        }
+        (self.input.at + TRANSITION).saturating_duration_since(now + self.dump_time() / 2)
+    }
+
+    /// How long the screen has been as it is.
+    pub fn time_unchanged(&self, now: Instant) -> Duration {
+        now.saturating_duration_since(self.changed_at.max(self.input.at))
+    }
+
+    /// Zero for a dump that waits for idle, since that shows the moment at which it ends.
+    fn dump_time(&self) -> Duration {
+        self.dump_ended_at.saturating_duration_since(self.seen_at)
+    }
+
+    fn quick_wait(&self) -> Duration {
+        let is_time_to_learn = self.ignored_inputs % IGNORED_INPUTS_PER_LONG_WAIT == 1;
+        if is_time_to_learn { self.reactions.patient().reaction } else { self.reactions.quick() }
+    }
+
+    fn patience(&self) -> Patience {
+        let has_always_reacted = self.input.control.is_some_and(|it| self.reacts.get(&it) == Some(&true));
+        let is_reaction_due = has_always_reacted && !self.has_reacted();
+        if self.is_careful || is_reaction_due { self.reactions.careful() } else { self.reactions.patient() }
+    }
+
     /// Whether the latest dump can be believed at this pace.
     pub fn is_settled(&mut self, pace: Pace) -> bool {
         if self.input.dumps == 0 || self.is_immediate() {
             return self.input.dumps > 0;
         }
         let waited = self.seen_at.saturating_duration_since(self.input.at);
-        let is_still = self.agreeing_dumps > 0 || self.dump_waits_for_idle;
+        let stays = self.stays.get(&self.look.layout).copied();
+        // A slow dump reads the screen about half-way through.
+        let is_after_transition = self.are_dumps_slow() && waited + self.dump_time() / 2 >= TRANSITION;
+        let is_still = self.agreeing_dumps > 0
+            || self.dump_waits_for_idle
+            || is_after_transition && stays.unwrap_or(pace == Pace::Quick) && !self.is_careful;
         if pace == Pace::Quick {
-            let is_time_to_learn = self.ignored_inputs % IGNORED_INPUTS_PER_LONG_WAIT == 1;
-            let wait =
-                if is_time_to_learn { self.reactions.patient().reaction } else { self.reactions.quick() };
+            let wait = self.quick_wait();
             if self.has_reacted() {
-                return is_still
-                    || self.stays.get(&self.look.layout) == Some(&true)
-                    || waited >= wait + QUICK_MOTION_LIMIT;
+                return is_still || stays == Some(true) || waited >= wait + QUICK_MOTION_LIMIT;
             }
             // Reactions are timed by dumps, and so seem longer than they are by half of one.
-            return waited + self.dump_ended_at.saturating_duration_since(self.seen_at) / 2 >= wait;
+            return waited + self.dump_time() / 2 >= wait;
         }
-        let has_always_reacted = self.input.control.is_some_and(|it| self.reacts.get(&it) == Some(&true));
-        let is_reaction_due = has_always_reacted && !self.has_reacted();
-        let patience = if self.is_careful || is_reaction_due {
-            self.reactions.careful()
-        } else {
-            self.reactions.patient()
-        };
+        let patience = self.patience();
         let is_overdue = waited >= patience.reaction + self.wait_timeout;
         let mut is_settled = is_still && self.is_reaction_over(patience.reaction);
         if (pace == Pace::Quiet || self.is_careful)

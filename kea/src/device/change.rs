@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Change {
+    /// u2.jar may be running.
     Agent,
     /// The app's data, of which the device holds a copy.
     Data {
@@ -39,6 +40,22 @@ pub enum Change {
     ScreenTimeout,
     File {
         path: String,
+    },
+    Folder {
+        path: String,
+    },
+    /// `wifi` or `data`, which was on.
+    Radio {
+        name: String,
+    },
+    NightMode {
+        before: String,
+    },
+    /// An app's own languages.
+    Locales {
+        package: String,
+        user: u32,
+        before: String,
     },
 }
 
@@ -71,9 +88,14 @@ impl Change {
             Self::Data { package, user, .. } => (1, *user, package),
             Self::Permissions { package, user, .. } => (2, *user, package),
             Self::Setting { name, user, .. } => (3, *user, name),
-            Self::App { package, user, .. } => (4, *user, package),
-            Self::ScreenTimeout => (5, 0, ""),
-            Self::File { path } => (6, 0, path),
+            Self::Radio { name } => (4, 0, name),
+            Self::NightMode { .. } => (5, 0, ""),
+            Self::Locales { package, user, .. } => (6, *user, package),
+            Self::App { package, user, .. } => (7, *user, package),
+            Self::ScreenTimeout => (8, 0, ""),
+            Self::File { path } => (9, 0, path),
+            // The innermost first.
+            Self::Folder { path } => (10, u32::MAX - path.len() as u32, path),
         }
     }
 
@@ -118,6 +140,10 @@ impl fmt::Display for Change {
             Self::App { package, .. } => write!(f, "the install of {package}"),
             Self::ScreenTimeout => f.write_str("the screen timeout"),
             Self::File { path } => write!(f, "the file {path}"),
+            Self::Folder { path } => write!(f, "the folder {path}"),
+            Self::Radio { name } => write!(f, "the {name} connection"),
+            Self::NightMode { .. } => f.write_str("the dark theme"),
+            Self::Locales { package, .. } => write!(f, "the language of {package}"),
         }
     }
 }

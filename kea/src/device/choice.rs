@@ -109,12 +109,19 @@ fn list_booted(server: &Server, serial: Option<&str>, settings: &Settings) -> Re
     let is_booting = |device: &Listed| {
         device.state == State::Offline && serial.is_none_or(|serial| device.serial == serial)
     };
-    let (began, mut listed) = (Instant::now(), list_at(server)?);
+    let list = || {
+        if let (System::HarmonyOs, Some(serial)) = (server.system, serial) {
+            server.start_if_absent()?;
+            harmony::connect(server.address, serial);
+        }
+        list_at(server)
+    };
+    let (began, mut listed) = (Instant::now(), list()?);
     if settings.is_emulator == Some(true) && listed.iter().any(is_booting) {
         eprintln!("waiting up to {} s for the emulator to boot", settings.device_timeout.as_secs());
         while listed.iter().any(is_booting) && began.elapsed() < settings.device_timeout {
             std::thread::sleep(Duration::from_millis(250));
-            listed = list_at(server)?;
+            listed = list()?;
         }
     }
     Ok(listed)

@@ -1,7 +1,7 @@
 //! What the engine needs of a device beyond its screen.
 
 use super::Fault;
-use crate::screen::{Control, Intent};
+use crate::screen::{Control, Intent, Screen};
 
 /// A fault that is unsupported says why this device cannot do that, and means that nothing was changed.
 pub trait Controls {
@@ -35,5 +35,10 @@ pub trait Controls {
     /// An intent for each link and each kind of shared text that the app's manifest takes from other apps.
     fn declared_intents(&self) -> Vec<Intent> {
         Vec::new()
+    }
+
+    /// Whether the window in front lets the user choose a file of shared storage by its name.
+    fn is_file_picker(&self, _: &Screen) -> bool {
+        false
     }
 }

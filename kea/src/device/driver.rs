@@ -29,6 +29,17 @@ pub trait Driver: Send {
     /// Sends one input, at most once: after a fault, nobody knows whether it arrived.
     fn send(&mut self, input: &Input) -> Result<(), Fault>;
 
+    /// Has the device itself wait for the screen to change, and gives the dumps that it took. Where it gives none,
+    /// [`dump`](Self::dump) must be asked.
+    fn watch(&mut self, _: Wait) -> Result<Vec<Dump>, Fault> {
+        Ok(Vec::new())
+    }
+
+    /// [`send`](Self::send) and [`watch`](Self::watch) in one round trip. Also gives when the input ended.
+    fn send_and_watch(&mut self, input: &Input, _: Wait) -> Result<(Instant, Vec<Dump>), Fault> {
+        self.send(input).map(|()| (self.now(), Vec::new()))
+    }
+
     /// Starts the app, or brings it to the front as its launcher icon would.
     fn launch(&mut self) -> Result<(), Fault>;
 
@@ -68,6 +79,11 @@ pub trait Driver: Send {
     /// The last toast since the previous call.
     fn take_toast(&mut self) -> Result<Option<String>, Fault>;
 
+    /// When any app's toast was last seen, on a device where toasts wait for each other.
+    fn last_toast_time(&self) -> Option<Instant> {
+        None
+    }
+
     /// A node's true text, where the dump has altered it and the device can tell. Otherwise its text as dumped.
     fn exact_text(&mut self, node: &Node) -> Result<String, Fault>;
 
@@ -105,13 +121,28 @@ pub trait Driver: Send {
     fn close(&mut self) -> Vec<String>;
 }
 
+/// How long a device is to wait for its screen to change.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wait {
+    pub within: Duration,
+    /// Whether it then goes on until two dumps agree.
+    pub until_still: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Dump {
+    pub screen: Screen,
+    pub began: Instant,
+    pub ended: Instant,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct DeviceInfo {
     pub serial: String,
     pub model: String,
     /// Such as `Android 14 (API 34)`.
     pub system: String,
-    /// How kea drives it, such as `u2.jar`, `stock commands` or `uitest`.
+    /// How kea drives it, such as `agent`, `stock commands` or `uitest`.
     pub mode: String,
     /// The package or bundle under test.
     pub app: String,

@@ -42,10 +42,14 @@ impl Journal {
         self.changes.is_empty()
     }
 
+    pub fn lists(&self, change: &Change) -> bool {
+        self.changes.iter().any(|known| known.subject() == change.subject())
+    }
+
     /// Call this before making the changes. A thing that is listed already keeps its older value.
     pub fn record(&mut self, changes: impl IntoIterator<Item = Change>) -> Result<(), Fault> {
         for change in changes {
-            if self.changes.iter().all(|known| known.subject() != change.subject()) {
+            if !self.lists(&change) {
                 self.changes.push(change);
             }
         }

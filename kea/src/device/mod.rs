@@ -23,14 +23,14 @@ mod saved;
 mod server;
 mod simulator;
 
-pub use android::{AgentStatus, agent_status};
+pub use android::check_u2_jar;
 pub use check::check_settings;
 use choice::Opening;
 pub use choice::{Choice, choose, choose_at};
 pub use controls::Controls;
 pub use driver::{
-    Capability, Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Need, ShellOutput,
-    Snapshot, Stroke,
+    Capability, Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Dump, Fault, Image, Input, Need,
+    ShellOutput, Snapshot, Stroke, Wait,
 };
 pub use jvm::{Requirement, Runner, StartRunner, jvm_requirements, usage_under};
 pub use listing::{Listed, State, list, list_at};

@@ -4,7 +4,7 @@ use std::env;
 use std::net::{SocketAddr, TcpStream, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Fault;
 use super::simulator::Simulator;
@@ -14,6 +14,7 @@ use crate::settings::System;
 const ADB_PORT: u16 = 5037;
 const HDC_PORT: u16 = 8710;
 const START_WITHIN: Duration = Duration::from_secs(30);
+const LISTENS_WITHIN: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Debug)]
 pub struct Server {
@@ -86,16 +87,28 @@ impl Server {
     /// Starts the server through the host's program, if it is the user's own local one and nothing listens.
     pub(super) fn start_if_absent(&self) -> Result<(), Fault> {
         let may_start = matches!(self.origin, Origin::Environment) && self.address.ip().is_loopback();
-        if !may_start || TcpStream::connect_timeout(&self.address, START_WITHIN).is_ok() {
+        if !may_start || self.listens() {
             return Ok(());
         }
-        let absent = format!("no {} server listens at {}", self.tool(), self.address);
+        let absent = self.absence();
         let program = self.program().map_err(|cause| {
             Fault::Fatal(format!(
                 "{absent}, and {cause}. With no phone, `device: jvm` runs an APK, and `device: sim` tries kea"
             ))
         })?;
-        let program = quote(&program.to_string_lossy());
+        self.start_with(&program, LISTENS_WITHIN)
+    }
+
+    fn listens(&self) -> bool {
+        TcpStream::connect_timeout(&self.address, START_WITHIN).is_ok()
+    }
+
+    fn absence(&self) -> String {
+        format!("no {} server listens at {}", self.tool(), self.address)
+    }
+
+    fn start_with(&self, program: &Path, listens_within: Duration) -> Result<(), Fault> {
+        let (program, absent) = (quote(&program.to_string_lossy()), self.absence());
         let command = match self.system {
             // adb starts no server for a socket that names a host, even this one.
             System::Android => {
@@ -104,11 +117,30 @@ impl Server {
             System::HarmonyOs => format!("{program} start"),
         };
         let cause = match start_server(&command, START_WITHIN) {
+            Ok(finished) if finished.status == 0 && self.system == System::HarmonyOs => {
+                return self.await_hdc(listens_within);
+            }
             Ok(finished) if finished.status == 0 => return Ok(()),
             Ok(finished) => finished.output.trim().to_owned(),
             Err(error) => error.to_string(),
         };
         Err(Fault::Fatal(format!("{absent}, and `{command}` failed: {cause}. Start the server by hand")))
+    }
+
+    /// hdc runs one server for all ports. Asked for a second, it does nothing and exits with 0.
+    fn await_hdc(&self, within: Duration) -> Result<(), Fault> {
+        let began = Instant::now();
+        while !self.listens() {
+            if began.elapsed() >= within {
+                return Err(Fault::Fatal(format!(
+                    "{}, even after `hdc start`. hdc runs only one server, so if one is on another port, name that \
+                     port in OHOS_HDC_SERVER_PORT (the default is {HDC_PORT})",
+                    self.absence()
+                )));
+            }
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        Ok(())
     }
 }
 
@@ -166,6 +198,19 @@ mod tests {
         assert_eq!(adb(&[("ADB_SERVER_SOCKET", "tcp:[::1]:7")]), "[::1]:7");
         assert_eq!(adb(&[("ANDROID_ADB_SERVER_ADDRESS", "127.0.0.2")]), "127.0.0.2:5037");
         assert_eq!(found(System::HarmonyOs, &[("OHOS_HDC_SERVER_PORT", "9")]).unwrap(), "127.0.0.1:9");
+    }
+
+    #[test]
+    fn the_status_of_hdc_start_is_not_believed() {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = listener.local_addr().unwrap();
+        let start =
+            |address| Server::at(System::HarmonyOs, address).start_with("true".as_ref(), Duration::ZERO);
+        assert_eq!(start(address), Ok(()));
+        // The near end of a connection holds a port on which nothing can listen.
+        let connection = TcpStream::connect(address).unwrap();
+        let message = start(connection.local_addr().unwrap()).unwrap_err().to_string();
+        assert!(message.contains("only one server"), "{message}");
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! What happens in a run. Every report is a fold over these, so a killed run can be reported too.
 //!
 //! They are stored one per line. A new field needs a default, so that the lines of earlier releases still read.
-//! [`MaskingSink`] masks every text in it.
+//! `MaskingSink` masks every text in it.
 
 mod masking;
 mod pixels;

@@ -149,8 +149,10 @@ pub static KEYS: &[Key] = &[
         name: "weights", other_names: &[], short: None, takes: Many("KIND=WEIGHT"),
         set: |settings, given| parse::weights(given, &mut settings.weights),
         show: show::weights,
-        help: "The mix of events: check, click, long_click, set_text, swipe, search, back, rotate, background, restart",
+        help: "The mix of events: check, click, long_click, set_text, swipe, search, back, rotate, background, restart, link",
     },
+    key!(launch_activity, One("NAME"), |given: Given| given.text().map(|name| Some(name.to_owned())),
+        "The activity or ability that starts the app [default: that of its icon]"),
     Key {
         name: "agent", other_names: &[], short: None, takes: One("FILE"),
         set: |settings, given| {
@@ -159,7 +161,7 @@ pub static KEYS: &[Key] = &[
             Ok(())
         },
         show: show::agent,
-        help: "A path to u2.jar, or `off` to use Android's stock commands [default: found or fetched]",
+        help: "`off` for Android's stock commands, or a path to u2.jar [default: kea's own agent]",
     },
     key!(jvm_ports, Many("PORT"), parse::ports,
         "Loopback ports of this host that an app on the `jvm` device may reach [default: none]"),
@@ -172,7 +174,7 @@ pub static KEYS: &[Key] = &[
     key!(llm_max_calls, One("NUMBER"), Given::whole_number,
         "The most calls to the model in one run [default: 50]"),
     key!(cache_dir, One("FOLDER"), Given::path, |s| show::path(&s.cache_dir),
-        "Where kea keeps u2.jar, the `jvm` device, device locks and builds of loose files [default: ~/.cache/kea]"),
+        "Where kea keeps the `jvm` device, device locks and builds of loose files [default: ~/.cache/kea]"),
     key!(keep_app, "Leave the app installed after the run"),
     key!(keep_env, "Leave the device settings that kea changed as they are"),
     key!(grant_perm, "Grant the app every runtime permission that it asks for"),

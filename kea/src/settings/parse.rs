@@ -22,7 +22,7 @@ pub const POLICIES: [(&str, PolicyName); 4] = [
     ("llm", PolicyName::Llm),
 ];
 /// `None` is the chance of a check.
-pub const WEIGHTS: [(&str, Option<EventKind>); 10] = [
+pub const WEIGHTS: [(&str, Option<EventKind>); 11] = [
     ("check", None),
     ("click", Some(EventKind::Click)),
     ("long_click", Some(EventKind::LongClick)),
@@ -33,6 +33,7 @@ pub const WEIGHTS: [(&str, Option<EventKind>); 10] = [
     ("rotate", Some(EventKind::Rotate)),
     ("background", Some(EventKind::Background)),
     ("restart", Some(EventKind::Restart)),
+    ("link", Some(EventKind::Link)),
 ];
 /// More events than any run has.
 pub const NEVER: u64 = u32::MAX as u64;

@@ -50,6 +50,8 @@ pub struct Settings {
     pub allow: Allow,
     pub texts: Vec<String>,
     pub weights: Weights,
+    /// The activity or ability to start, in place of the icon's.
+    pub launch_activity: Option<String>,
     /// A path to u2.jar.
     pub agent: Option<PathBuf>,
     /// False under `agent: off`, which runs on the stock commands.
@@ -70,7 +72,7 @@ pub struct Settings {
     pub debug: bool,
     /// `None` is detected.
     pub is_emulator: Option<bool>,
-    /// Where kea keeps u2.jar, the `jvm` device, device locks and what it must put back.
+    /// Where kea keeps the `jvm` device, device locks and what it must put back.
     pub cache_dir: PathBuf,
 }
 
@@ -164,6 +166,8 @@ pub enum EventKind {
     Rotate,
     Background,
     Restart,
+    /// A deep link or a shared text that the app's manifest takes.
+    Link,
 }
 
 /// How likely each kind of input is, for each widget that offers it. 0 turns a kind off.
@@ -193,6 +197,7 @@ impl Default for Weights {
             (Rotate, 0.2),
             (Background, 0.1),
             (Restart, 0.05),
+            (Link, 0.1),
         ];
         Self { check: 0.6, inputs }
     }
@@ -227,6 +232,7 @@ impl Default for Settings {
             allow: Allow::default(),
             texts: Vec::new(),
             weights: Weights::default(),
+            launch_activity: None,
             agent: None,
             use_agent: true,
             jvm_ports: Vec::new(),

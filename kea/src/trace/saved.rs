@@ -227,7 +227,7 @@ mod tests {
             error("\"format\": 1", "\"format\": 2").contains("bug.json has format 2, from a later version")
         );
         assert!(error("\"known\"", "\"knwon\"").contains("bug.json is damaged: unknown field `knwon`"));
-        assert!(error("long_click", "hold").contains("step 2: unknown variant `hold`"));
+        assert!(error("long_click", "shake").contains("step 2: unknown variant `shake`"));
         assert!(error("\"steps\"", "<<<<<<< HEAD").contains("line 10"));
         assert!(load(vec![b' '; LARGEST_FILE as usize + 1]).unwrap_err().contains("over 16 MB"));
         assert!(load("[".repeat(100_000)).is_err());

@@ -207,7 +207,7 @@ fn a_journal_of_format_1_is_undone() {
 
 #[test]
 fn a_text_that_cannot_be_typed_is_not_quoted() {
-    let bench = Bench::new("");
+    let bench = Bench::new("").driven_by(super::lab::Mode::Stock);
     let mut driver = bench.launched();
     bench.inject(kea_sim::Fault::Unplug);
     let typing = Input::TypeText { field: None, text: "p@ss w/rd&Zq9".to_owned() };

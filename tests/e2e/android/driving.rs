@@ -1,13 +1,11 @@
 use std::time::Duration;
 
-use kea::internal::device::{
-    AgentStatus, Capability, Choice, CrashSearch, Driver, Fault, Input, agent_status,
-};
+use kea::internal::device::{Capability, Choice, CrashSearch, Driver, Fault, Input};
 use kea::internal::screen::start::{editable, id};
-use kea::internal::settings::{AppSource, Settings};
+use kea::internal::settings::AppSource;
 use kea_sim::{Apk, App, Effects, Event, Manifest, Page, Spec, Widget};
 
-use super::lab::{Bench, PACKAGE, centre, place, spec, tap, text_of};
+use super::lab::{Bench, Mode, PACKAGE, centre, place, spec, tap, text_of};
 
 const WITHIN: Duration = Duration::from_secs(60);
 
@@ -22,15 +20,17 @@ fn exact_texts(driver: &mut dyn Driver) -> Vec<String> {
 
 #[test]
 fn text_goes_into_the_field_that_was_meant_and_comes_back_exact() {
-    let mut driver = Bench::new("").launched();
-    assert_eq!(exact_texts(&mut *driver), ["", "", ""], "a hint is not text");
     let texts = ["a😀\u{1}", "中文 <&\">", "שלום 👍🏽."];
-    for index in [2, 1, 0] {
-        set_text(&mut *driver, index, texts[index]).unwrap();
-        assert!(driver.dump().unwrap().has(editable(true).nth(index).focused(true)));
+    for (mode, dumped) in [(Mode::Agent, texts[0]), (Mode::U2, "a...")] {
+        let mut driver = Bench::new("").driven_by(mode).launched();
+        assert_eq!(exact_texts(&mut *driver), ["", "", ""], "a hint is not text");
+        for index in [2, 1, 0] {
+            set_text(&mut *driver, index, texts[index]).unwrap();
+            assert!(driver.dump().unwrap().has(editable(true).nth(index).focused(true)));
+        }
+        assert_eq!(text_of(&mut *driver, "only"), dumped);
+        assert_eq!(exact_texts(&mut *driver), texts);
     }
-    assert_eq!(text_of(&mut *driver, "only"), "a...");
-    assert_eq!(exact_texts(&mut *driver), texts);
 }
 
 #[derive(Clone, Default)]
@@ -55,10 +55,14 @@ impl App for LowField {
 
 #[test]
 fn text_goes_into_a_field_that_the_keyboard_pushes_off_the_screen() {
-    let mut driver = Bench::of(&Spec::default().with_app(LowField::default())).launched();
-    set_text(&mut *driver, 0, "hidden").unwrap();
-    assert!(!driver.dump().unwrap().has_keyboard());
-    assert_eq!(text_of(&mut *driver, "only"), "hidden");
+    for mode in [Mode::Agent, Mode::U2] {
+        let mut driver = Bench::of(&Spec::default().with_app(LowField::default())).driven_by(mode).launched();
+        set_text(&mut *driver, 0, "hidden").unwrap();
+        if driver.dump().unwrap().has_keyboard() {
+            driver.send(&Input::Key(kea::Key::Back)).unwrap();
+        }
+        assert_eq!(text_of(&mut *driver, "only"), "hidden");
+    }
 }
 
 #[test]
@@ -74,7 +78,7 @@ fn the_fallback_types_long_ascii_and_sends_nothing_for_other_text() {
         }
         let sent = bench.stats().inputs;
         assert!(
-            matches!(set_text(&mut *driver, 1, "é"), Err(Fault::Unsupported(why)) if why.contains("u2.jar"))
+            matches!(set_text(&mut *driver, 1, "é"), Err(Fault::Unsupported(why)) if why.contains("agent"))
         );
         assert_eq!((bench.stats().inputs, bench.stats().agent_calls), (sent, 0));
         assert!(!driver.info().can(Capability::UnicodeText));
@@ -82,11 +86,9 @@ fn the_fallback_types_long_ascii_and_sends_nothing_for_other_text() {
 }
 
 #[test]
-fn a_long_press_is_long_on_both_paths() {
-    for use_agent in [true, false] {
-        let mut bench = Bench::new("+api=28");
-        bench.settings.use_agent = use_agent;
-        let mut driver = bench.launched();
+fn a_long_press_is_long_in_every_mode() {
+    for mode in Mode::ALL {
+        let mut driver = Bench::new("+api=28").driven_by(mode).launched();
         let at = place(&driver.dump().unwrap(), "add");
         driver.send(&Input::LongPress(at)).unwrap();
         assert_eq!([text_of(&mut *driver, "status"), text_of(&mut *driver, "count")], ["held add", "0"]);
@@ -110,9 +112,11 @@ fn exploring_costs_no_shell_command_and_parses_the_same_bytes_once() {
 
 #[test]
 fn a_toast_is_taken_once() {
-    let mut driver = Bench::new("").launched();
-    tap(&mut *driver, "toast");
-    assert_eq!([driver.take_toast(), driver.take_toast()], [Ok(Some("Saved".to_owned())), Ok(None)]);
+    for mode in [Mode::Agent, Mode::U2] {
+        let mut driver = Bench::new("").driven_by(mode).launched();
+        tap(&mut *driver, "toast");
+        assert_eq!([driver.take_toast(), driver.take_toast()], [Ok(Some("Saved".to_owned())), Ok(None)]);
+    }
 }
 
 #[test]
@@ -165,64 +169,6 @@ fn looking_at_a_device_changes_no_setting() {
     assert!(driver.dump().unwrap().shows_app());
     assert_eq!(bench.settings(), before);
     assert!(matches!(driver.launch(), Err(Fault::Unsupported(_))));
-}
-
-fn with_old_agent() -> Bench {
-    let bench = Bench::new("");
-    bench.write_file("/data/local/tmp/u2.jar", b"PK u2.jar 0.1.2");
-    bench
-}
-
-/// A ZIP archive that holds an empty `classes.dex`.
-fn empty_jar() -> Vec<u8> {
-    let name = b"classes.dex";
-    let entry = [&b"PK\x03\x04"[..], &[0; 22], &[11, 0, 0, 0], name].concat();
-    let index = [&b"PK\x01\x02"[..], &[0; 24], &[11, 0], &[0; 16], name].concat();
-    let places = [index.len(), entry.len()].map(|length| (length as u32).to_le_bytes()).concat();
-    [&entry[..], &index, b"PK\x05\x06\0\0\0\0\x01\0\x01\0", &places, &[0; 2]].concat()
-}
-
-#[test]
-fn the_old_agent_is_replaced_so_that_long_text_can_be_set() {
-    let mut bench = with_old_agent();
-    let jar = bench.folder.path().join("u2.jar");
-    std::fs::write(&jar, empty_jar()).unwrap();
-    bench.settings.agent = Some(jar);
-    let (mut driver, long) = (bench.launched(), "中".repeat(400));
-    set_text(&mut *driver, 0, &long).unwrap();
-    assert_eq!(text_of(&mut *driver, "only"), long);
-}
-
-#[test]
-#[ignore = "needs Python with pip"]
-fn the_old_agent_is_used_if_no_other_can_be_had() {
-    let bench = with_old_agent();
-    std::fs::write(&bench.settings.cache_dir, "not a folder").unwrap();
-    let mut driver = bench.launched();
-    assert_eq!(driver.info().mode, "u2.jar");
-    assert!(driver.info().advice[0].contains("old u2.jar"));
-    assert!(matches!(set_text(&mut *driver, 0, &"中".repeat(400)), Err(Fault::Lost(_))));
-}
-
-#[test]
-#[ignore = "needs Python with pip, and its package index"]
-fn a_missing_agent_is_fetched_checked_and_pushed() {
-    let bench = Bench::new("+no-agent");
-    assert!(
-        matches!(agent_status(&bench.settings, false), AgentStatus::Missing(why) if why.contains("pip download"))
-    );
-    assert_eq!(bench.launched().info().mode, "u2.jar");
-    let AgentStatus::Ready(jar) = agent_status(&bench.settings, false) else {
-        panic!("it is not in the cache")
-    };
-    assert!(bench.read_file("/data/local/tmp/u2.jar") == std::fs::read(&jar).ok());
-
-    let mut other = Bench::new("+no-agent");
-    other.settings = Settings { agent: Some(jar.clone()), ..other.settings };
-    assert_eq!(other.launched().info().mode, "u2.jar");
-
-    std::fs::write(&jar, b"damaged").unwrap();
-    assert!(matches!(agent_status(&bench.settings, false), AgentStatus::Missing(_)));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use kea::internal::settings::{Settings, System};
 use kea_sim::{App, Effects, Event, Fault, Handset, Link, Manifest, Page, Simulator, Spec, Widget};
 use kea_support::adb::AdbServer;
 
-use super::lab::{Bench, assert_refused, place, tap, text_of};
+use super::lab::{Bench, Mode, assert_refused, place, tap, text_of};
 
 const WITHIN: Duration = Duration::from_secs(120);
 const TAPS: usize = 4;
@@ -41,9 +41,8 @@ fn taps_received(phone: &Handset) -> usize {
     phone.input_log().iter().filter(|received| received.widget == "add").count()
 }
 
-fn survive(fault: Fault, use_agent: bool) {
-    let mut bench = Bench::new(&format!("+fault={fault}@2"));
-    bench.settings.use_agent = use_agent;
+fn survive(fault: Fault, mode: Mode) {
+    let bench = Bench::new(&format!("+fault={fault}@2")).driven_by(mode);
     let before = bench.state();
     let mut driver = bench.launched();
     let handed = tap_through(&mut *driver);
@@ -55,12 +54,12 @@ fn survive(fault: Fault, use_agent: bool) {
 }
 
 #[test]
-fn every_passing_fault_is_survived_on_both_paths() {
+fn every_passing_fault_is_survived_in_every_mode() {
     thread::scope(|scope| {
         for fault in Fault::all().filter(|fault| *fault != Fault::Unplug) {
-            for use_agent in [true, false] {
-                let named = thread::Builder::new().name(format!("{fault}, agent {use_agent}"));
-                named.spawn_scoped(scope, move || survive(fault, use_agent)).unwrap();
+            for mode in Mode::ALL {
+                let named = thread::Builder::new().name(format!("{fault}, {mode:?}"));
+                named.spawn_scoped(scope, move || survive(fault, mode)).unwrap();
             }
         }
     });
@@ -78,22 +77,11 @@ fn a_tap_whose_reply_is_lost_is_not_sent_again() {
 }
 
 #[test]
-fn an_agent_that_somebody_else_started_is_replaced_after_a_fault() {
-    let bench = Bench::new("");
-    let _others = bench.launched();
-    let mut driver = bench.launched();
-    bench.inject(Fault::AgentDisconnected);
-    assert!(matches!(driver.dump(), Err(DeviceFault::Lost(_))));
-    driver.recover(Duration::ZERO, &|| false).unwrap();
-    assert_eq!(text_of(&mut *driver, "count"), "0");
-}
-
-#[test]
-fn taps_around_the_agents_idle_close_arrive_once() {
+fn taps_around_u2s_idle_close_arrive_once() {
     thread::scope(|scope| {
         for pause in [2900, 4990, 5000, 5010, 5300] {
             scope.spawn(move || {
-                let mut driver = Bench::new("").launched();
+                let mut driver = Bench::new("").driven_by(Mode::U2).launched();
                 let tap = Input::Tap(place(&driver.dump().unwrap(), "add"));
                 thread::sleep(Duration::from_millis(pause));
                 driver.send(&tap).unwrap();
@@ -139,7 +127,7 @@ fn the_fallback_gets_away_from_a_page_that_never_rests() {
     let settings = Settings { use_agent: false, ..Settings::default() };
     let mut driver = Choice::simulated(phone, System::Android).open(&settings, &|_| {}, &|| false).unwrap();
     driver.launch().unwrap();
-    assert!(matches!(driver.dump(), Err(DeviceFault::Lost(why)) if why.contains("use u2.jar")));
+    assert!(matches!(driver.dump(), Err(DeviceFault::Lost(why)) if why.contains("use kea's agent")));
     driver.recover(WITHIN, &|| false).unwrap();
     assert!(!driver.dump().unwrap().shows_app());
 }

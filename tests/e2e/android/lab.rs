@@ -1,6 +1,7 @@
 //! A small app with a button for each thing that the driver must notice, and a bench to open it on.
 
 use std::ops::Deref;
+use std::path::Path;
 use std::sync::Arc;
 
 use kea::Screen;
@@ -9,6 +10,7 @@ use kea::internal::screen::Point;
 use kea::internal::screen::start::id;
 use kea::internal::settings::{AppSource, Settings, System};
 use kea_sim::{App, Crash, Effects, Event, Manifest, Page, Simulator, Spec, Widget};
+use kea_support::suites::{Ran, Trial};
 use tempfile::TempDir;
 
 pub const PACKAGE: &str = "org.example.lab";
@@ -64,6 +66,34 @@ pub fn spec(options: &str) -> Spec {
     options.parse::<Spec>().unwrap().with_app(Lab::default())
 }
 
+/// What drives the phone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    Agent,
+    U2,
+    Stock,
+}
+
+impl Mode {
+    pub const ALL: [Self; 3] = [Self::Agent, Self::U2, Self::Stock];
+
+    /// u2.jar is not ours to ship, and the simulator runs any archive as it.
+    pub fn set(self, settings: &mut Settings, folder: &Path) {
+        settings.use_agent = self != Self::Stock;
+        settings.agent = (self == Self::U2).then(|| folder.join("u2.jar"));
+        settings.agent.iter().for_each(|jar| std::fs::write(jar, empty_jar()).unwrap());
+    }
+}
+
+/// A ZIP archive that holds an empty `classes.dex`.
+fn empty_jar() -> Vec<u8> {
+    let name = b"classes.dex";
+    let entry = [&b"PK\x03\x04"[..], &[0; 22], &[11, 0, 0, 0], name].concat();
+    let index = [&b"PK\x01\x02"[..], &[0; 24], &[11, 0], &[0; 16], name].concat();
+    let places = [index.len(), entry.len()].map(|length| (length as u32).to_le_bytes()).concat();
+    [&entry[..], &index, b"PK\x05\x06\0\0\0\0\x01\0\x01\0", &places, &[0; 2]].concat()
+}
+
 pub struct Bench {
     phone: Arc<Simulator>,
     pub settings: Settings,
@@ -82,6 +112,22 @@ impl Bench {
         let app = Some(AppSource::Installed(PACKAGE.to_owned()));
         let settings = Settings { app, cache_dir: folder.path().join("cache"), ..Settings::default() };
         Self { phone: Arc::new(Simulator::start(spec).unwrap()), settings, folder }
+    }
+
+    pub fn driven_by(mut self, mode: Mode) -> Self {
+        mode.set(&mut self.settings, self.folder.path());
+        self
+    }
+
+    /// Runs what `module` registers, with a check wherever one is enabled.
+    pub fn run(&self, module: &str, variables: &[(&str, &str)]) -> Ran {
+        let mut trial = Trial::of_module(module, variables);
+        trial.settings.app = Some(AppSource::Installed(PACKAGE.to_owned()));
+        (trial.settings.use_agent, trial.settings.agent) =
+            (self.settings.use_agent, self.settings.agent.clone());
+        trial.settings.weights.check = 1.0;
+        trial.device = Some(self.choice());
+        trial.run()
     }
 
     /// Writes the app's APK, and makes it the app to test.

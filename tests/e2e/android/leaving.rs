@@ -11,7 +11,7 @@ use kea::internal::device::{Choice, Input, Server};
 use kea::internal::settings::{AppSource, Settings, System};
 use kea_sim::{Fault, Link};
 
-use super::lab::{Bench, PACKAGE, assert_refused, tap, text_of};
+use super::lab::{Bench, Mode, PACKAGE, assert_refused, tap, text_of};
 
 fn has_app(bench: &Bench) -> bool {
     bench.installed_packages().iter().any(|package| package == PACKAGE)
@@ -19,9 +19,8 @@ fn has_app(bench: &Bench) -> bool {
 
 #[test]
 fn everything_is_put_back_even_without_close() {
-    for use_agent in [true, false] {
-        let mut bench = Bench::new("+not-installed").with_apk();
-        bench.settings.use_agent = use_agent;
+    for mode in Mode::ALL {
+        let bench = Bench::new("+not-installed").with_apk().driven_by(mode);
         let before = bench.state();
         let mut driver = bench.launched();
         driver.send(&Input::Rotate(Orientation::Landscape)).unwrap();
@@ -105,13 +104,15 @@ fn an_app_goes_though_the_run_was_killed_while_installing_it() {
 }
 
 #[test]
-fn an_agent_that_was_running_is_used_and_left_running() {
-    let bench = Bench::new("");
-    let _others = bench.launched();
-    let mut driver = bench.launched();
-    tap(&mut *driver, "add");
-    assert_eq!((driver.close(), driver.info().mode.as_str()), (vec![], "u2.jar"));
-    assert!(bench.agent_is_running());
+fn somebody_elses_agent_is_named_and_left_running() {
+    for (theirs, ours) in [(Mode::U2, Mode::U2), (Mode::U2, Mode::Agent), (Mode::Agent, Mode::Agent)] {
+        let bench = Bench::new("").driven_by(theirs);
+        let mut others = bench.launched();
+        let mut bench = bench.driven_by(ours);
+        bench.settings.device_timeout = std::time::Duration::ZERO;
+        super::lab::assert_refused(bench.try_open(), &["another automation client"]);
+        tap(&mut *others, "add");
+    }
 }
 
 const HOLDER: &str = "KEA_TEST_HOLDER";

@@ -1,11 +1,15 @@
 //! The Android driver, on simulated phones.
 
+mod agent;
 mod bad_input;
+mod controls;
 mod crashes;
 mod data;
 mod driving;
+mod exploring;
 mod faults;
 mod first_use;
-mod lab;
+pub mod lab;
 mod leaving;
 mod quirks;
+mod waiting;

@@ -8,9 +8,8 @@ use kea::internal::screen::start::{editable, id};
 use kea::internal::settings::AppSource;
 use kea::{Key, Orientation};
 use kea_sim::{Apk, App, Effects, Event, Manifest, Page, Spec, Widget};
-use kea_support::suites::Trial;
 
-use super::lab::{Bench, PACKAGE, centre, tap, text_of};
+use super::lab::{Bench, Mode, PACKAGE, centre, tap, text_of};
 
 const WITHIN: Duration = Duration::from_secs(60);
 
@@ -83,28 +82,30 @@ fn set_text(driver: &mut dyn Driver, index: usize, text: &str) {
 fn logging_in_works(app: &kea::App) {
     app.restart();
     app.find(id("user")).set_text("ann");
+    app.expect(id("enter")).to_have_count(1);
+    app.find(id("secret")).set_text("xyzzy");
     app.find(id("enter")).click();
     app.expect(id("welcome")).to_exist();
 }
 
-fn assert_logs_in(bench: &Bench) {
-    let mut trial = Trial::of_module(module_path!(), &[("KEA_COUNT", "3"), ("KEA_RESET", "restart")]);
-    trial.settings.app = Some(AppSource::Installed(PACKAGE.to_owned()));
-    (trial.settings.weights.check, trial.settings.use_agent) = (1.0, bench.settings.use_agent);
-    trial.device = Some(bench.choice());
-    assert!(trial.run().passes() > 0);
-}
-
 #[test]
-fn the_stock_commands_close_a_keyboard_that_covers_the_target() {
-    let mut bench = login_on("+quirk=covering-keyboard", Login::default());
-    bench.settings.use_agent = false;
-    assert_logs_in(&bench);
+fn a_keyboard_that_covers_the_target_is_closed_in_every_mode() {
+    for options in ["", "+phone+virtual", "+phone+virtual+quirk=late-keyboard"] {
+        for mode in Mode::ALL {
+            let bench =
+                login_on(&format!("+quirk=covering-keyboard{options}"), Login::default()).driven_by(mode);
+            let ran = bench.run(
+                module_path!(),
+                &[("KEA_COUNT", "8"), ("KEA_RESET", "restart"), ("KEA_POLICY", "random")],
+            );
+            assert_eq!((ran.passes(), ran.failures().as_str()), (8, ""), "{mode:?} {options}");
+        }
+    }
 }
 
 #[test]
 fn a_keyboard_that_fills_the_display_is_not_the_app_and_is_closed_to_set_text() {
-    let mut driver = login_on("+quirk=covering-keyboard", Login::default()).launched();
+    let mut driver = login_on("+quirk=covering-keyboard", Login::default()).driven_by(Mode::U2).launched();
     driver.send(&Input::Rotate(Orientation::Landscape)).unwrap();
     set_text(&mut *driver, 0, "ann");
     assert_eq!(text_of(&mut *driver, "typed"), "ann/");
@@ -116,18 +117,23 @@ fn a_keyboard_that_fills_the_display_is_not_the_app_and_is_closed_to_set_text() 
 
 #[test]
 fn flutters_fields_get_their_text_once_they_have_the_focus() {
-    for options in ["", "+phone+virtual"] {
-        let mut driver = login_on(options, Login { is_flutter: true, ..Login::default() }).launched();
+    for (options, mode) in
+        [("", Mode::U2), ("+phone+virtual", Mode::U2), ("", Mode::Agent), ("+phone+virtual", Mode::Agent)]
+    {
+        let mut driver =
+            login_on(options, Login { is_flutter: true, ..Login::default() }).driven_by(mode).launched();
         set_text(&mut *driver, 0, "ann");
         set_text(&mut *driver, 1, "xyzzy");
+        driver.wait(Duration::from_secs(1)).unwrap();
         assert_eq!(text_of(&mut *driver, "typed"), "ann/xyzzy", "{options}");
     }
 }
 
 #[test]
 fn the_action_key_acts_once() {
-    for api in [33, 34] {
-        let mut driver = login_on(&format!("+quirk=action-key+api={api}"), Login::default()).launched();
+    for (api, mode) in [(33, Mode::U2), (34, Mode::U2), (29, Mode::Agent), (34, Mode::Agent)] {
+        let mut driver =
+            login_on(&format!("+quirk=action-key+api={api}"), Login::default()).driven_by(mode).launched();
         tap(&mut *driver, "user");
         assert!(driver.dump().unwrap().has_keyboard());
         driver.send(&Input::Key(Key::Search)).unwrap();
@@ -137,7 +143,7 @@ fn the_action_key_acts_once() {
 
 #[test]
 fn the_action_key_is_not_tapped_once_the_keyboard_has_gone() {
-    let bench = login_on("+quirk=action-key", Login::default());
+    let bench = login_on("+quirk=action-key+api=29", Login::default());
     let mut driver = bench.launched();
     tap(&mut *driver, "user");
     assert!(driver.dump().unwrap().has_keyboard());
@@ -148,12 +154,14 @@ fn the_action_key_is_not_tapped_once_the_keyboard_has_gone() {
 
 #[test]
 fn a_swipe_lasts_as_long_as_it_was_meant_to() {
-    let bench = Bench::new("+quirk=frames");
-    let (from, to) = (Point { x: 900, y: 1500 }, Point { x: 200, y: 1500 });
-    let mut driver = bench.launched();
-    driver.send(&Input::Swipe { from, to, lasting: Duration::from_millis(250) }).unwrap();
-    let swipe = bench.input_log().pop().unwrap().input;
-    assert!(matches!(swipe, kea_sim::Input::Swipe { ms: 230..=270, .. }), "{swipe:?}");
+    for mode in Mode::ALL {
+        let bench = Bench::new("+quirk=frames").driven_by(mode);
+        let (from, to) = (Point { x: 900, y: 1500 }, Point { x: 200, y: 1500 });
+        let mut driver = bench.launched();
+        driver.send(&Input::Swipe { from, to, lasting: Duration::from_millis(250) }).unwrap();
+        let swipe = bench.input_log().pop().unwrap().input;
+        assert!(matches!(swipe, kea_sim::Input::Swipe { ms: 230..=270, .. }), "{swipe:?}");
+    }
 }
 
 #[test]
@@ -202,6 +210,18 @@ fn a_device_that_refuses_grants_is_told_of() {
         let advice = bench.try_open().unwrap().info().advice.concat();
         assert_eq!(advice.contains("grant permissions"), is_told, "{advice}");
     }
+}
+
+#[test]
+fn a_setting_names_the_activity_to_start() {
+    let mut bench = login_on("", Login::default());
+    bench.settings.launch_activity = Some(".MainActivity".to_owned());
+    assert!(bench.launched().dump().unwrap().has(id("user")));
+    bench.settings.launch_activity = Some(".Other".to_owned());
+    super::lab::assert_refused(
+        bench.try_open().unwrap().launch(),
+        &["org.example.lab.Other", "launch_activity"],
+    );
 }
 
 #[test]

@@ -23,12 +23,9 @@ fn it_lists_and_runs_and_always_exits_with_zero() {
     assert_eq!(hdc(&sim, &["start"]), "");
     assert_eq!(
         hdc(&sim, &["list", "targets", "-v"]),
-        format!("{}\t\tUSB\tConnected\tlocalhost\thdc\n", sim.serial())
+        format!("{}\t\tUSB\tConnected\tlocalhost\n", sim.serial())
     );
-    assert_eq!(
-        hdc(&sim, &["-s", &other.server_addr().to_string(), "list", "targets", "-v"]),
-        "[Empty]\r\thdc\n"
-    );
+    assert_eq!(hdc(&sim, &["-s", &other.server_addr().to_string(), "list", "targets", "-v"]), "[Empty]\r\n");
     assert_eq!(hdc(&sim, &["-t", sim.serial(), "shell", "echo 'a  b'; exit 3"]), "a  b\n");
     assert_eq!(hdc(&sim, &["shell", "echo", "$USER is", "'x'"]), "shell is x\n");
     assert!(hdc(&sim, &["-t", "nope", "shell", "true"]).starts_with("[Fail]Not match target"));

@@ -44,7 +44,7 @@ pub(super) fn open(android: &Android, request: &str) -> Option<Service> {
         }
         "exec" => Service::Shell { line: argument.into(), packets: false, terminal: false },
         "sync" => Service::Sync,
-        "tcp" => Service::Agent(android.agent_on(argument.parse().ok()?)?),
+        "tcp" | "localabstract" => Service::Agent(android.agent_on(request)?),
         "reboot" => Service::Reboot,
         "root" => Service::Say("adbd cannot run as root in production builds\n"),
         _ => return None,

@@ -6,6 +6,7 @@ use super::hap::{self, Entry};
 use super::nodes::{INPUT_METHOD, SCENE_BOARD};
 use super::system::{Reply, System, options};
 use super::{Release, cost, fault_log};
+use crate::Quirk;
 use crate::app::Installable;
 use crate::phone::{BROWSER, Blank, SETTINGS};
 
@@ -24,6 +25,7 @@ const NO_BUNDLE: AbilityError = AbilityError(
 );
 const NO_MATCH: AbilityError =
     AbilityError(10103101, "Failed to find a matching application for implicit launch.", "");
+const CONTROLLED: AbilityError = AbilityError(10106105, "The target application is under control.", "");
 const LOCKED: AbilityError = AbilityError(
     10106102,
     "The device screen is locked during the application launch, unlock screen failed.",
@@ -79,6 +81,8 @@ impl System {
             refuse(NO_ABILITY)
         } else if phone.is_locked() {
             refuse(LOCKED)
+        } else if self.device.spec.has(Quirk::AppControl) {
+            refuse(CONTROLLED)
         } else {
             phone.launch(bundle);
             "start ability successfully.".into()
@@ -145,6 +149,7 @@ impl System {
         let description = json!({
             "name": bundle, "entryModuleName": module, "mainEntry": module, "uid": fault_log::uid(bundle),
             "versionCode": 1000000, "versionName": "1.0.0",
+            "applicationInfo": {"debug": self.device.spec.debuggable && bundle == self.device.app.manifest().package},
             "hapModuleInfos": [{
                 "name": module, "moduleName": module, "moduleType": 1,
                 "mainAbility": main, "mainElementName": main, "extensionInfos": [],

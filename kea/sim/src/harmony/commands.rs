@@ -109,7 +109,12 @@ impl Commands for Session {
         let system = &self.system;
         let is_fault_log = |path: &&str| format!("{}/", io.path(path)).starts_with(fault_log::FOLDER);
         let reply = match name {
-            "uitest" => system.uitest(args),
+            "uitest" => system.uitest(args, io.variables.get("$").map_or("", String::as_str)),
+            "kill" => {
+                let ["-9", "--", group] = args else { return None };
+                system.end_dump(group.strip_prefix('-')?);
+                Reply::default()
+            }
             "snapshot_display" => system.snapshot_display(args),
             "aa" => system.aa(args),
             "bm" => system.bm(args),

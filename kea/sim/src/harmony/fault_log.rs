@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Release;
 use super::logs::Time;
-use crate::Crash;
+use crate::{Crash, Quirk};
 
 pub(super) const FOLDER: &str = "/data/log/faultlog/faultlogger/";
 const SEPARATOR: &str = "******\n";
@@ -85,7 +85,7 @@ impl Incident<'_> {
     }
 
     /// The kind of report, what it says from `Reason` on, and what like faults have in common.
-    fn cause(&self) -> (&'static str, String, String) {
+    fn cause(&self, quirks: &[Quirk]) -> (&'static str, String, String) {
         let Self { bundle, pid, time, .. } = *self;
         let (uid, process) = (uid(bundle), self.process());
         let thread = format!(
@@ -95,6 +95,17 @@ impl Incident<'_> {
         let event_loop =
             ("/system/lib64/libeventhandler.z.so".to_owned(), "OHOS::AppExecFwk::EventRunner::Run()");
         match self.crash {
+            Some(crash) if crash.native && quirks.contains(&Quirk::Sanitizer) => {
+                let (offset, library) = (hash(&crash.detail) % 0x10_0000 * 4, &crash.origin);
+                let address = 0x7b_0000_0000 + u64::from(pid) * 0x100_0000 + offset;
+                let text = format!(
+                    "Reason:heap-use-after-free\n==appspawn=={pid}==ERROR: AddressSanitizer: heap-use-after-free at pc \
+                     {address:#x}\n    #0 {address:#x}  (/data/storage/el1/bundle/libs/arm64/{library}+{offset:#x}) \
+                     (BuildId: {:016x})\n",
+                    hash(library),
+                );
+                ("asan", text, crash.detail.clone())
+            }
             Some(crash) if crash.native => {
                 let library = format!("/data/storage/el1/bundle/libs/arm64/{}", crash.origin);
                 let own = [&crash.detail].into_iter().chain(&crash.frames);
@@ -119,14 +130,21 @@ impl Incident<'_> {
                     "*".repeat(43),
                     native_frames([event_loop].into_iter()),
                 );
+                if quirks.contains(&Quirk::LifecycleFreeze) {
+                    return (
+                        "sysfreeze",
+                        text.replace("THREAD_BLOCK_6S", "LIFECYCLE_TIMEOUT"),
+                        String::new(),
+                    );
+                }
                 ("appfreeze", text, String::new())
             }
         }
     }
 
-    pub fn report(&self, release: Release) -> Report {
+    pub fn report(&self, release: Release, quirks: &[Quirk]) -> Report {
         let Self { bundle, pid, time, .. } = *self;
-        let ((kind, cause, likeness), uid, process) = (self.cause(), uid(bundle), self.process());
+        let ((kind, cause, likeness), uid, process) = (self.cause(quirks), uid(bundle), self.process());
         let fingerprint: String =
             (0..4).map(|part| format!("{:016x}", hash(&format!("{part}{kind}{bundle}{likeness}")))).collect();
         let foreground = if process == bundle { "Yes" } else { "No" };

@@ -19,6 +19,10 @@ impl System {
             }
             ("10" | "RenderService", ["screen"]) => ("RenderService", self.render_screen()),
             ("4607" | "DisplayManagerService", ["-a"]) => ("DisplayManagerService", self.display()),
+            ("4607" | "DisplayManagerService", [request]) if request.contains(',') => {
+                ("DisplayManagerService", self.inject_motion(request))
+            }
+            ("4606" | "WindowManagerService", request) => ("WindowManagerService", self.windows(request)),
             ("3301" | "PowerManagerService", ["-s" | "-a"]) => ("PowerManagerService", self.power_state()),
             ("3704" | "ScreenlockService", ["-all"]) => ("ScreenlockService", self.screen_lock()),
             (other, _) => (other, String::new()),
@@ -46,13 +50,16 @@ impl System {
     fn display(&self) -> String {
         let phone = self.device.phone();
         let (density, (width, height)) = ((f64::from(phone.density) / 160.0).to_string(), phone.size);
+        let (degrees, is_turned) =
+            ((u32::from(phone.rotation()) * 90).to_string(), phone.rotation() % 2 == 1);
+        let (width, height) = if is_turned { (height, width) } else { (width, height) };
         let bounds = format!("0, 0, {width}, {height},");
         let rows = [
-            ("Rotation:", "0"),
+            ("Rotation:", &*degrees),
             ("Density:", &density),
             ("RefreshRate:", "60"),
             ("VirtualPixelRatio:", &density),
-            ("ScreenRotation:", "0"),
+            ("ScreenRotation:", &degrees),
             ("Orientation:", "0"),
             ("Bounds<L,T,W,H>:", &bounds),
             ("PhyBounds<L,T,W,H>:", &bounds),

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 use super::fault_log::{Incident, Report};
 use super::{Release, cost};
 use crate::clock::Clock;
+use crate::device::Device;
 use crate::net::lock;
 use crate::phone::Happening;
-use crate::{Crash, Profile};
+use crate::{Crash, Profile, Quirk};
 
 const BUFFER_LINES: usize = 4000;
 const REPORTS_PER_APP: usize = 10;
@@ -71,6 +72,7 @@ pub(super) struct Book {
 
 pub(super) struct Logs {
     profile: Profile,
+    quirks: Vec<Quirk>,
     release: Release,
     clock: Clock,
     started: Instant,
@@ -80,10 +82,20 @@ pub(super) struct Logs {
 
 impl Logs {
     /// A shared phone has old faults, of the app under test too.
-    pub fn new(profile: Profile, clock: Clock, release: Release, bundle: &str) -> Self {
+    pub fn new(device: &Device, release: Release) -> Self {
+        let (profile, clock, bundle) =
+            (device.spec.profile, device.clock.clone(), &*device.app.manifest().package);
+        let quirks = device.spec.quirks.clone();
         let book = Book { lines: VecDeque::new(), written: 0, epoch: 0, reports: Vec::new(), clock: START };
-        let logs =
-            Self { profile, release, started: clock.now(), clock, book: book.into(), grown: Condvar::new() };
+        let logs = Self {
+            profile,
+            quirks,
+            release,
+            started: clock.now(),
+            clock,
+            book: book.into(),
+            grown: Condvar::new(),
+        };
         // The phone was booted in December, so its oldest line has the latest date.
         let booted = Time(NEW_YEAR - DAY_MS);
         logs.write(booted, (0, ""), 'I', ("I00000", "HiLog"), "========Zeroth log of type: init");
@@ -167,7 +179,7 @@ impl Logs {
             let source = (incident.pid, &*incident.process());
             self.write(incident.time, source, 'E', ("C01317", "AppKit"), &notice);
         }
-        let report = incident.report(self.release);
+        let report = incident.report(self.release, &self.quirks);
         let alike = |(_, other): &(_, Report)| (other.kind, &other.module) == (report.kind, &report.module);
         let reports = &mut self.book().reports;
         if reports.iter().filter(|other| alike(other)).count() >= REPORTS_PER_APP

@@ -3,6 +3,7 @@
 mod bundles;
 mod commands;
 mod fault_log;
+mod files;
 mod hap;
 mod hidumper;
 mod hilog;
@@ -10,6 +11,7 @@ mod layout;
 mod logs;
 mod nodes;
 mod program;
+mod rotation;
 mod server;
 mod system;
 mod ui_input;
@@ -46,6 +48,7 @@ mod cost {
 
     pub const SHELL: Duration = Duration::from_millis(100);
     pub const DUMP: Duration = Duration::from_millis(300);
+    pub const SLOW_DUMP: Duration = Duration::from_millis(1100);
     pub const REFUSED_DUMP: Duration = Duration::from_secs(20);
     pub const UI_INPUT: Duration = Duration::from_millis(50);
     pub const SNAPSHOT: Duration = Duration::from_millis(150);

@@ -43,6 +43,16 @@ pub(super) struct Context {
     pub hides_prompts: bool,
     /// The letters that the keyboard holds back as pinyin.
     pub composing: String,
+    pub main_window: MainWindow,
+}
+
+/// How much uitest could read of the window that fills the screen. It reports success in each case.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum MainWindow {
+    Read,
+    /// Its nodes, but not its bundle.
+    Nameless,
+    Unread,
 }
 
 impl Node {
@@ -275,7 +285,12 @@ pub(super) fn scenes(frame: &Frame, context: &Context) -> Vec<Scene> {
         ..frame.screen
     };
     let secure = frame.focused_field().is_some_and(|field| field.flags.password);
-    (main_scene(frame, area, context).into_iter())
+    let main = main_scene(frame, area, context).and_then(|scene| match context.main_window {
+        MainWindow::Read => Some(scene),
+        MainWindow::Nameless => Some(Scene { bundle: String::new(), ..scene }),
+        MainWindow::Unread => None,
+    });
+    (main.into_iter())
         .chain(bar.map(|bar| status_bar(bar)))
         .chain(keys.into_iter().flat_map(|keys| keyboard(keys, frame.screen, secure, &context.composing)))
         .collect()

@@ -107,12 +107,16 @@ impl Client {
             ["shell"] => self.interactive_shell(),
             ["install", words @ ..] => self.install(words),
             ["file", "send", .., local, remote] => match fs::read(local) {
-                Ok(contents) => self.upload(&format!("file send remote {remote}"), local, &contents),
+                Ok(contents) => self.upload(&format!("file send parcel {remote}"), local, &contents),
                 Err(error) => report(&open_failure(&error, local)),
             },
             ["file", "recv", remote] => self.download(remote, "."),
             ["file", "recv", .., remote, local] => self.download(remote, local),
             ["file", "send" | "recv", ..] => report("[Fail]There is no local and remote path"),
+            words @ ["tconn", ..] => {
+                self.key.clear();
+                relay(&mut self.ask(&join(words))?)
+            }
             words => relay(&mut self.ask(&join(words))?),
         }
     }
@@ -133,9 +137,7 @@ impl Client {
         self.key.clear();
         let verbose = options.contains(&"-v");
         let mut stream = self.ask(if verbose { "list targets -v" } else { "list targets" })?;
-        let list = wire::c_string(&wire::read_frame(&mut stream)?.unwrap_or_default());
-        // The last column is the client's own doing.
-        write!(io::stdout(), "{}", if verbose { list.replace('\n', "\thdc\n") } else { list })
+        relay(&mut stream)
     }
 
     fn interactive_shell(&self) -> io::Result<()> {
@@ -167,7 +169,7 @@ impl Client {
         };
         let name = std::path::absolute(path)?.to_string_lossy().into_owned();
         match package_at(Path::new(path)).map(fs::read) {
-            Some(Ok(contents)) => self.upload("install remote", &name, &contents),
+            Some(Ok(contents)) => self.upload("install parcel", &name, &contents),
             Some(Err(error)) => report(&open_failure(&error, &name)),
             None => report(NO_PACKAGE),
         }
@@ -181,7 +183,7 @@ impl Client {
     }
 
     fn download(&self, remote: &str, local: &str) -> io::Result<()> {
-        let mut stream = self.ask(&format!("file recv remote {remote}"))?;
+        let mut stream = self.ask(&format!("file recv parcel {remote}"))?;
         let reply = wire::read_frame(&mut stream)?.unwrap_or_default();
         let Some(file) = Parcel::unpack(&reply) else {
             return io::stdout().write_all(&reply);

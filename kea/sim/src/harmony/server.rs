@@ -6,13 +6,13 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use super::system::System;
-use super::wire::{self, Parcel, say};
-use super::{VERSION, fault_log};
+use super::VERSION;
+use super::files::app_report;
+use super::system::{System, TcpSession};
+use super::wire::{self, say};
 use crate::device::Device;
 use crate::net::{Connections, Listener, lock};
-use crate::phone::canonical;
-use crate::{Fault, Link};
+use crate::{Fault, Link, Quirk};
 
 const NO_KEY: &str = "[Fail]ExecuteCommand need connect-key? please confirm a device by help info";
 const BAD_KEY: &str = "[Fail]Not match target founded, check connect-key please";
@@ -22,7 +22,9 @@ const UNAUTHORIZED: &str = "[Fail][E000002]:The device unauthorized.\r\n\
     Please check for a confirmation dialog on your device.\r\n\
     Otherwise try 'hdc kill' if that seems wrong.";
 const UNKNOWN: &str = "[Fail]Unknown command...\n";
-const NEEDS_PROGRAM: &str = "[Fail]The simulator moves files only for its own hdc program";
+const CONNECTING: &str = "[Fail][E000004]:The communication channel is being established.\r\n\
+    Please wait for several seconds and try again.";
+const COMMANDS_DURING_HANDSHAKE: u32 = 3;
 /// The little-endian command code before the server's version.
 const CHECK_SERVER: [u8; 2] = [13, 0];
 const DEVICE_COMMANDS: [&str; 6] = ["shell", "hilog", "file", "install", "uninstall", "target"];
@@ -42,10 +44,12 @@ pub(crate) fn serve(devices: &[Arc<Device>], port: u16) -> io::Result<Listener> 
     let server = Server { phones, connections, away_until, last_channel };
     for device in devices {
         let (connections, away_until) = (server.connections.clone(), server.away_until.clone());
+        let on_tcp: Vec<_> = server.phones.iter().filter(|phone| phone.is_on_tcp()).cloned().collect();
         let outage = device.outage();
         device.on_fault(move |fault| {
             if fault == Fault::ServerRestart {
                 *lock(&away_until) = Some(Instant::now() + outage);
+                on_tcp.iter().for_each(|phone| phone.state().tcp_session = TcpSession::Forgotten);
                 connections.cut();
             }
         });
@@ -55,8 +59,11 @@ pub(crate) fn serve(devices: &[Arc<Device>], port: u16) -> io::Result<Listener> 
 
 /// How hdc lists a phone. One that was pulled out stays on the list, as offline.
 fn listed_link(system: &System) -> Link {
+    let session = system.state().tcp_session;
     let phone = system.device.phone();
     match phone.link() {
+        _ if session == TcpSession::Broken => Link::Offline,
+        _ if session == TcpSession::Forgotten => Link::Unplugged,
         Link::Unplugged if phone.faults.contains(&Fault::Unplug) => Link::Offline,
         link => link,
     }
@@ -85,6 +92,7 @@ impl Server {
         asked.for_each(|phone| phone.device.count(|stats| stats.hdc_round_trips += 1));
         match phone.map(|phone| (phone, listed_link(phone))) {
             None => self.answer(&command, stream),
+            Some((phone, Link::Online)) if phone.is_shaking_hands() => refuse(stream, CONNECTING),
             Some((phone, Link::Online)) => phone.answer(&command, stream),
             Some((_, Link::Unauthorized)) => refuse(stream, UNAUTHORIZED),
             Some(_) => refuse(stream, GONE),
@@ -114,6 +122,11 @@ impl Server {
         match command.split_whitespace().collect::<Vec<_>>()[..] {
             ["list", "targets", ref options @ ..] => say(&mut stream, &self.targets(options == ["-v"])),
             ["checkserver"] => wire::write_frame(&mut stream, &[&CHECK_SERVER, VERSION.as_bytes()].concat()),
+            ["tconn", key] => say(&mut stream, self.connect(key)),
+            ["tconn", key, "-remove"] => {
+                self.on_tcp(key).into_iter().for_each(|phone| phone.state().tcp_session = TcpSession::Broken);
+                Ok(())
+            }
             ["version"] => say(&mut stream, VERSION),
             ["fport", "ls"] => say(&mut stream, "[Empty]"),
             [first, ..] if DEVICE_COMMANDS.contains(&first) => refuse(stream, NO_KEY),
@@ -121,10 +134,25 @@ impl Server {
         }
     }
 
+    fn on_tcp(&self, key: &str) -> Option<&Arc<System>> {
+        self.phones.iter().find(|phone| phone.is_on_tcp() && phone.device.serial == key)
+    }
+
+    /// The key is only a name here. Nothing connects to that address.
+    fn connect(&self, key: &str) -> &'static str {
+        let is_up =
+            |phone: &&Arc<System>| matches!(phone.device.phone().link(), Link::Online | Link::Unauthorized);
+        let Some(phone) = self.on_tcp(key).filter(is_up) else { return "[Fail]Connect failed" };
+        match std::mem::take(&mut phone.state().tcp_session) {
+            TcpSession::Open => "[Info]Target is connected, repeat operation",
+            _ => "Connect OK",
+        }
+    }
+
     fn targets(&self, verbose: bool) -> String {
         let line = |phone: &Arc<System>| {
             let key = &phone.device.serial;
-            let kind = if key.contains(':') { "TCP" } else { "USB" };
+            let kind = if phone.is_on_tcp() { "TCP" } else { "USB" };
             Some(match (listed_link(phone), verbose) {
                 (Link::Online, false) => format!("{key}\n"),
                 (Link::Unauthorized, false) => format!("{key}\tUnauthorized\n"),
@@ -152,12 +180,14 @@ fn unquote(line: &str) -> &str {
     line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(line)
 }
 
-/// What `bm` said, on one line. Even a refusal is `[Info]`, and finishes.
-fn app_report(action: &str, path: &str, result: &str) -> String {
-    format!("[Info]App {action} path:{path} msg:{} \r\nAppMod finish", result.replace('\n', " "))
-}
-
 impl System {
+    fn is_shaking_hands(&self) -> bool {
+        let refused = &mut self.state().early_commands;
+        let is_early = self.device.spec.has(Quirk::LateHandshake) && *refused < COMMANDS_DURING_HANDSHAKE;
+        *refused += u32::from(is_early);
+        is_early
+    }
+
     /// Answers a connection that is bound to this phone.
     fn answer(self: &Arc<Self>, command: &str, mut stream: TcpStream) -> io::Result<()> {
         let (verb, rest) = command.split_once(' ').unwrap_or((command, ""));
@@ -178,52 +208,12 @@ impl System {
                 self.device.inject(Fault::Reboot);
                 Ok(())
             }
-            ("install", "remote") => self.receive(stream, |package| {
-                app_report("install", package.name, &self.install(package.contents))
-            }),
-            ("file", _) => match (rest.strip_prefix("send remote "), rest.strip_prefix("recv remote ")) {
-                (Some(path), _) => self.receive(stream, |file| self.store(path, file)),
-                (_, Some(path)) => self.hand_over(path, stream),
-                _ => say(&mut stream, NEEDS_PROGRAM),
-            },
-            ("install", _) => say(&mut stream, NEEDS_PROGRAM),
+            ("install" | "file", _) => self.move_file(verb, rest, stream),
             // The server's own commands need a connection that is bound to no phone.
             ("list" | "checkserver", _) => {
                 say(&mut stream, "[Fail][E002106] Failed to communicate with daemon")
             }
             _ => say(&mut stream, UNKNOWN),
-        }
-    }
-
-    fn receive(&self, mut stream: TcpStream, take: impl FnOnce(Parcel) -> String) -> io::Result<()> {
-        let frame = wire::read_frame(&mut stream)?.unwrap_or_default();
-        say(&mut stream, &Parcel::unpack(&frame).map_or(NEEDS_PROGRAM.into(), take))
-    }
-
-    fn store(&self, path: &str, file: Parcel) -> String {
-        let path = if self.device.phone().files.is_folder(path) {
-            format!("{path}/{}", file.name.rsplit('/').next().unwrap_or_default())
-        } else {
-            path.into()
-        };
-        match self.write_file(&path, file.contents) {
-            Ok(()) => wire::transfer_finished(file.contents.len()),
-            Err(cause) => format!("[Fail]Error opening file: {}, path:{path}", cause.to_lowercase()),
-        }
-    }
-
-    fn hand_over(&self, path: &str, mut stream: TcpStream) -> io::Result<()> {
-        let report = canonical(path)
-            .strip_prefix(fault_log::FOLDER)
-            .and_then(|name| self.logs.reports().into_iter().find(|report| report.file_name == name));
-        let file = report.map(|report| report.text.into()).or_else(|| self.device.phone().files.read(path));
-        match file {
-            Some(contents) => {
-                wire::write_frame(&mut stream, &Parcel { name: path, contents: &contents }.pack())
-            }
-            None => {
-                say(&mut stream, &format!("[Fail]Error opening file: no such file or directory, path:{path}"))
-            }
         }
     }
 }

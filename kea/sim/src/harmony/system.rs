@@ -32,7 +32,11 @@ pub(super) struct System {
 /// Never lock the phone while holding this.
 #[derive(Default)]
 pub(super) struct State {
-    pub dumping: bool,
+    /// The process group of the dump that is under way.
+    pub dumping: Option<String>,
+    pub tcp_session: TcpSession,
+    /// The commands that have been refused during the handshake.
+    pub early_commands: u32,
     /// Until when another client has the accessibility connection.
     pub held_until: Option<Instant>,
     /// What goes wrong with each of the next dumps.
@@ -43,6 +47,15 @@ pub(super) struct State {
     pub last_dump: Option<LastDump>,
     /// The entries of the bundles that were installed from a package.
     pub entries: HashMap<String, Entry>,
+}
+
+/// What the server has of a phone on TCP, to which it never connects again by itself.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum TcpSession {
+    #[default]
+    Open,
+    Broken,
+    Forgotten,
 }
 
 /// What a tool prints, and its exit status.
@@ -83,12 +96,12 @@ impl System {
     pub fn start(device: &Arc<Device>) -> Arc<Self> {
         let profile = device.spec.profile;
         let release = if device.spec.api < FIRST_RECENT_API { Release::V5 } else { Release::V6 };
-        let logs =
-            Arc::new(Logs::new(profile, device.clock.clone(), release, &device.app.manifest().package));
+        let logs = Arc::new(Logs::new(device, release));
         {
             let (mut phone, logs) = (device.phone(), logs.clone());
             // An app that crashes or freezes is killed without a word.
             phone.error_dialogs = false;
+            phone.settings.extend(super::rotation::as_sold());
             let click = cost::SHELL + cost::UI_INPUT + Duration::from_millis(100);
             phone.stats.floor = profile.scale(click + cost::SHELL + cost::DUMP);
             phone.observe(move |happening| logs.record(happening));
@@ -104,8 +117,15 @@ impl System {
         lock(&self.state)
     }
 
+    pub fn is_on_tcp(&self) -> bool {
+        self.device.serial.contains(':')
+    }
+
     /// There is no agent here, so an agent's faults befall the next `uitest`.
     fn suffer(&self, fault: Fault) {
+        if self.is_on_tcp() && matches!(fault, Fault::Offline | Fault::Reboot) {
+            self.state().tcp_session = TcpSession::Broken;
+        }
         match fault {
             Fault::Offline | Fault::Unplug => self.connections.cut(),
             Fault::Reboot => {

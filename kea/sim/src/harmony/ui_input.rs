@@ -78,6 +78,7 @@ fn chord(codes: &[i32]) -> Input {
         2054 | 2119 => Key::Enter,
         2055 => Key::Delete,
         2067 => Key::Menu,
+        10011 => Key::Recents,
         _ => Key::Other(code),
     })
 }

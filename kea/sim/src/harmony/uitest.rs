@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::layout::{self, Options};
-use super::nodes::{self, Context};
+use super::nodes::{self, Context, MainWindow};
 use super::system::{Reply, System, options};
 use super::{Release, cost};
 use crate::phone::Frame;
-use crate::{Fault, draw};
+use crate::{Fault, Quirk, draw};
 
 const USAGE: &str = "usage: uitest <command> [options]\n\
     help\nscreenCap [-p <savePath>]\ndumpLayout [-p <savePath>] [-i] [-a]\nuiInput\n--version";
@@ -30,10 +30,10 @@ fn dump_failure(cause: &str) -> Reply {
 }
 
 impl System {
-    pub(super) fn uitest(&self, args: &[&str]) -> Reply {
+    pub(super) fn uitest(&self, args: &[&str], group: &str) -> Reply {
         match *args {
             [] => Reply::failure(format!("Missing argument\n{USAGE}")),
-            ["dumpLayout", ref rest @ ..] => self.dump_layout(rest),
+            ["dumpLayout", ref rest @ ..] => self.dump_layout(rest, group),
             ["screenCap", ref rest @ ..] => self.screen_cap(rest),
             ["uiInput", ref rest @ ..] => self.ui_input(rest),
             ["--version", ..] => Reply::line(self.release.pick("5.0.1.2", "6.0.2.1")),
@@ -50,7 +50,7 @@ impl System {
         given.get(&'p').map_or_else(fresh, |path| path.to_string())
     }
 
-    fn dump_layout(&self, args: &[&str]) -> Reply {
+    fn dump_layout(&self, args: &[&str], group: &str) -> Reply {
         let Some(given) = options(args, self.release.pick("p", "pbwmd"), "ia") else {
             return Reply::failure(USAGE);
         };
@@ -71,15 +71,19 @@ impl System {
         }
         let taken = {
             let mut state = self.state();
-            state.held_until.is_some_and(|until| Instant::now() < until)
-                || std::mem::replace(&mut state.dumping, true)
+            let taken =
+                state.held_until.is_some_and(|until| Instant::now() < until) || state.dumping.is_some();
+            if !taken {
+                state.dumping = Some(group.into());
+            }
+            taken
         };
         if taken {
             self.device.spend(cost::REFUSED_DUMP);
             return dump_failure(NO_DAEMON);
         }
-        let dumped = self.dump(options);
-        self.state().dumping = false;
+        let dumped = self.dump(options, group);
+        self.end_dump(group);
         match dumped {
             Ok(json) => {
                 self.device.phone().files.write(&path, &json);
@@ -89,12 +93,19 @@ impl System {
         }
     }
 
-    fn dump(&self, options: Options) -> Result<Vec<u8>, Reply> {
-        self.device.spend(cost::DUMP / 2);
+    /// Ends the dump of this process group, if it has one. The end of its connection does not.
+    pub(super) fn end_dump(&self, group: &str) {
+        self.state().dumping.take_if(|own| own == group);
+        self.device.wake();
+    }
+
+    fn dump(&self, options: Options, group: &str) -> Result<Vec<u8>, Reply> {
+        let cost = if self.device.spec.has(Quirk::SlowDumps) { cost::SLOW_DUMP } else { cost::DUMP };
+        self.device.spend(cost / 2);
         let frame = self.device.frame_for_dump();
         let booted = self.device.phone().is_booted();
         let context = self.context();
-        self.device.spend(cost::DUMP / 2);
+        self.device.spend(cost / 2);
         if !booted || frame.windows.is_empty() {
             return Err(dump_failure(NO_WINDOWS));
         }
@@ -102,7 +113,8 @@ impl System {
         match spoiled {
             Some(Fault::AgentKilled) => Err(Reply { text: "Killed\n".into(), status: 137 }),
             Some(Fault::AgentHangs) => {
-                self.device.wait_for(self.device.outage() * 10, |_| false);
+                self.device
+                    .wait_for(self.device.outage() * 10, |_| self.state().dumping.as_deref() != Some(group));
                 Err(dump_failure(NO_DAEMON))
             }
             Some(Fault::AgentDisconnected) => Err(dump_failure(NO_WINDOWS)),
@@ -119,8 +131,14 @@ impl System {
         let front = self.device.phone().front().map(|app| (app.manifest.package.clone(), app.pid));
         let (bundle, pid) = front.unwrap_or_default();
         let composing = self.state().pinyin.clone().unwrap_or_default();
+        let main_window = match self.device.phone().stats.dumps % 9 {
+            7 if self.device.spec.has(Quirk::MissingWindows) => MainWindow::Unread,
+            8 if self.device.spec.has(Quirk::MissingWindows) => MainWindow::Nameless,
+            _ => MainWindow::Read,
+        };
         Context {
             composing,
+            main_window,
             release: self.release,
             ability: self.entry(&bundle).ability,
             window_id: 100 + pid.unwrap_or_default() % 900,

@@ -1,11 +1,13 @@
 //! What touches and keys do.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::{Address, Frame, Panel, Phone, View, Window, WindowKind};
+use super::{Address, Frame, Panel, Pending, Phone, View, Window, WindowKind};
 use crate::widget::Role;
 use crate::{Direction, Event, Quirk};
 
+const KEYBOARD_RISES_IN: Duration = Duration::from_millis(300);
 const LOG_LENGTH: usize = 10_000;
 /// A finger that moves less than this, in dp, has not moved.
 const SLOP: i32 = 8;
@@ -33,6 +35,16 @@ pub enum Input {
         from: (i32, i32),
         to: (i32, i32),
     },
+    /// One of the fingers of a pinch, which no simulated widget takes.
+    SeveralFingers {
+        from: (i32, i32),
+        to: (i32, i32),
+    },
+    /// A slider is set, as accessibility services do. It is named as a field is.
+    SetProgress {
+        slider: (String, usize),
+        percent: u8,
+    },
     Key(Key),
     /// Text typed or pasted into the field that has the focus.
     Type(String),
@@ -57,6 +69,8 @@ pub enum Key {
     Menu,
     Recents,
     Enter,
+    /// The action of the field that has the focus, as the keyboard's own key.
+    Action,
     Tab,
     /// Deletes the last character, or the selection.
     Delete,
@@ -132,10 +146,19 @@ impl Phone {
             (&Input::Drag { from, to }, Some(window)) => self.drag(window, from, to),
             (Input::Type(text), _) => self.type_text(text, &frame),
             (Input::SetText { field, text }, Some(window)) => {
-                if window.root.field(field).is_some_and(|view| !view.flags.disabled) {
+                // The keyboard may have pushed it out of sight.
+                let has_focus = window.kind.belongs_to_app()
+                    && self.front().is_some_and(|app| app.focus.as_ref() == Some(field));
+                if window.root.field(field).map_or(has_focus, |view| !view.flags.disabled) {
                     self.set_text(field, text);
                 }
             }
+            (Input::SetProgress { slider, percent }, Some(window)) => {
+                if window.root.walk().any(|view| view.address == *slider && !view.flags.disabled) {
+                    self.send_to_front(Event::Slide { id: &slider.0, key: slider.1, percent: *percent });
+                }
+            }
+            (Input::SeveralFingers { .. }, _) => {}
             (Input::OpenNotifications, _) => self.open_panel(Panel::Shade),
         }
         if self.input_log.len() == LOG_LENGTH {
@@ -165,7 +188,12 @@ impl Phone {
             self.click_system(window.kind, id, key);
         } else if view.role == Role::Field {
             self.front_mut().into_iter().for_each(|app| app.focus = Some(view.address.clone()));
-            (self.keyboard, self.all_selected) = (true, false);
+            self.all_selected = false;
+            if self.quirks.contains(&Quirk::LateKeyboard) {
+                self.schedule_in(self.profile.scale(KEYBOARD_RISES_IN), Pending::Keyboard);
+            } else {
+                self.keyboard = true;
+            }
             self.send_to_front(Event::Click { id, key });
         } else if view.role == Role::Slider {
             self.slide(view, at.0);
@@ -266,7 +294,7 @@ impl Phone {
             Key::Menu if frame.active().is_some_and(|window| window.kind == WindowKind::Activity) => {
                 self.send_to_front(Event::Menu);
             }
-            Key::Enter => match field {
+            Key::Enter | Key::Action => match field {
                 Some(field) if field.flags.multiline => self.type_text("\n", frame),
                 Some(View { address: (id, key), .. }) => {
                     self.keyboard = false;

@@ -253,7 +253,7 @@ impl Phone {
         }
     }
 
-    pub(super) fn send(&mut self, package: &str, event: Event) {
+    pub fn send(&mut self, package: &str, event: Event) {
         let mut effects = VecDeque::from(self.handle(package, event));
         let mut timers = 0;
         while let Some(effect) = effects.pop_front() {
@@ -310,7 +310,7 @@ impl Phone {
         let Some(app) = self.packages.get_mut(package) else { return };
         let Some(pid) = app.pid else { return };
         match effect {
-            Effect::Toast(text) => self.toast = Some(text),
+            Effect::Toast(text) => self.post_toast(package, text),
             Effect::Notify { key, title, text } => {
                 self.notifications.retain(|old| (old.package.as_str(), old.key) != (package, key));
                 self.notifications.insert(0, Notification { package: package.into(), key, title, text });
@@ -327,6 +327,10 @@ impl Phone {
             Effect::RequestPermission(name) => {
                 self.keyboard = false;
                 self.prompts.push(Prompt::Permission { package: package.into(), name });
+            }
+            Effect::PickFile => {
+                self.keyboard = false;
+                self.prompts.push(Prompt::Picker { package: package.into() });
             }
             Effect::HideKeyboard => self.keyboard = false,
             Effect::ScrollToStart(id) => {

@@ -11,6 +11,7 @@ mod stock_apps;
 mod system_ui;
 #[cfg(test)]
 mod tests;
+mod toasts;
 mod view;
 mod windows;
 
@@ -50,6 +51,8 @@ enum Pending {
         package: String,
         pid: u32,
     },
+    Keyboard,
+    ToastGoes,
     Online,
     Booted,
     Thaw,
@@ -74,8 +77,7 @@ pub(crate) struct Phone {
     pub agent_running: bool,
     pub faults: Vec<Fault>,
     pub input_log: VecDeque<Received>,
-    /// The last toast of any app.
-    pub toast: Option<String>,
+    pub toasts: toasts::Toasts,
     pub clipboard: Option<String>,
     /// Whether crashes and ANRs may show a dialog.
     pub error_dialogs: bool,
@@ -141,7 +143,7 @@ impl Phone {
             agent_running: false,
             faults: Vec::new(),
             input_log: VecDeque::new(),
-            toast: None,
+            toasts: toasts::Toasts::default(),
             clipboard: None,
             error_dialogs: true,
             has_had_anr: false,
@@ -214,6 +216,8 @@ impl Phone {
                 Pending::Show { package, pid } => self.show_started(&package, pid),
                 Pending::Timer { package, pid, name } => self.fire_timer(&package, pid, &name),
                 Pending::Anr { package, pid } => self.report_anr(&package, pid),
+                Pending::Keyboard => self.keyboard = true,
+                Pending::ToastGoes => self.show_next_toast(),
                 Pending::Online if self.link == Link::Offline => self.link = Link::Online,
                 Pending::Online => {}
                 Pending::Booted => self.booted = true,
@@ -281,7 +285,7 @@ impl Phone {
         self.tasks.clear();
         self.prompts.clear();
         self.notifications.clear();
-        (self.panel, self.frozen_until, self.toast) = (None, None, None);
+        (self.panel, self.frozen_until, self.toasts) = (None, None, toasts::Toasts::default());
         (self.booted, self.screen_on, self.keyboard, self.has_had_anr) = (false, true, false, false);
         self.locked = self.has_lock_screen;
         self.go_offline(time);

@@ -24,6 +24,7 @@ pub(super) enum Prompt {
     Crash { package: String, repeated: bool },
     Anr { package: String },
     FirstUse { package: String, kind: FirstUse },
+    Picker { package: String },
     Notice,
 }
 
@@ -33,6 +34,7 @@ impl Prompt {
             Self::Permission { package, .. }
             | Self::Crash { package, .. }
             | Self::Anr { package }
+            | Self::Picker { package }
             | Self::FirstUse { package, .. } => package,
             Self::Notice => SYSTEM_UI,
         }
@@ -230,6 +232,14 @@ impl Phone {
                 let (package, content) = self.first_use_prompt(*kind);
                 (dialog(package, label), content)
             }
+            Prompt::Picker { .. } => {
+                let row = |name: String| Widget::text(&name).id("android:id/title").tag(name).clickable();
+                let rows = self.files.list("/sdcard/Download").into_iter().map(row);
+                (
+                    dialog("com.android.documentsui", "Files"),
+                    Widget::column([Widget::heading("Downloads")].into_iter().chain(rows)),
+                )
+            }
             Prompt::Notice => {
                 let message = Widget::text("A system update is ready to install.").id("android:id/message");
                 (dialog("android", "System update"), Widget::alert("System update", message, ["OK", "Later"]))
@@ -244,6 +254,8 @@ impl Phone {
             self.api >= 30 && (name.ends_with("LOCATION") || ["CAMERA", "RECORD_AUDIO"].contains(&name));
         let allow: &[_] = if while_in_use {
             &[("allow_foreground_only", "While using the app"), ("allow_one_time", "Only this time")]
+        } else if self.api >= 34 && name == "READ_MEDIA_IMAGES" {
+            &[("allow_selected", "Allow limited access"), ("allow_all", "Allow all")]
         } else {
             &[("allow", "Allow")]
         };
@@ -312,7 +324,7 @@ impl Phone {
     fn answer_prompt(&mut self, button: &str) {
         match self.prompts.pop() {
             Some(Prompt::Permission { package, name }) => {
-                let granted = button.starts_with("permission_allow");
+                let granted = button.starts_with("permission_allow") && !button.contains("selected");
                 if let Some(app) = self.packages.get_mut(&package) {
                     app.granted.extend(granted.then(|| name.clone()));
                     let flag = if button.contains("one_time") { "ONE_TIME" } else { "USER_SET" };
@@ -321,6 +333,9 @@ impl Phone {
                     flags.extend(button.starts_with("permission_").then_some(flag));
                 }
                 self.send(&package, Event::Permission { name: &name, granted });
+            }
+            Some(Prompt::Picker { package }) if !button.is_empty() => {
+                self.send(&package, Event::Picked(button))
             }
             Some(Prompt::FirstUse { package, kind }) => self.answer_first_use(&package, kind, button),
             Some(Prompt::Crash { package, .. }) if button == "aerr_restart" => drop(self.launch(&package)),

@@ -49,6 +49,8 @@ pub(crate) struct Shell {
     status: i32,
     exited: bool,
     nesting: usize,
+    /// Whether a trap lets it go on after Ctrl-C has ended a command.
+    traps_interrupt: bool,
 }
 
 impl Shell {
@@ -58,7 +60,7 @@ impl Shell {
             [("PWD", "/"), ("HOME", "/"), ("USER", "shell"), ("TMPDIR", "/data/local/tmp"), ("$", &pid)];
         io.variables.extend(variables.map(|(name, value)| (name.into(), value.into())));
         io.variables.insert("EXTERNAL_STORAGE".into(), "/sdcard".into());
-        Self { commands, io, status: 0, exited: false, nesting: 0 }
+        Self { commands, io, status: 0, exited: false, nesting: 0, traps_interrupt: false }
     }
 
     /// Runs a command line, or with an empty one reads commands from stdin. Gives the exit status.
@@ -74,7 +76,7 @@ impl Shell {
 
     /// Runs one program in a process that `io` describes, as `run-as` does.
     pub fn execute(commands: Arc<dyn Commands>, io: Io, args: &[&str]) -> i32 {
-        Self { commands, io, status: 0, exited: false, nesting: 0 }.program(args)
+        Self { commands, io, status: 0, exited: false, nesting: 0, traps_interrupt: false }.program(args)
     }
 
     fn complain(&self, status: i32, message: &str) -> i32 {
@@ -148,6 +150,9 @@ impl Shell {
                 } else {
                     status
                 });
+                if self.traps_interrupt {
+                    let _ = self.io.signal.compare_exchange(SIGINT, 0, Ordering::SeqCst, Ordering::SeqCst);
+                }
             }
         }
     }
@@ -321,7 +326,11 @@ impl Shell {
                 self.io.signal = Arc::default();
                 0
             }
-            ("sh", ["-c", line, ..]) => self.clone().evaluate(line),
+            ("trap", [":", "INT", ..]) => {
+                self.traps_interrupt = true;
+                0
+            }
+            ("sh", ["-c", line, ..]) => Self { traps_interrupt: false, ..self.clone() }.evaluate(line),
             ("sh", [] | ["-" | "-i"]) => self.clone().converse(),
             ("eval", _) => self.evaluate(&args.join(" ")),
             ("cd", _) => {

@@ -228,6 +228,15 @@ impl Adb {
         let unreadable = |error| Fault::Fatal(format!("cannot read {}: {error}", local.display()));
         let file = fs::File::open(local).map_err(unreadable)?;
         let size = file.metadata().map_err(unreadable)?.len();
+        self.transfer(file, size, remote)
+    }
+
+    pub fn push_bytes(&self, bytes: Vec<u8>, remote: &str) -> Result<(), Fault> {
+        let size = bytes.len() as u64;
+        self.transfer(io::Cursor::new(bytes), size, remote)
+    }
+
+    fn transfer(&self, file: impl Read + Send + 'static, size: u64, remote: &str) -> Result<(), Fault> {
         let SocketAddr::V4(server) = self.route.server else {
             return Err(Fault::Fatal("files can be sent only through an adb server's IPv4 address".into()));
         };
@@ -241,7 +250,7 @@ impl Adb {
             Ok(Err(error)) => error.to_string(),
             Err(_) => format!("it did not end within {within:?}"),
         };
-        Err(self.lost(&format!("push {}", local.display()), cause))
+        Err(self.lost(&format!("push {remote}"), cause))
     }
 }
 

@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::adb::Adb;
-use super::agent::Agent;
 use super::installed::Installed;
 use super::snapshot::Snapshots;
-use super::{outputs, permissions};
+use super::u2::U2;
+use super::{controls, outputs, permissions};
 use crate::device::Fault;
 use crate::device::change::Change;
+use crate::device::clock::Clock;
 use crate::device::journal::Journal;
 use crate::probe::quote;
 
@@ -55,11 +56,11 @@ pub fn note_settings_in(
 }
 
 /// Undoes what the journal lists, and returns what is left.
-pub fn undo(adb: &Adb, api: u32, journal: &mut Journal, agent: &mut Agent) -> Vec<String> {
-    journal.undo(|change| undo_one(adb, api, change, agent))
+pub fn undo(adb: &Adb, api: u32, journal: &mut Journal, clock: &dyn Clock) -> Vec<String> {
+    journal.undo(|change| undo_one(adb, api, change, clock))
 }
 
-fn undo_one(adb: &Adb, api: u32, change: &Change, agent: &mut Agent) -> Result<(), Fault> {
+pub fn undo_one(adb: &Adb, api: u32, change: &Change, clock: &dyn Clock) -> Result<(), Fault> {
     let refused =
         |cause: Option<&str>| cause.map_or(Ok(()), |cause| Err(Fault::Unsupported(cause.to_owned())));
     let run = |command: String| {
@@ -69,7 +70,7 @@ fn undo_one(adb: &Adb, api: u32, change: &Change, agent: &mut Agent) -> Result<(
     let installed = |package: &str, user: &u32| Installed { package: package.to_owned(), user: *user, api };
     match change {
         Change::Agent => {
-            let stopped = agent.stop(adb);
+            let stopped = U2::new(clock).stop(adb);
             // A device that is away cannot be told from an agent that has stopped.
             adb.shell("true")?;
             refused(
@@ -104,6 +105,13 @@ fn undo_one(adb: &Adb, api: u32, change: &Change, agent: &mut Agent) -> Result<(
             refused(outputs::refusal(&adb.shell(&format!("pm uninstall {}", app.arguments()))?.output))
         }
         Change::File { path } => run(format!("rm -f {}", quote(path))),
+        // One that the app has put something in stays.
+        Change::Folder { path } => adb.shell(&format!("rmdir {}", quote(path))).map(drop),
+        Change::Radio { name } => run(format!("svc {} enable", quote(name))),
+        Change::NightMode { before } => run(format!("cmd uimode night {}", quote(before))),
+        Change::Locales { package, user, before } => {
+            run(controls::locales_command(&installed(package, user), before))
+        }
         Change::ScreenTimeout => refused(Some("it is a change to a HarmonyOS device")),
     }
 }

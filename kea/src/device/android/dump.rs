@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::agent::{self, Agent};
+use super::adb::Adb;
 use super::hierarchy::{self, BadDump};
 use super::keyboard;
-use super::phone::Phone;
+use super::phone::{Automation, Phone};
+use super::u2;
 use crate::device::{Fault, MAX_DUMP_BYTES};
 use crate::screen::{Bounds, MAX_DEPTH, Screen};
 
@@ -26,17 +27,36 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(200);
 const FEWEST_TRIES: u32 = 3;
 
 /// A dump that another try may better.
-struct Retry(String);
+pub struct Retry(String);
 
-type Attempt = Result<Result<Screen, Retry>, Fault>;
+pub type Attempt = Result<Result<Screen, Retry>, Fault>;
+
+impl Retry {
+    pub fn if_bad(adb: &Adb, parsed: Result<Screen, BadDump>) -> Attempt {
+        match parsed {
+            Err(BadDump::TooLarge) => Err(adb.lost("dump", BadDump::TooLarge)),
+            parsed => Ok(parsed.map_err(|bad| Self(bad.to_string()))),
+        }
+    }
+
+    /// An automation client's link to the system never comes back.
+    pub fn unless_disconnected(adb: &Adb, cause: String) -> Attempt {
+        let is_gone = cause.contains("not connected") || cause.contains("os.Dead");
+        if is_gone { Err(adb.lost("dump", cause)) } else { Ok(Err(Self(cause))) }
+    }
+}
 
 impl Phone {
     pub fn read_screen(&mut self) -> Result<Screen, Fault> {
         let (began, mut tries) = (self.clock.now(), 0);
         let (mut patience, mut nudges) = (RETRY_FOR, Vec::new());
         loop {
-            let Retry(cause) = match if self.agent.is_some() { self.agent_dump() } else { self.stock_dump() }?
-            {
+            let attempt = match &mut self.automation {
+                Automation::Agent(agent) => agent.dump(&self.adb),
+                Automation::U2(_) => self.u2_dump(),
+                Automation::Stock => self.stock_dump(),
+            };
+            let Retry(cause) = match attempt? {
                 Ok(screen) => return Ok(screen),
                 Err(again) => again,
             };
@@ -63,28 +83,23 @@ impl Phone {
         }
     }
 
-    fn agent_dump(&mut self) -> Attempt {
+    fn u2_dump(&mut self) -> Attempt {
         const METHOD: &str = "dumpWindowHierarchy";
-        // The agent silently drops what is deeper. This lets one level too many through, to be refused aloud.
-        let post =
-            |agent: &mut Agent| agent.post(&self.adb, METHOD, json!([false, MAX_DEPTH]), Duration::ZERO);
-        let reply = match self.agent.as_mut().map_or(Err(ErrorKind::NotConnected.into()), post) {
-            Ok(reply) => reply,
-            Err(error) if matches!(error.kind(), ErrorKind::NotConnected | ErrorKind::TimedOut) => {
-                return Err(agent::lost(&self.adb, METHOD, &error));
-            }
-            Err(error) => return Ok(Err(Retry(error.to_string()))),
-        };
+        // It silently drops what is deeper. This lets one level too many through, to be refused aloud.
+        let reply =
+            match self.automation.u2()?.post(&self.adb, METHOD, json!([false, MAX_DEPTH]), Duration::ZERO) {
+                Ok(reply) => reply,
+                Err(error) if matches!(error.kind(), ErrorKind::NotConnected | ErrorKind::TimedOut) => {
+                    return Err(u2::lost(&self.adb, METHOD, &error));
+                }
+                Err(error) => return Ok(Err(Retry(error.to_string()))),
+            };
         if let Some(screen) = self.same_as_last(&reply) {
             return Ok(Ok(screen));
         }
-        match agent::result_of(&self.adb, METHOD, &reply).map_err(Fault::from) {
+        match u2::result_of(&self.adb, METHOD, &reply).map_err(Fault::from) {
             Ok(xml) => self.parse(xml.as_str().unwrap_or_default(), None, reply),
-            // Its link to the system is gone for good.
-            Err(Fault::Lost(cause)) if cause.contains("not connected") || cause.contains("os.Dead") => {
-                Err(Fault::Lost(cause))
-            }
-            Err(fault) => Ok(Err(Retry(fault.to_string()))),
+            Err(fault) => Retry::unless_disconnected(&self.adb, fault.to_string()),
         }
     }
 
@@ -93,7 +108,7 @@ impl Phone {
         let said = ran.output.trim();
         if said.contains("could not get idle state") {
             return Ok(Err(Retry(
-                "it never stands still, and `uiautomator dump` waits until it does; use u2.jar, which does not".into(),
+                "it never stands still, and `uiautomator dump` waits until it does; use kea's agent, which does not".into(),
             )));
         } else if ran.status == 137 || said.contains("Killed") || said.contains("already registered") {
             return Err(super::recover::occupied(&self.adb));
@@ -123,19 +138,14 @@ impl Phone {
     }
 
     fn parse(&mut self, xml: &str, keyboard: Option<Bounds>, bytes: Vec<u8>) -> Attempt {
-        let parsed = if xml.len() > MAX_DUMP_BYTES {
-            Err(BadDump::TooLarge)
-        } else {
-            hierarchy::parse_with_keyboard(xml, &self.known, keyboard)
+        let parsed = match xml.len() {
+            0 => Err(BadDump::Empty),
+            ..=MAX_DUMP_BYTES => hierarchy::parse_with_keyboard(xml, &self.known, keyboard),
+            _ => Err(BadDump::TooLarge),
         };
-        match parsed {
-            Ok(screen) => {
-                self.last_dump = Some((bytes, screen.clone()));
-                Ok(Ok(screen))
-            }
-            Err(BadDump::TooLarge) => Err(self.adb.lost("dump", BadDump::TooLarge)),
-            Err(_) if xml.is_empty() => Ok(Err(Retry(BadDump::Empty.to_string()))),
-            Err(bad) => Ok(Err(Retry(bad.to_string()))),
+        if let Ok(screen) = &parsed {
+            self.last_dump = Some((bytes, screen.clone()));
         }
+        Retry::if_bad(&self.adb, parsed)
     }
 }

@@ -8,10 +8,11 @@ use quick_xml::escape::{self, EscapeError};
 use quick_xml::events::{BytesStart, Event};
 
 use super::keyboard;
-use super::windows::{self, Known};
+use super::root::Known;
+use super::windows;
 use crate::screen::{Bounds, Flag, Layout, Orientation, Screen, ScreenBuilder, TooLarge, Widget, WindowKind};
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BadDump {
     NotAHierarchy,
     CutOff,
@@ -48,38 +49,47 @@ pub fn parse_with_keyboard(
 ) -> Result<Screen, BadDump> {
     let mut document = Document::default();
     document.read(xml)?;
-    let Document { mut builder, rotation, on_main_display, from_agent, .. } = document;
+    let Document { builder, rotation, on_main_display, from_u2, .. } = document;
     let turned = rotation % 2 == 1;
-    let (display, mut windows) = {
+    let (display, windows) = {
         let roots = builder.roots().zip(&on_main_display).enumerate();
         let shown = roots.filter(|(_, (_, main))| **main || !on_main_display.contains(&true));
         let roots: Vec<_> = shown.map(|(position, (widgets, _))| (position, widgets.collect())).collect();
         windows::arrange(&roots, known, turned)
     };
-    if windows.iter().all(|(_, kind, _)| kind.is_overlay()) {
-        return Err(BadDump::Empty);
-    }
-    // Under a keyboard that fills the display the app is an empty root, which must not pass for its page. A popup
+    let layout = Layout {
+        windows,
+        display,
+        orientation: if turned { Orientation::Landscape } else { Orientation::Portrait },
+        as_dumped: if from_u2 { as_u2_dumps } else { as_stock_dumps },
+        activity: None,
+    };
+    finish(builder, layout, known, unseen_keyboard)
+}
+
+/// Makes the screen, once it is known what each window is.
+pub fn finish(
+    mut builder: ScreenBuilder,
+    mut layout: Layout,
+    known: &Known,
+    unseen_keyboard: Option<Bounds>,
+) -> Result<Screen, BadDump> {
+    let front = layout.windows.iter().map(|(_, kind, _)| *kind).find(|kind| !kind.is_overlay());
+    // Under a keyboard that fills the display the app may be an empty root, which must not pass for its page. A popup
     // stands for that: it too is closed by Back.
-    let is_app_in_front = windows.first().is_some_and(|(_, kind, _)| *kind == WindowKind::App);
+    let is_app_in_front = front.ok_or(BadDump::Empty)? == WindowKind::App;
     let popup = builder.roots().find_map(keyboard::full_screen_keys).filter(|_| is_app_in_front);
     let added = [(WindowKind::Keyboard, unseen_keyboard), (WindowKind::Foreign, popup)];
     for (kind, bounds) in added.into_iter().filter_map(|(kind, bounds)| Some((kind, bounds?))) {
         let (class, package) =
             ("android.widget.FrameLayout".to_owned(), known.keyboard.clone().unwrap_or_default());
-        windows.insert(0, (builder.roots().count(), kind, bounds));
+        layout.windows.insert(0, (builder.roots().count(), kind, bounds));
         builder
             .open(Widget { class, package, bounds, ..Widget::default() })
             .map_err(|TooLarge| BadDump::TooLarge)?;
         builder.close();
     }
-    Ok(builder.finish(Layout {
-        windows,
-        display,
-        orientation: if turned { Orientation::Landscape } else { Orientation::Portrait },
-        as_dumped: if from_agent { as_agent_dumps } else { as_stock_dumps },
-        activity: None,
-    }))
+    Ok(builder.finish(layout))
 }
 
 #[derive(Default)]
@@ -88,7 +98,7 @@ struct Document {
     rotation: u32,
     /// For each root.
     on_main_display: Vec<bool>,
-    from_agent: bool,
+    from_u2: bool,
 }
 
 impl Document {
@@ -156,7 +166,7 @@ impl Document {
                     widget.bounds = Bounds::parse(&String::from_utf8_lossy(value)).unwrap_or_default()
                 }
                 b"display-id" => on_main_display = matches!(value, b"0"),
-                b"visible-to-user" => self.from_agent = true,
+                b"visible-to-user" => self.from_u2 = true,
                 b"showing-hint" => shows_hint = Some(is_true),
                 _ if is_true => flag_named(name).into_iter().for_each(|flag| widget.flags.set(flag, true)),
                 _ => {}
@@ -209,6 +219,7 @@ fn add_meaning(widget: &mut Widget, shows_hint: Option<bool>) {
         ["EditText", "AutoCompleteTextView", "SearchAutoComplete"].iter().any(|end| class.ends_with(end));
     widget.flags.set(Flag::Editable, is_field);
     widget.flags.set(Flag::Progress, class.ends_with("ProgressBar"));
+    widget.flags.set(Flag::Slider, class.ends_with("SeekBar"));
     if !is_field || widget.text.is_empty() {
         return;
     }
@@ -232,7 +243,7 @@ fn is_barred_from_xml(character: char) -> bool {
 }
 
 /// u2.jar writes a dot for each UTF-16 unit that it doubts, so an emoji becomes two.
-pub fn as_agent_dumps(text: &str) -> Cow<'_, str> {
+pub fn as_u2_dumps(text: &str) -> Cow<'_, str> {
     dotted(text, |character| is_barred_from_xml(character) || character == '\0' || character >= '\u{FFFE}')
 }
 

@@ -4,6 +4,9 @@
 
 use std::collections::BTreeMap;
 
+use super::filter::Filter;
+use crate::screen::Intent;
+
 const XML_CHUNK: u16 = 0x0003;
 const STRING_POOL: u16 = 0x0001;
 const RESOURCE_MAP: u16 = 0x0180;
@@ -18,7 +21,14 @@ const TYPE_BOOLEAN: u8 = 0x12;
 const LONGEST_STRING: usize = 1000;
 const MOST_ATTRIBUTES: u16 = 200;
 
-const NAMES_BY_ID: [(u32, &str); 5] = [
+const NAMES_BY_ID: [(u32, &str); 12] = [
+    (0x0101_0010, "exported"),
+    (0x0101_0026, "mimeType"),
+    (0x0101_0027, "scheme"),
+    (0x0101_0028, "host"),
+    (0x0101_002a, "path"),
+    (0x0101_002b, "pathPrefix"),
+    (0x0101_002c, "pathPattern"),
     (0x0101_0003, "name"),
     (0x0101_000e, "enabled"),
     (0x0101_0011, "process"),
@@ -43,6 +53,8 @@ pub struct Manifest {
     pub tv_launchers: Vec<String>,
     /// Processes with names of their own.
     pub processes: Vec<String>,
+    /// The links and the shared text that its activities take from other apps.
+    pub intents: Vec<Intent>,
 }
 
 /// Spells out `.Main` and `Main`.
@@ -88,8 +100,8 @@ struct Reader {
     open: Vec<String>,
     /// The enabled activity or alias that is being read.
     activity: Option<String>,
-    filter_has_main: bool,
-    filter_categories: Vec<String>,
+    is_exported: bool,
+    filter: Filter,
     default_launchers: usize,
 }
 
@@ -114,14 +126,14 @@ impl Reader {
                     }
                     _ => {}
                 }
+                self.is_exported = element.get("exported") != Some("false");
                 let is_enabled = element.get("enabled") != Some("false");
                 self.activity = (tag.starts_with("activity") && is_enabled).then_some(class);
             }
-            (_, "intent-filter") => (self.filter_has_main, self.filter_categories) = (false, Vec::new()),
-            (_, "action") => self.filter_has_main |= name == "android.intent.action.MAIN",
-            (_, "category") => self
-                .filter_categories
-                .extend(name.strip_prefix("android.intent.category.").map(str::to_owned)),
+            (_, "intent-filter") => self.filter = Filter::default(),
+            (_, "action") => self.filter.actions.push(name.to_owned()),
+            (_, "category") => self.filter.categories.push(name.to_owned()),
+            (_, "data") => self.filter.data.extend(element.attributes.iter().cloned()),
             _ => {}
         }
         manifest
@@ -131,13 +143,16 @@ impl Reader {
     }
 
     fn end(&mut self) {
-        let ends_filter = self.open.pop().is_some_and(|tag| tag == "intent-filter");
-        if !ends_filter || !self.filter_has_main {
+        if self.open.pop().is_none_or(|tag| tag != "intent-filter") {
             return;
         }
-        let has = |category: &str| self.filter_categories.iter().any(|name| name == category);
+        if self.activity.is_some() && self.is_exported {
+            let new = self.filter.sample_intent().filter(|intent| !self.manifest.intents.contains(intent));
+            self.manifest.intents.extend(new);
+        }
+        let has = |category: &str| self.filter.has_action("MAIN") && self.filter.has_category(category);
         if has("LAUNCHER")
-            && let Some(class) = self.activity.take()
+            && let Some(class) = self.activity.clone().filter(|it| !self.manifest.launchers.contains(it))
         {
             let place = if has("DEFAULT") { self.default_launchers } else { self.manifest.launchers.len() };
             self.manifest.launchers.insert(place, class);

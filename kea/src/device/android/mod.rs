@@ -1,40 +1,47 @@
-//! The Android driver: u2.jar where it runs, else the stock commands.
+//! The Android driver: kea's agent, u2.jar on request, or else the stock commands.
 
 mod adb;
 mod agent;
 mod apk;
 mod archives;
 mod changes;
+mod controls;
 #[cfg(test)]
 mod corpus;
 mod crashes;
 mod dump;
+mod filter;
 mod hierarchy;
-mod http;
 mod input;
 mod install;
 mod installed;
-mod jar;
 mod keyboard;
+mod launch;
 mod logcat;
 mod manifest;
+mod mode;
 mod outputs;
 mod own_lines;
 mod package;
 mod permissions;
 mod phone;
 mod recover;
+mod root;
+mod shared_files;
 mod signature;
 mod snapshot;
 mod start;
-mod text;
+mod stock;
+mod u2;
 mod warnings;
 mod windows;
 mod wire;
 
 pub(super) use adb::list;
 pub(super) use apk::read_app;
+pub(super) use controls::{full_permission, is_file_picker};
 pub(super) use hierarchy::parse_dump;
-pub use jar::{AgentStatus, agent_status};
+pub(super) use manifest::full_class;
 pub(super) use signature::describe as describe_crash;
 pub(super) use start::open;
+pub use u2::check_jar as check_u2_jar;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::adb::Adb;
 use super::installed::Installed;
-use super::manifest::Manifest;
+use super::manifest::{Manifest, full_class};
 use super::outputs;
 use super::snapshot::Snapshots;
 use crate::device::change::Grants;
@@ -27,6 +27,8 @@ pub struct Package {
     pub permissions: Grants,
     has_other_users: bool,
     launcher: String,
+    /// The one that the settings name.
+    chosen_activity: Option<String>,
     category: &'static str,
     /// What to grant again after the data is cleared.
     granted: Vec<String>,
@@ -34,7 +36,12 @@ pub struct Package {
 
 impl Package {
     /// `manifest` is what the app's file said, if kea has the file.
-    pub fn find(adb: &Adb, installed: Installed, manifest: Option<Manifest>) -> Result<Self, Fault> {
+    pub fn find(
+        adb: &Adb,
+        installed: Installed,
+        manifest: Option<Manifest>,
+        chosen_activity: Option<String>,
+    ) -> Result<Self, Fault> {
         let name = installed.package.as_str();
         let Some(path) = installed.path(adb)? else {
             let listed = adb.shell(&format!("pm list packages --user {}", installed.user))?.output;
@@ -58,6 +65,7 @@ impl Package {
             permissions: dump.permissions,
             has_other_users: dump.has_other_users,
             launcher: String::new(),
+            chosen_activity,
             category: "",
             granted: Vec::new(),
         };
@@ -68,6 +76,10 @@ impl Package {
     /// The device is asked first: an app can turn its launchers on and off as it runs.
     fn find_launcher(&mut self, adb: &Adb) -> Result<(), Fault> {
         let name = &self.manifest.package;
+        if let Some(chosen) = &self.chosen_activity {
+            (self.launcher, self.category) = (full_class(name, chosen), "LAUNCHER");
+            return Ok(());
+        }
         let resolved = adb
             .shell(&format!("cmd package resolve-activity --brief {}", self.installed.arguments()))?
             .output;
@@ -98,7 +110,7 @@ impl Package {
         self.find_launcher(adb)?;
         self.start(adb)?.map_or(Ok(()), |error| {
             Err(Fault::Fatal(format!(
-                "cannot start {}: {error} Check that it is installed and enabled, and that its icon opens it",
+                "cannot start {}: {error} Check that it is installed and enabled, and that its icon or `launch_activity` opens it",
                 self.manifest.package
             )))
         })
@@ -169,6 +181,8 @@ impl Package {
     }
 
     pub fn clear(&self, adb: &Adb) -> Result<(), Fault> {
+        // On Android 14, clearing an app that has a task arms a timer which may kill its next process.
+        self.installed.stop(adb)?;
         let command = format!("pm clear {}", self.installed.arguments());
         match outputs::refusal(&adb.shell(&command)?.output) {
             None => adb.shell_all(&self.grants(&self.granted)).map(drop),

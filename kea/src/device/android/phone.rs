@@ -10,19 +10,38 @@ use super::adb::Adb;
 use super::agent::Agent;
 use super::logcat::Watcher;
 use super::package::Package;
-use super::windows::Known;
-use super::{changes, outputs};
+use super::root::Known;
+use super::u2::U2;
+use super::{changes, outputs, stock, warnings};
+use crate::device::change::Change;
 use crate::device::clock::SharedClock;
 use crate::device::journal::Journal;
 use crate::device::lease::Lease;
 use crate::device::{
-    Crash, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Server, ShellOutput, Snapshot,
+    Controls, Crash, CrashSearch, DeviceInfo, Driver, Dump, Fault, Image, Input, Server, ShellOutput,
+    Snapshot, Wait,
 };
 use crate::probe::quote;
 use crate::screen::{Node, Screen};
 
 const JPEG_QUALITY: u32 = 70;
 const PNG_START: &[u8] = b"\x89PNG\r\n\x1a\n";
+
+/// What reads the screen and sends inputs.
+pub enum Automation {
+    Agent(Box<Agent>),
+    U2(Box<U2>),
+    Stock,
+}
+
+impl Automation {
+    pub fn u2(&mut self) -> Result<&mut U2, Fault> {
+        match self {
+            Self::U2(u2) => Ok(u2),
+            _ => Err(Fault::Unsupported("u2.jar is not in use".to_owned())),
+        }
+    }
+}
 
 pub struct Phone {
     pub adb: Adb,
@@ -36,30 +55,21 @@ pub struct Phone {
     pub clock: SharedClock,
     pub known: Known,
     pub long_press: Duration,
-    /// How long each step of the agent's swipes takes.
-    pub swipe_step: Duration,
-    /// `None` runs on the stock commands.
-    pub agent: Option<Agent>,
+    pub automation: Automation,
     /// Whether something has failed since the agent was started.
     pub doubts_agent: bool,
     pub package: Option<Package>,
     pub watcher: Option<Watcher>,
-    /// The bytes of the last dump, and their screen.
+    /// The bytes of the last XML dump, and their screen.
     pub last_dump: Option<(Vec<u8>, Screen)>,
-    /// What the user had copied before kea pasted. It may be secret, so it stays out of the journal.
-    pub clipboard: Option<String>,
+    /// What steps have changed since the last reset, each with whether the journal lists it for that reason alone.
+    pub controlled: Vec<(Change, bool)>,
     pub journal: Journal,
     pub lease: Option<Lease>,
     pub closed: bool,
 }
 
 impl Phone {
-    pub fn call(&mut self, method: &str, params: Value) -> Result<Value, Fault> {
-        let agent =
-            self.agent.as_mut().ok_or_else(|| Fault::Unsupported(format!("{method} needs u2.jar")))?;
-        Ok(agent.call(&self.adb, method, params)?)
-    }
-
     /// Notes a failure, so that recovery starts the agent afresh.
     fn noting<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
         work(self).inspect_err(|fault| self.doubts_agent |= matches!(fault, Fault::Lost(_)))
@@ -81,12 +91,14 @@ impl Phone {
 
     /// `None` where the agent cannot take one.
     fn agent_screenshot(&mut self) -> Result<Option<Image>, Fault> {
-        if self.agent.is_none() {
-            return Ok(None);
-        }
-        let lines = self.call("takeScreenshot", json!([1, JPEG_QUALITY]))?;
-        let bytes =
-            lines.as_str().and_then(|text| BASE64_STANDARD.decode(text.lines().collect::<String>()).ok());
+        let encoded = match &mut self.automation {
+            Automation::Agent(agent) => agent.screenshot(&self.adb)?,
+            Automation::U2(_) => {
+                self.call("takeScreenshot", json!([1, JPEG_QUALITY]))?.as_str().map(|it| it.lines().collect())
+            }
+            Automation::Stock => None,
+        };
+        let bytes = encoded.and_then(|text| BASE64_STANDARD.decode(text).ok());
         let image = |bytes: Vec<u8>| Image {
             extension: if bytes.starts_with(PNG_START) { "png" } else { "jpg" },
             bytes,
@@ -95,8 +107,12 @@ impl Phone {
     }
 }
 
-fn no_app() -> Fault {
+pub fn no_app() -> Fault {
     Fault::Unsupported("no app is named".to_owned())
+}
+
+fn before_any_warning(dumps: Vec<Dump>) -> Vec<Dump> {
+    dumps.into_iter().take_while(|dump| !warnings::shows(&dump.screen)).collect()
 }
 
 impl Driver for Phone {
@@ -119,6 +135,25 @@ impl Driver for Phone {
 
     fn send(&mut self, input: &Input) -> Result<(), Fault> {
         self.noting(|phone| phone.send_input(input))
+    }
+
+    fn watch(&mut self, wait: Wait) -> Result<Vec<Dump>, Fault> {
+        self.noting(|phone| match &mut phone.automation {
+            // Only a dump retries a blank screen, and agrees to a warning.
+            Automation::Agent(agent) if agent.screen().is_some_and(|screen| !warnings::shows(screen)) => {
+                agent.watch(&phone.adb, wait).map(before_any_warning)
+            }
+            _ => Ok(Vec::new()),
+        })
+    }
+
+    fn send_and_watch(&mut self, input: &Input, wait: Wait) -> Result<(Instant, Vec<Dump>), Fault> {
+        let (at, dumps) = self.noting(|phone| phone.send_and_wait(input, Some(wait)))?;
+        Ok((at, before_any_warning(dumps)))
+    }
+
+    fn controls(&mut self) -> Result<&mut dyn Controls, Fault> {
+        Ok(self)
     }
 
     fn launch(&mut self) -> Result<(), Fault> {
@@ -171,17 +206,30 @@ impl Driver for Phone {
     }
 
     fn take_toast(&mut self) -> Result<Option<String>, Fault> {
-        if self.agent.is_none() {
-            return Err(Fault::Unsupported(super::start::NO_TOASTS.to_owned()));
-        }
-        self.noting(|phone| match phone.call("getLastToast", json!([]))? {
-            Value::String(toast) => phone.call("clearLastToast", json!([])).map(|_| Some(toast)),
-            _ => Ok(None),
+        self.noting(|phone| match &mut phone.automation {
+            Automation::Agent(agent) => Ok(agent.toast.take()),
+            Automation::U2(_) => {
+                let Value::String(toast) = phone.call("getLastToast", json!([]))? else { return Ok(None) };
+                phone.automation.u2()?.last_toast_time = Some(phone.clock.now());
+                phone.call("clearLastToast", json!([])).map(|_| Some(toast))
+            }
+            Automation::Stock => Err(Fault::Unsupported(stock::NO_TOASTS.to_owned())),
         })
     }
 
+    fn last_toast_time(&self) -> Option<Instant> {
+        match &self.automation {
+            Automation::Agent(agent) => agent.last_toast_time,
+            Automation::U2(u2) => u2.last_toast_time,
+            Automation::Stock => None,
+        }
+    }
+
     fn exact_text(&mut self, node: &Node) -> Result<String, Fault> {
-        self.noting(|phone| phone.true_text(node))
+        match self.automation {
+            Automation::U2(_) => self.noting(|phone| phone.true_text(node)),
+            _ => Ok(node.text().to_owned()),
+        }
     }
 
     fn shell(&mut self, command: &str, within: Duration) -> Result<ShellOutput, Fault> {
@@ -220,13 +268,16 @@ impl Driver for Phone {
             return Vec::new();
         }
         self.watcher = None;
-        if let Some(text) = self.clipboard.take()
+        if let Some(text) = self.automation.u2().ok().and_then(|u2| u2.clipboard.take())
             && !self.doubts_agent
         {
             let _ = self.call("setClipboard", json!(["", text]));
         }
-        let mut agent = self.agent.take().unwrap_or_else(|| Agent::new(&*self.clock));
-        let left = changes::undo(&self.adb, self.api, &mut self.journal, &mut agent);
+        if let Automation::Agent(agent) = &mut self.automation {
+            agent.stop(&self.adb);
+        }
+        let left = changes::undo(&self.adb, self.api, &mut self.journal, &*self.clock);
+        self.automation = Automation::Stock;
         self.lease = None;
         left
     }

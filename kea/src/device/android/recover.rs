@@ -4,11 +4,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::adb::{self, Adb};
-use super::agent::NoStart;
+use super::agent::{Agent, Starting};
+use super::launch::NoStart;
 use super::outputs;
-use super::phone::Phone;
-use crate::device::Fault;
-use crate::device::change::Change;
+use super::phone::{Automation, Phone};
+use crate::device::{Fault, Input};
 use crate::screen::{Key, Node, Screen, WindowKind};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
@@ -72,24 +72,36 @@ impl Phone {
         if let Some(watcher) = &mut self.watcher {
             watcher.restart(&self.adb)?;
         }
-        if let Some(agent) = &mut self.agent
-            && (self.doubts_agent || !agent.answers(&self.adb))
-        {
-            self.journal.record([Change::Agent])?;
-            agent.stop(&self.adb);
-            agent.start(&self.adb, give_up).map_err(|refusal| match refusal {
-                NoStart::Occupied => occupied(&self.adb),
-                NoStart::Broken(cause) => self.adb.lost("start u2.jar", cause),
-                NoStart::Fault(fault) => fault,
-            })?;
-            self.doubts_agent = false;
-        }
+        self.revive_automation(give_up).map_err(|refusal| match refusal {
+            NoStart::Occupied => occupied(&self.adb),
+            NoStart::Broken(cause) => self.adb.lost("start the agent", cause),
+            NoStart::Fault(fault) => fault,
+        })?;
+        self.doubts_agent = false;
         self.unlock(&self.adb.shell("dumpsys window")?.output)?;
         let screen = self.read_screen().inspect_err(|_| {
             // The device works, so the page may be the cause: it hangs, never rests, or is too large.
             let _ = self.package.as_ref().map(|package| package.installed.stop(&self.adb));
         })?;
         self.dismiss_system_window(&screen)
+    }
+
+    fn revive_automation(&mut self, give_up: &dyn Fn() -> bool) -> Result<(), NoStart> {
+        match &mut self.automation {
+            Automation::Agent(agent) if self.doubts_agent || !agent.is_alive() => {
+                agent.stop(&self.adb);
+                let agent = Agent::start(Starting::new(&self.adb)?, self, give_up)?;
+                self.automation = Automation::Agent(Box::new(agent));
+            }
+            Automation::U2(u2) => {
+                if self.doubts_agent || !u2.answers(&self.adb) {
+                    u2.stop(&self.adb);
+                    u2.start(&self.adb, give_up)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     /// adb answers long before the system does.
@@ -134,12 +146,12 @@ impl Phone {
                 let buttons = ["android:id/aerr_close", "android:id/button1"];
                 let close = buttons.iter().find_map(|id| nodes().find(|node| node.id() == *id));
                 match close.as_ref().and_then(Node::tap_point) {
-                    Some(at) => self.tap(at),
-                    None => self.press(Key::Back),
+                    Some(at) => self.send_input(&Input::Tap(at)),
+                    None => self.send_input(&Input::Key(Key::Back)),
                 }
             }
             WindowKind::Foreign if nodes().take(1).any(|top| SYSTEM_PACKAGES.contains(&top.package())) => {
-                self.press(Key::Back)
+                self.send_input(&Input::Key(Key::Back))
             }
             _ => Ok(()),
         }

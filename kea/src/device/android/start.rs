@@ -3,25 +3,20 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde_json::json;
-
 use super::adb::Adb;
-use super::agent::{Agent, NoStart};
+use super::agent::{self, Starting};
 use super::changes::{self, settings_command};
 use super::crashes::{LogRules, Owner};
 use super::installed::{Installed, current_user};
-use super::jar::{self, AgentStatus, agent_status};
 use super::logcat::{self, Watcher};
 use super::manifest::Manifest;
 use super::package::Package;
-use super::phone::Phone;
-use super::windows::Known;
-use super::{apk, dump, input, install, outputs, recover, text};
+use super::phone::{Automation, Phone};
+use super::root::Known;
+use super::{apk, install, outputs};
 use crate::device::change::Change;
-use crate::device::{Capability, DeviceInfo, Driver, Fault, Opening, ShellOutput};
+use crate::device::{DeviceInfo, Driver, Fault, Opening, ShellOutput};
 use crate::settings::{AppSource, Reset, Settings};
-
-pub const NO_TOASTS: &str = "Android's stock commands cannot see toasts, which need u2.jar";
 
 const OLDEST_API: u32 = 23;
 /// For the lock screen to slide away, and for a client that is leaving to let go.
@@ -57,13 +52,12 @@ pub fn open(opening: Opening) -> Result<Box<dyn Driver>, Fault> {
         clock,
         known: Known::default(),
         long_press: Duration::ZERO,
-        swipe_step: input::swipe_step(None),
-        agent: None,
+        automation: Automation::Stock,
         doubts_agent: false,
         package: None,
         watcher: None,
         last_dump: None,
-        clipboard: None,
+        controlled: Vec::new(),
         journal,
         lease,
         closed: false,
@@ -94,13 +88,12 @@ impl Start<'_> {
         self.identify()?;
         self.undo_earlier_run(wanted.as_ref())?;
         let user = self.phone.user;
-        let [size, keyboard, long_press, home, windows, jar_sum] = self.ask([
+        let [size, keyboard, long_press, home, windows] = self.ask([
             "wm size",
             &settings_command(user, "get secure default_input_method"),
             &settings_command(user, "get secure long_press_timeout"),
             &format!("cmd package resolve-activity --brief --user {user} -a android.intent.action.MAIN -c android.intent.category.HOME"),
             "dumpsys window",
-            &format!("toybox md5sum {}", jar::ON_DEVICE),
         ])?;
         self.phone.known = Known {
             app: None,
@@ -110,19 +103,19 @@ impl Start<'_> {
         };
         let threshold: u64 = long_press.parse::<u16>().map_or(500, u64::from);
         self.phone.long_press = Duration::from_millis(SHORTEST_LONG_PRESS_MS.max(threshold * 3 / 2));
-        if jar_sum.starts_with(jar::PINNED_MD5) && self.settings.use_agent {
-            self.launch_agent()?;
-        }
+        // Its start takes longest, so the app is prepared meanwhile.
+        let starting = if self.settings.use_agent && self.settings.agent.is_none() {
+            self.phone.journal.record([Change::file(agent::DEX_ON_DEVICE)])?;
+            Starting::new(&self.phone.adb).ok()
+        } else {
+            None
+        };
         if let Some(wanted) = wanted {
             self.take_app(wanted)?;
             self.change_settings()?;
             self.turn_autofill_off()?;
         }
-        if self.settings.use_agent {
-            let [displays] = self.ask(["dumpsys display"])?;
-            self.phone.swipe_step = input::swipe_step(outputs::best_frame_rate(&displays));
-        }
-        self.choose_mode(&jar_sum)?;
+        self.phone.choose_automation(self.settings, starting, self.patience(), self.give_up)?;
         let patience = self.patience();
         self.phone.keep_trying(patience, self.give_up, |phone| phone.unlock(&windows))
     }
@@ -174,7 +167,7 @@ impl Start<'_> {
         }
         if !journal.is_empty() {
             (self.say)(format!("putting back what an earlier run left changed on device {}", adb.serial()));
-            changes::undo(adb, *api, journal, &mut Agent::new(&**clock)).into_iter().for_each(self.say);
+            changes::undo(adb, *api, journal, &**clock).into_iter().for_each(self.say);
         }
         Ok(())
     }
@@ -193,7 +186,7 @@ impl Start<'_> {
             }
         };
         let Phone { adb, user, journal, info, known, clock, watcher, .. } = &mut self.phone;
-        let mut package = Package::find(adb, installed, manifest)?;
+        let mut package = Package::find(adb, installed, manifest, self.settings.launch_activity.clone())?;
         if !self.settings.keep_env && !package.permissions.is_empty() {
             journal.record([Change::Permissions {
                 package: name.clone(),
@@ -299,83 +292,5 @@ impl Start<'_> {
             journal.forget(&change)?;
         }
         Ok(())
-    }
-
-    /// Its start takes longest, so the app is prepared meanwhile.
-    fn launch_agent(&mut self) -> Result<(), Fault> {
-        let Phone { adb, agent, journal, clock, .. } = &mut self.phone;
-        let agent = agent.insert(Agent::new(&**clock));
-        if agent.answers(adb) {
-            return Ok(());
-        }
-        journal.record([Change::Agent])?;
-        agent.launch(adb)
-    }
-
-    fn choose_mode(&mut self, jar_sum: &str) -> Result<(), Fault> {
-        let obstacle = if self.settings.use_agent {
-            self.start_agent(jar_sum)?
-        } else {
-            Some("`agent` is off; remove that setting to use u2.jar".to_owned())
-        };
-        let Phone { info, journal, api, .. } = &mut self.phone;
-        let Some(obstacle) = obstacle else {
-            (info.mode, info.hints_look_like_text) = ("u2.jar".to_owned(), *api < 26);
-            info.omits_what_keyboard_covers = true;
-            return Ok(());
-        };
-        info.mode = "stock commands".to_owned();
-        (info.dump_waits_for_idle, info.hints_look_like_text) = (true, true);
-        info.lacks = vec![
-            (Capability::Toasts, format!("{NO_TOASTS}: {obstacle}")),
-            (Capability::UnicodeText, format!("{}: {obstacle}", text::NO_UNICODE)),
-        ];
-        if self.settings.use_agent {
-            info.advice
-                .push(format!("running on Android's stock commands, which are much slower. {obstacle}"));
-        }
-        journal.record([Change::file(dump::STOCK_FILE)])
-    }
-
-    /// Returns why there is no agent, with the cure.
-    fn start_agent(&mut self, jar_sum: &str) -> Result<Option<String>, Fault> {
-        let mut agent = self.phone.agent.take().unwrap_or_else(|| Agent::new(&*self.phone.clock));
-        if !agent.is_launched() && agent.answers(&self.phone.adb) {
-            // Somebody else's, which is left running. Its last toast is from before this run.
-            self.phone.doubts_agent = agent.call(&self.phone.adb, "clearLastToast", json!([])).is_err();
-            self.phone.agent = Some(agent);
-            return Ok(None);
-        }
-        if !jar_sum.starts_with(jar::PINNED_MD5) {
-            let mut status = agent_status(self.settings, false);
-            if self.settings.agent.is_none() && matches!(status, AgentStatus::Missing(_)) {
-                (self.say)("fetching u2.jar with pip".to_owned());
-                status = agent_status(self.settings, true);
-            }
-            match status {
-                AgentStatus::Ready(path) => self.phone.adb.push(&path, jar::ON_DEVICE)?,
-                AgentStatus::Missing(why) if self.settings.agent.is_some() => return Err(Fault::Fatal(why)),
-                AgentStatus::Missing(why) if jar_sum.starts_with(jar::OLD_MD5) => {
-                    let advice =
-                        format!("running on the device's old u2.jar, which fails on long text. {why}");
-                    self.phone.info.advice.push(advice);
-                }
-                AgentStatus::Missing(why) => return Ok(Some(why)),
-                AgentStatus::Off => return Ok(Some("`agent` is off".to_owned())),
-            }
-        }
-        self.phone.journal.record([Change::Agent])?;
-        let (patience, give_up) = (self.patience(), self.give_up);
-        let broken =
-            self.phone.keep_trying(patience, give_up, |phone| match agent.start(&phone.adb, give_up) {
-                Ok(()) => Ok(None),
-                Err(NoStart::Broken(cause)) => {
-                    Ok(Some(format!("u2.jar did not start on this device: {cause}")))
-                }
-                Err(NoStart::Occupied) => Err(recover::occupied(&phone.adb)),
-                Err(NoStart::Fault(fault)) => Err(fault),
-            })?;
-        self.phone.agent = broken.is_none().then_some(agent);
-        Ok(broken)
     }
 }

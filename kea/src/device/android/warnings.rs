@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::phone::Phone;
-use crate::device::Fault;
-use crate::screen::{Node, Screen, Widget};
+use crate::device::{Fault, Input};
+use crate::screen::{Node, Screen, Widget, WindowKind};
 
 /// Only its words tell a warning from the system's other dialogs, whose OK may restart the phone.
 const WORDS: [&str; 6] = [
@@ -34,6 +34,10 @@ fn message(screen: &Screen) -> Option<String> {
     in_front(screen).find(|node| is_warning(node.widget())).map(|node| node.text().to_owned())
 }
 
+pub fn shows(screen: &Screen) -> bool {
+    screen.front().is_some_and(|window| window.kind == WindowKind::Permission) && message(screen).is_some()
+}
+
 impl Phone {
     /// The screen, once the warnings on it are agreed to. Each gets one tap: a second might land on the app.
     pub fn read_past_warnings(&mut self) -> Result<Screen, Fault> {
@@ -42,7 +46,7 @@ impl Phone {
             let Some(warning) = message(&screen).filter(|_| self.package.is_some()) else { break };
             let agrees = in_front(&screen).find(|node| node.id() == "android:id/button1");
             let Some(at) = agrees.and_then(|button| button.tap_point()) else { break };
-            self.tap(at)?;
+            self.send_input(&Input::Tap(at))?;
             let began = self.clock.now();
             screen = self.read_screen()?;
             while message(&screen).as_ref() == Some(&warning) {

@@ -1,4 +1,4 @@
-//! Tells what each root of a dump is, and which is in front.
+//! Guesses what each root of an XML dump is, and which is in front.
 //!
 //! The dump names no layer, type or active window, and lists its roots in any order. It does leave out
 //! windows that a modal one hides, so the rest is decided from packages, ids and shapes.
@@ -7,28 +7,8 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::warnings;
+use super::root::{Known, Root, SYSTEM_UI};
 use crate::screen::{Bounds, Flag, Widget, WindowKind};
-
-const SYSTEM_UI: &str = "com.android.systemui";
-
-/// What the device has said about itself. A saved dump comes with none of it.
-#[derive(Clone, Debug, Default)]
-pub struct Known {
-    /// `None` takes whichever app is in front.
-    pub app: Option<String>,
-    pub keyboard: Option<String>,
-    pub home: Option<String>,
-    /// The display's width and height when it is not turned.
-    pub size: Option<(i32, i32)>,
-}
-
-struct Root<'a> {
-    position: usize,
-    widgets: &'a [&'a Widget],
-    package: &'a str,
-    bounds: Bounds,
-}
 
 /// Front to back.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,13 +27,8 @@ pub fn arrange(
     known: &Known,
     turned: bool,
 ) -> (Bounds, Vec<(usize, WindowKind, Bounds)>) {
-    let roots: Vec<Root> = roots
-        .iter()
-        .filter_map(|(position, widgets)| {
-            let top = widgets.first()?;
-            Some(Root { position: *position, widgets, package: &top.package, bounds: top.bounds })
-        })
-        .collect();
+    let roots: Vec<Root> =
+        roots.iter().filter_map(|(position, widgets)| Root::new(*position, widgets)).collect();
     let display = display(&roots, known, turned);
     let app = known.app.as_deref().or_else(|| likely_app(&roots, known, display));
     let own = roots.iter().filter(|root| Some(root.package) == app && !root.has_id("android:id/inputArea"));
@@ -110,7 +85,7 @@ impl Scene<'_> {
             (Layer::Overlay, WindowKind::Keyboard, self.keys(root))
         } else if root.is_alert() {
             (Layer::Alert, WindowKind::Alert, self.display)
-        } else if root.is_permission() || root.widgets.iter().any(|widget| warnings::is_warning(widget)) {
+        } else if root.asks_consent() {
             (Layer::Permission, WindowKind::Permission, self.display)
         } else if root.package == SYSTEM_UI {
             self.place_system(root)
@@ -217,51 +192,6 @@ impl Scene<'_> {
 }
 
 impl Root<'_> {
-    /// The bounds of what a person can read or press, without containers that fill the window.
-    fn content(&self) -> impl Iterator<Item = Bounds> {
-        let is_content = |widget: &Widget| {
-            let is_pressed = widget.flags.has(Flag::Clickable) && widget.bounds != self.bounds;
-            !widget.bounds.is_empty() && (is_pressed || !widget.text.is_empty() || !widget.desc.is_empty())
-        };
-        self.widgets.iter().filter(move |widget| is_content(widget)).map(|widget| widget.bounds)
-    }
-
-    fn has_id(&self, id: &str) -> bool {
-        self.widgets.iter().any(|widget| widget.id == id)
-    }
-
-    fn is_keyboard(&self, known: &Known) -> bool {
-        let is_named =
-            known.keyboard.as_deref() == Some(self.package) || self.package.contains(".inputmethod.");
-        // The keyboard's own settings are an ordinary activity, with a title bar.
-        let is_activity = || self.widgets.iter().any(|widget| widget.bare_id().starts_with("action_bar"));
-        self.has_id("android:id/inputArea") || is_named && !is_activity()
-    }
-
-    fn is_home(&self, known: &Known) -> bool {
-        known.home.as_deref() == Some(self.package) || self.package.contains("launcher")
-    }
-
-    fn is_permission(&self) -> bool {
-        let asks = |widget: &&Widget| {
-            // An app from before Android 6 does not start until its permissions are reviewed.
-            ["permission_message", "continue_button"].contains(&widget.bare_id())
-                || widget.bare_id().starts_with("permission_allow")
-        };
-        let hosts = ["permissioncontroller", "packageinstaller", "com.lbe.security.miui"];
-        hosts.iter().any(|host| self.package.ends_with(host)) && self.widgets.iter().any(asks)
-    }
-
-    /// Android 6 gives these dialogs no ids of their own.
-    fn is_alert(&self) -> bool {
-        let tells = |widget: &&Widget| {
-            widget.id.starts_with("android:id/aerr_")
-                || widget.text.contains("has stopped")
-                || widget.text.contains("isn't responding")
-        };
-        self.package == "android" && self.widgets.iter().any(tells)
-    }
-
     fn tie_break(&self) -> (bool, u64) {
         let has_focus = self.widgets.iter().any(|widget| widget.flags.has(Flag::Focused));
         (!has_focus, FxBuildHasher.hash_one(self.widgets))

@@ -17,6 +17,8 @@ pub(super) struct Bundle {
     pub(super) abilities: Vec<String>,
     /// Only the device knows it.
     pub(super) install_time: Option<String>,
+    /// As the device tells it.
+    pub(super) is_debug_build: bool,
 }
 
 /// One module, in any of the three spellings.
@@ -101,6 +103,7 @@ impl Bundle {
         });
         Some(Self {
             install_time: json.get("installTime").map(Value::to_string),
+            is_debug_build: json["applicationInfo"]["debug"] == true,
             ..Self::new(name, modules.collect())
         })
     }
@@ -128,6 +131,7 @@ impl Bundle {
         Self {
             name: name.to_owned(),
             install_time: None,
+            is_debug_build: false,
             entry,
             abilities: abilities().map(|(_, ability)| text(&ability["name"])).collect(),
         }

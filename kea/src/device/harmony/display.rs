@@ -15,6 +15,8 @@ pub(super) const POWER_STATE: &str = "hidumper -s PowerManagerService -a -s";
 pub(super) const DUMP_SAVED: &str = "DumpLayout saved to";
 /// uitest finds no windows for a moment while one page gives way to another.
 const DUMP_TRIES: u32 = 8;
+/// A window whose root uitest could not read has no bundle. One that stays so is believed.
+const NAMELESS_TRIES: u32 = 3;
 
 /// The screen of one device. uitest fails if two dumps overlap, which `&mut self` rules out.
 pub(super) struct Display {
@@ -34,10 +36,14 @@ impl Display {
 
     pub(super) fn dump(&mut self, shell: &Shell) -> Result<Screen, Fault> {
         let started = self.clock.now();
-        let mut tries = 0;
+        let (mut tries, mut nameless) = (0, 0);
         loop {
             tries += 1;
-            match self.read(&shell.text(&dump_command())?) {
+            let read = self.read(&shell.text(&dump_command())?);
+            nameless += u32::from(read.as_ref().is_ok_and(has_nameless_front));
+            match read {
+                Ok(screen)
+                    if has_nameless_front(&screen) && nameless < NAMELESS_TRIES && tries < DUMP_TRIES => {}
                 Ok(screen) => return Ok(screen),
                 Err(cause) if tries == DUMP_TRIES || self.clock.since(started) > QUICK => {
                     return Err(Fault::Lost(format!("cannot read the screen of {}: {cause}", shell.serial)));
@@ -55,6 +61,11 @@ impl Display {
             return Ok(screen.clone());
         }
         let screen = parse_layout(json, self.app.as_deref())?;
+        // uitest leaves out a window that it fails to read, and still reports success.
+        if screen.windows().iter().all(|window| matches!(window.kind, WindowKind::Bar | WindowKind::Keyboard))
+        {
+            return Err("the layout has only the system's bars".to_owned());
+        }
         self.last = Some((json.to_owned(), screen.clone()));
         Ok(screen)
     }
@@ -79,6 +90,10 @@ impl Display {
         }
         Ok(screen)
     }
+}
+
+fn has_nameless_front(screen: &Screen) -> bool {
+    screen.nodes().next().is_some_and(|root| root.package().is_empty())
 }
 
 /// uitest writes a layout only to a file.

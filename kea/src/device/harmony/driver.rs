@@ -2,25 +2,30 @@
 
 use std::time::{Duration, Instant};
 
+use super::abilities;
 use super::bundle::{self, Bundle};
 use super::crashes::{Crashes, Intent};
 use super::display::{self, Display};
-use super::input::{NO_ROTATION, Sender};
+use super::identity::{NO_TOASTS, identify};
+use super::input::Sender;
 use super::pinyin;
 use super::program::{self, FILE_PREFIX};
+use super::rotation::{self, Rotation};
 use super::setup;
-use super::shell::{Shell, brief};
+use super::shell::{Shell, is_still_connecting};
+use super::targets;
 use crate::device::clock::SharedClock;
 use crate::device::journal::Journal;
 use crate::device::lease::Lease;
 use crate::device::{
-    Capability, Crash, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Opening, Server, ShellOutput,
+    Capability, Controls, Crash, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Opening, Server,
+    ShellOutput,
 };
 use crate::probe::{Probe, quote};
-use crate::screen::{Key, Node, Screen, WindowKind};
+use crate::screen::{Control, Key, Node, Orientation, Screen, WindowKind};
 use crate::trace::secrets::secret;
 
-/// How long a device that is there may take to wake and unlock at the start.
+/// How long a device that is there may take at the start to finish connecting, and then to wake and unlock.
 const WAKE_WITHIN: Duration = Duration::from_secs(15);
 
 struct Harmony {
@@ -31,6 +36,9 @@ struct Harmony {
     /// `None` if the device is open only to be looked at.
     app: Option<(Bundle, Crashes)>,
     can_type: bool,
+    /// The ability that the settings name.
+    chosen_ability: Option<String>,
+    rotation: Rotation,
     /// The text of the last input, if it had any.
     typed: Option<String>,
     /// Whether the app has been started since its process was last looked for.
@@ -46,7 +54,13 @@ pub(in crate::device) fn open(mut opening: Opening) -> Result<Box<dyn Driver>, F
     let fatal = |fault: Fault| Fault::Fatal(fault.to_string());
     let boots = opening.settings.is_emulator == Some(true);
     let patience = if boots { opening.settings.device_timeout } else { Duration::ZERO };
-    let (mut info, can_type) = retry(patience, opening.give_up, || identify(&shell)).map_err(fatal)?;
+    // The inner result is the last word of a device that is past its handshake.
+    let greet = || match identify(&shell) {
+        Err(fault) if is_still_connecting(&fault) => Err(fault),
+        answer => Ok(answer),
+    };
+    let identified = retry(patience, opening.give_up, || retry(WAKE_WITHIN, opening.give_up, greet)?);
+    let (mut info, can_type) = identified.map_err(fatal)?;
     info.is_emulator = opening.settings.is_emulator.unwrap_or(info.is_emulator);
     setup::undo_earlier_run(&shell, &mut opening)?;
 
@@ -60,6 +74,8 @@ pub(in crate::device) fn open(mut opening: Opening) -> Result<Box<dyn Driver>, F
         display: Display::new(name, opening.clock.clone()),
         app: None,
         can_type,
+        chosen_ability: opening.settings.launch_activity.clone(),
+        rotation: Rotation::new(),
         typed: None,
         is_pid_stale: false,
         clock: opening.clock,
@@ -77,43 +93,6 @@ pub(in crate::device) fn open(mut opening: Opening) -> Result<Box<dyn Driver>, F
     }
     Ok(Box::new(driver))
 }
-
-/// The device's description, and whether its uitest can type without tapping.
-fn identify(shell: &Shell) -> Result<(DeviceInfo, bool), Fault> {
-    let parameters = ["const.product.model", "const.product.software.version", "const.ohos.apiversion"];
-    let queries = parameters.map(|name| format!("param get {name}; echo '|'; ")).concat();
-    let output = shell.text(&format!("{queries}uitest --version"))?;
-    let mut answers = output
-        .split("|\n")
-        .map(|answer| if answer.contains("fail!") { "unknown".to_owned() } else { brief(answer) });
-    let [model, system, api, uitest] = std::array::from_fn(|_| answers.next().unwrap_or_default());
-    let version: Vec<u32> = uitest.split('.').map_while(|part| part.parse().ok()).collect();
-    if uitest.contains("not found") {
-        return Err(Fault::Fatal(format!(
-            "{} has no `uitest` command; turn on its developer mode",
-            shell.serial
-        )));
-    }
-    let info = DeviceInfo {
-        serial: shell.serial.clone(),
-        is_emulator: model.eq_ignore_ascii_case("emulator"),
-        model,
-        // Phones put their model before the number.
-        system: format!(
-            "HarmonyOS {} (API {api})",
-            system.split_once(' ').map_or(&*system, |(_, rest)| rest)
-        ),
-        mode: "uitest".to_owned(),
-        lacks: vec![
-            (Capability::Rotation, NO_ROTATION.to_owned()),
-            (Capability::Toasts, NO_TOASTS.to_owned()),
-        ],
-        ..DeviceInfo::default()
-    };
-    Ok((info, version[..] >= [5, 1][..]))
-}
-
-const NO_TOASTS: &str = "HarmonyOS has no shell command that reports toasts";
 
 /// Tries `attempt` until it succeeds, its fault is not one that time mends, or the time is up.
 fn retry<T>(
@@ -140,6 +119,13 @@ impl Harmony {
                 "this device does not list its fault reports, so native crashes and freezes go unseen";
             self.info.lacks.push((Capability::FreezeReports, advice.to_owned()));
             self.info.advice.push(advice.to_owned());
+        }
+        if bundle.is_debug_build && crashes.reads_reports() {
+            self.info.advice.push(format!(
+                "{} is a debug build, which HarmonyOS may not watch for freezes; test a release build to be sure of \
+                 `kea::no_anr`",
+                bundle.name
+            ));
         }
         if grant_perm {
             let advice =
@@ -172,29 +158,18 @@ impl Harmony {
         bundle.ok_or_else(|| Fault::Unsupported("the device was opened with no app".to_owned()))
     }
 
-    /// Runs `aa` or `bm`, which exit with 0 even when they fail.
-    fn manage(&self, command: &str, success: &str) -> Result<(), Fault> {
-        let output = self.shell.text(command)?;
-        if output.contains(success) {
-            return Ok(());
+    fn rotate(&mut self, to: Orientation) -> Result<(), Fault> {
+        if let Some((_, why)) = self.info.lacks.iter().find(|(lacking, _)| *lacking == Capability::Rotation) {
+            return Err(Fault::Unsupported(why.clone()));
         }
-        // 5.0 has no error codes.
-        let says = |signs: &[&str]| signs.iter().any(|sign| output.contains(sign));
-        if says(&["10106102", "unlock screen failed"]) {
-            return Err(display::locked(&self.shell));
-        }
-        let message = format!("`{command}` failed on {}: {}", self.shell.serial, brief(&output));
-        Err(if says(&["10104001", "10104002", "resolve ability err", "get bundle info failed"]) {
-            Fault::Fatal(format!("{message}. Check that the app is still installed"))
-        } else if output.contains("failed to clean") {
-            Fault::Fatal(format!("{message}. Turn on developer mode, or set `reset: restart`"))
-        } else {
-            Fault::Lost(message)
-        })
+        let Self { shell, display, journal, clock, .. } = self;
+        self.rotation.turn(to, rotation::Device { shell, display, journal, clock })
     }
 
     fn reconnect(&mut self) -> Result<(), Fault> {
         self.server.start_if_absent()?;
+        targets::connect(self.server.address, &self.shell.serial);
+        self.rotation.forget_lock();
         let screen = self.wake()?;
         if let Some((_, crashes)) = &mut self.app {
             crashes.log.start(&self.shell)?;
@@ -206,7 +181,32 @@ impl Harmony {
     }
 }
 
+impl Controls for Harmony {
+    fn apply(&mut self, control: &Control) -> Result<(), Fault> {
+        let Control::Start { intent } = control else {
+            return Err(Fault::Unsupported(
+                "on HarmonyOS kea can send links and wants, and control nothing else".to_owned(),
+            ));
+        };
+        let options = abilities::want_options(intent, &self.bundle()?.name)?;
+        self.intend(Intent::Start);
+        self.is_pid_stale = true;
+        abilities::start(&self.shell, &options).map_err(|fault| match fault {
+            Fault::Fatal(why) => Fault::Unsupported(why),
+            other => other,
+        })
+    }
+
+    fn undo(&mut self) -> Result<(), Fault> {
+        Ok(())
+    }
+}
+
 impl Driver for Harmony {
+    fn controls(&mut self) -> Result<&mut dyn Controls, Fault> {
+        Ok(self)
+    }
+
     fn info(&self) -> &DeviceInfo {
         &self.info
     }
@@ -256,33 +256,32 @@ impl Driver for Harmony {
             Input::SetText { text, .. } | Input::TypeText { text, .. } => Some(text.clone()),
             _ => None,
         };
+        if let Input::Rotate(to) = input {
+            return self.rotate(*to);
+        }
         Sender { shell: &self.shell, display: &mut self.display, can_type: self.can_type }.send(input)
     }
 
     fn launch(&mut self) -> Result<(), Fault> {
         let bundle = self.bundle()?;
         let (module, ability) = bundle.entry.clone().unwrap_or_default();
-        let command =
-            format!("aa start -b {} -a {} -m {}", quote(&bundle.name), quote(&ability), quote(&module));
+        let options = match &self.chosen_ability {
+            Some(chosen) => format!("-b {} -a {}", quote(&bundle.name), quote(chosen)),
+            None => format!("-b {} -a {} -m {}", quote(&bundle.name), quote(&ability), quote(&module)),
+        };
         self.intend(Intent::Start);
         self.is_pid_stale = true;
-        self.manage(&command, "start ability successfully")
+        abilities::start(&self.shell, &options)
     }
 
     fn stop(&mut self) -> Result<(), Fault> {
         self.intend(Intent::Stop);
-        self.manage(
-            &format!("aa force-stop {}", quote(&self.bundle()?.name)),
-            "force stop process successfully",
-        )
+        abilities::stop(&self.shell, &self.bundle()?.name)
     }
 
     fn clear(&mut self) -> Result<(), Fault> {
         self.stop()?;
-        self.manage(
-            &format!("bm clean -n {} -d", quote(&self.bundle()?.name)),
-            "clean bundle data files successfully",
-        )
+        abilities::clear(&self.shell, &self.bundle()?.name)
     }
 
     fn activity(&mut self) -> Result<Option<String>, Fault> {
@@ -343,6 +342,7 @@ impl Driver for Harmony {
         if let Some((_, crashes)) = &mut self.app {
             crashes.log.stop();
         }
+        targets::connect(self.server.address, &self.shell.serial);
         let left = setup::restore(&self.shell, &mut self.journal);
         self.lease = None;
         left

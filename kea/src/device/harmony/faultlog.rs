@@ -28,8 +28,10 @@ fn name(name: &str) -> Option<Listed<'_>> {
     let (kind, rest) = name.split_once('-')?;
     let kind = match kind {
         "jscrash" | "cjerror" => CrashKind::Exception,
-        "cppcrash" => CrashKind::Native,
-        "appfreeze" => CrashKind::Freeze,
+        "cppcrash" | "rustpanic" => CrashKind::Native,
+        "asan" | "hwasan" | "gwpasan" | "tsan" | "ubsan" | "fdsan" | "sanitizer" => CrashKind::Native,
+        // Most releases file an app's hang at its launch, or on its way to the front, as the system's.
+        "appfreeze" | "sysfreeze" => CrashKind::Freeze,
         _ => return None,
     };
     Some(Listed { name, kind, module: rest.rsplitn(3, '-').nth(2)? })
@@ -97,6 +99,8 @@ fn frame(line: &str) -> Option<&str> {
                 .find(|(at, _)| place[at + 1..].starts_with(|c: char| c.is_ascii_digit()));
             Some(&place[..symbol_end.map(|(at, _)| at).or(place.find('(')).unwrap_or(place.len())])
         }
+        // A sanitizer's: `#0 0x7b53057adc  (/lib.so+0x257adc) (BuildId: 6e3d)`.
+        [_, address, rest] if address.starts_with("0x") => rest.split_once("+0x")?.0.rsplit('(').next(),
         _ => None,
     }
 }
@@ -122,9 +126,20 @@ mod tests {
         let reports = listed(LIST).unwrap();
         let found: Vec<_> =
             reports.iter().map(|report| (report.kind, belongs_to(report.module, "my.app"))).collect();
-        assert_eq!(found, [(CrashKind::Exception, false), (CrashKind::Native, true)]);
+        assert_eq!(
+            found,
+            [(CrashKind::Freeze, false), (CrashKind::Exception, false), (CrashKind::Native, true)]
+        );
         assert_eq!(listed("No fault log exist.\n"), Some(vec![]));
         assert_eq!(listed("Unknown command.\n"), None);
+    }
+
+    #[test]
+    fn every_sanitizers_report_is_a_native_crash() {
+        for kind in ["asan", "hwasan", "gwpasan", "tsan", "ubsan", "fdsan", "sanitizer", "rustpanic"] {
+            let report = format!("{kind}-my.app-20010044-20260102030405");
+            assert_eq!(name(&report).map(|it| (it.kind, it.module)), Some((CrashKind::Native, "my.app")));
+        }
     }
 
     #[test]

@@ -25,8 +25,7 @@ const DAY_LENGTH: usize = 5;
 const PROCESS_NAME_LENGTH: usize = 30;
 /// Those of the services for bundles, abilities, starting processes, faults and windows.
 const SYSTEM_DOMAINS: [&str; 5] = ["C011", "C013", "C02C", "C02D", "C042"];
-const FAULT_WORDS: &str =
-    "(?i-u)(cpp|js)_?crash|app_?freeze|THREAD_BLOCK|INPUT_BLOCK|faultlog|DfxSignalHandler";
+const FAULT_WORDS: &str = "(?i-u)(cpp|js)_?crash|(app|sys)_?freeze|THREAD_BLOCK|INPUT_BLOCK|LIFECYCLE_TIMEOUT|sanitizer|faultlog|DfxSignalHandler";
 
 /// An uncaught ArkTS error, as the dying app logged it.
 pub(super) struct LoggedError {

@@ -8,8 +8,6 @@ use crate::device::{Fault, Input};
 use crate::probe::quote;
 use crate::screen::{Flag, Key, Node, Point};
 
-pub(super) const NO_ROTATION: &str = "HarmonyOS has no shell command that rotates the display";
-
 const CTRL_A: &str = "2072 2017";
 const BACKSPACE: &str = "2055";
 const MOVE_END: &str = "2082";
@@ -22,7 +20,7 @@ const VELOCITY: (f64, f64) = (200.0, 40_000.0);
 pub(super) struct Sender<'a> {
     pub(super) shell: &'a Shell,
     pub(super) display: &'a mut Display,
-    /// Whether uitest has the verb `text`, which came with 5.1.
+    /// Whether uitest has the verb `text`.
     pub(super) can_type: bool,
 }
 
@@ -39,7 +37,7 @@ impl Sender<'_> {
             Input::SetProgress { .. } => {
                 return Err(Fault::Unsupported("uitest cannot set a slider".to_owned()));
             }
-            Input::Key(key) => key_event(key_code(*key)?),
+            Input::Key(key) => key_event(key_code(*key)),
             Input::SetText { text, .. } | Input::TypeText { text, .. } if text.contains('\0') => {
                 return Err(Fault::Unsupported("uitest cannot type a NUL character".to_owned()));
             }
@@ -53,7 +51,9 @@ impl Sender<'_> {
                 let (from, to) = (screen.bounds().at(0.25, 0.0), screen.bounds().at(0.25, 0.7));
                 swipe("swipe", from, to, Duration::from_millis(300))
             }
-            Input::Rotate(_) => return Err(Fault::Unsupported(NO_ROTATION.to_owned())),
+            Input::Rotate(_) => {
+                return Err(Fault::Unsupported("uitest cannot rotate the display".to_owned()));
+            }
         };
         self.inject(&[command])
     }
@@ -148,8 +148,8 @@ fn key_event(codes: &str) -> String {
     format!("uitest uiInput keyEvent {codes}")
 }
 
-fn key_code(key: Key) -> Result<&'static str, Fault> {
-    Ok(match key {
+fn key_code(key: Key) -> &'static str {
+    match key {
         Key::Back => "Back",
         Key::Home => "Home",
         // A field submits on Enter, with whichever action it has.
@@ -159,8 +159,8 @@ fn key_code(key: Key) -> Result<&'static str, Fault> {
         Key::Tab => "2049",
         Key::VolumeUp => "16",
         Key::VolumeDown => "17",
-        Key::Recents => return Err(Fault::Unsupported("uitest has no key for the recent apps".to_owned())),
-    })
+        Key::Recents => "10011",
+    }
 }
 
 #[cfg(test)]

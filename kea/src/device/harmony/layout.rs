@@ -76,6 +76,7 @@ fn widget(nodes: &[RawNode], index: usize, bundle: &str) -> Widget {
         .with(Flag::Focusable, editable || focused)
         .with(Flag::Editable, editable)
         .with(Flag::Password, editable && is_password(nodes, index))
+        .with(Flag::Slider, node.kind == "Slider")
         .with(Flag::Progress, matches!(node.kind.as_str(), "LoadingProgress" | "Progress"));
     Widget {
         id: if node.id.is_empty() { node.key.clone() } else { node.id.clone() },

@@ -1,15 +1,18 @@
 //! The HarmonyOS driver: hdc's socket, and the stock `uitest`, `aa`, `bm` and `hidumper` commands.
 
+mod abilities;
 mod bundle;
 mod crashes;
 mod display;
 mod driver;
 mod faultlog;
 mod hilog;
+mod identity;
 mod input;
 mod layout;
 mod pinyin;
 mod program;
+mod rotation;
 #[cfg(test)]
 mod samples;
 mod setup;
@@ -20,7 +23,7 @@ mod windows;
 mod wire;
 
 pub(super) use driver::open;
-pub(super) use targets::list;
+pub(super) use targets::{connect, list};
 
 /// Reads a saved layout. The app is taken to be the one in front.
 pub(super) fn parse_dump(json: &str) -> Result<crate::screen::Screen, String> {

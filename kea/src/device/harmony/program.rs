@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 use std::{fs, io};
 
-use super::shell::{QUICK, brief, refusal};
+use super::shell::{QUICK, Shell, brief, refusal};
 use crate::device::{Fault, Server};
 use crate::probe::{self, Probe, quote};
 
 const INSTALL_WITHIN: Duration = Duration::from_secs(600);
+const UPLOAD_FOLDER: &str = "/data/local/tmp";
 /// All of kea's files on the device begin with this.
 pub(super) const FILE_PREFIX: &str = "/data/local/tmp/kea-";
 
@@ -18,7 +19,29 @@ pub(super) fn hdc(server: &Server, serial: &str) -> Result<String, Fault> {
 }
 
 /// Installs the files of one app, keeping the data of any copy that is there.
-pub(super) fn install(server: &Server, serial: &str, files: &[PathBuf]) -> Result<(), Fault> {
+pub(super) fn install(server: &Server, shell: &Shell, files: &[PathBuf]) -> Result<(), Fault> {
+    let before = uploads(shell)?;
+    transfer_and_install(server, &shell.serial, files).inspect_err(|_| {
+        // hdc leaves the part of a package that it has sent. The install's own fault is the one to tell.
+        for name in uploads(shell).unwrap_or_default().iter().filter(|name| !before.contains(name)) {
+            let _ = shell.text(&format!("rm -f {UPLOAD_FOLDER}/{name}"));
+        }
+    })
+}
+
+/// The files that are named as hdc names a package on its way: by nine random hex digits.
+fn uploads(shell: &Shell) -> Result<Vec<String>, Fault> {
+    let is_upload = |name: &&str| {
+        name.split_once('.').is_some_and(|(stem, extension)| {
+            stem.len() == 9
+                && stem.bytes().all(|byte| byte.is_ascii_hexdigit())
+                && ["hap", "hsp", "tar"].contains(&extension)
+        })
+    };
+    Ok(shell.text(&format!("ls {UPLOAD_FOLDER}"))?.lines().filter(is_upload).map(str::to_owned).collect())
+}
+
+fn transfer_and_install(server: &Server, serial: &str, files: &[PathBuf]) -> Result<(), Fault> {
     let failed = |cause: &dyn std::fmt::Display| {
         Fault::Fatal(format!("cannot install {} on {serial}: {cause}", files[0].display()))
     };
@@ -28,6 +51,9 @@ pub(super) fn install(server: &Server, serial: &str, files: &[PathBuf]) -> Resul
     let output = probe::run(&command, INSTALL_WITHIN).map_err(|error| failed(&error))?.output;
     if output.contains("msg:install bundle successfully") {
         return Ok(());
+    }
+    if output.contains("no space left") {
+        return Err(failed(&"its storage is full; free some space on it"));
     }
     if let Some(lost) = refusal(serial, &output)
         && !output.contains("E006")
@@ -78,7 +104,9 @@ pub(super) fn spawn(hdc: &str, script: &str) -> Result<Probe, probe::Error> {
     ))?;
     // hdc discards what is typed before it has connected, so wait for the prompt.
     probe.expect(r"[$#] |\[Fail\].*\n", QUICK)?;
-    probe.input(&format!("echo kea-''ready; sh -c \"$(cat {script})\"; echo $? >{status}; exit\n"))?;
+    // An interactive shell drops the rest of its line when Ctrl-C ends a command. One with a trap goes on.
+    let line = format!("trap : INT QUIT; echo kea-\"ready\"; sh -c \"$(cat {script})\"; echo $? >{status}");
+    probe.input(&format!("exec sh -c '{line}'\n"))?;
     probe.expect(r"kea-ready\r*\n", QUICK)?;
     Ok(probe)
 }

@@ -2,6 +2,7 @@
 
 use super::bundle::Bundle;
 use super::program::{self, FILE_PREFIX};
+use super::rotation;
 use super::shell::{Shell, brief};
 use crate::device::change::Change;
 use crate::device::journal::Journal;
@@ -46,7 +47,7 @@ pub(super) fn provide(
                 opening.journal.record([install_of(&bundle.name, None)])?;
             }
             (opening.say)(format!("installing {} on {}", bundle.name, shell.serial));
-            program::install(&opening.server, &shell.serial, files)?;
+            program::install(&opening.server, shell, files)?;
             let known = describe(shell, &bundle.name)?;
             if is_to_go && let Some(known) = &known {
                 opening.journal.replace(install_of(&bundle.name, known.install_time.clone()))?;
@@ -112,6 +113,7 @@ fn undo(shell: &Shell, change: &Change) -> Result<(), Fault> {
             }
             Ok(())
         }
+        Change::Setting { name, before, .. } => rotation::set(shell, name, before),
         Change::ScreenTimeout => shell.text("power-shell timeout -r").map(drop),
         _ => Err(Fault::Unsupported("it is a change to an Android device".to_owned())),
     }

@@ -1,15 +1,17 @@
 //! The devices that an hdc server has.
 
 use std::io;
+use std::net::SocketAddr;
+use std::time::Duration;
 
-use super::shell::{QUICK, brief};
+use super::shell::{QUICK, TIDY_WITHIN, brief, is_on_tcp};
 use super::wire::Channel;
 use crate::device::{Fault, Listed, Server, State};
 
 const LIST_LIMIT: usize = 1 << 20;
 
 pub(in crate::device) fn list(server: &Server) -> Result<Vec<Listed>, Fault> {
-    ask(server).map_err(|error| error.to_string()).and_then(|answer| parse(&answer)).map_err(|cause| {
+    ask(server.address, "list targets -v", QUICK).map_err(|error| error.to_string()).and_then(|answer| parse(&answer)).map_err(|cause| {
         Fault::Fatal(format!(
             "cannot list the devices of the hdc server at {}: {cause}. Run `hdc start -r`, or check OHOS_HDC_SERVER_PORT",
             server.address
@@ -17,8 +19,16 @@ pub(in crate::device) fn list(server: &Server) -> Result<Vec<Listed>, Fault> {
     })
 }
 
-fn ask(server: &Server) -> io::Result<String> {
-    let mut channel = Channel::open(server.address, "", "list targets -v", QUICK)?;
+/// Has the server connect to a device on TCP, which it never does again by itself. That does nothing to one that is
+/// connected. The next command or listing tells whether it worked.
+pub(in crate::device) fn connect(server: SocketAddr, serial: &str) {
+    if is_on_tcp(serial) {
+        let _ = ask(server, &format!("tconn {serial}"), TIDY_WITHIN);
+    }
+}
+
+fn ask(server: SocketAddr, request: &str, within: Duration) -> io::Result<String> {
+    let mut channel = Channel::open(server, "", request, within)?;
     let mut answer = Vec::new();
     while answer.len() < LIST_LIMIT
         && let Some(frame) = channel.frame()?

@@ -11,9 +11,10 @@ use super::runner::{Runner, StartRunner};
 use crate::device::android::describe_crash;
 use crate::device::protocol::{self, Event, Greeting, Reply, Request, screen};
 use crate::device::{
-    Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Need, ShellOutput, Snapshot,
+    Controls, Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Need, ShellOutput,
+    Snapshot,
 };
-use crate::screen::{Node, Orientation, Point, Screen};
+use crate::screen::{Intent, Node, Screen};
 
 /// Every wait moves the clock this far at least, so that no loop of waits is endless.
 const FRAME: Duration = Duration::from_millis(16);
@@ -25,6 +26,11 @@ const LONGEST_STACK: usize = 100_000;
 
 pub struct Jvm {
     info: DeviceInfo,
+    /// The whole name of the activity that the settings name.
+    pub(super) launch_activity: Option<String>,
+    pub(super) declared_intents: Vec<Intent>,
+    /// Whether a step has changed the device since the last reset.
+    pub(super) is_controlled: bool,
     start: StartRunner,
     /// `None` once it is lost, until the app is next stopped or cleared.
     runner: Option<Box<dyn Runner>>,
@@ -59,6 +65,9 @@ impl Jvm {
         };
         Ok(Self {
             info,
+            launch_activity: None,
+            declared_intents: Vec::new(),
+            is_controlled: false,
             start,
             runner: Some(runner),
             is_spent: false,
@@ -82,9 +91,9 @@ impl Jvm {
     }
 
     /// Stops the app or replaces its data, on a new runner if this one is lost or cannot do it.
-    fn end_app(&mut self, request: &Request) -> Result<(), Fault> {
+    pub(super) fn end_app(&mut self, request: &Request) -> Result<(), Fault> {
         let has_given_out = self.lacking.take().is_some();
-        let is_clearing = !matches!(request, Request::Stop);
+        let is_clearing = !matches!(request, Request::Stop | Request::Undo);
         // A new runner has none of the app's data, so a mere stop keeps a spent one for as long as it works.
         let is_unfit = |jvm: &Self| jvm.runner.is_none() || jvm.is_spent && (is_clearing || has_given_out);
         if !is_unfit(self) {
@@ -99,18 +108,17 @@ impl Jvm {
         if is_unfit(self) { self.replace_runner(&|| false) } else { Ok(()) }
     }
 
-    /// Returns the reply's picture, if it has one.
-    fn ask(&mut self, request: &Request) -> Result<Option<String>, Fault> {
+    pub(super) fn ask(&mut self, request: &Request) -> Result<Reply, Fault> {
         self.check_alive()?;
         let runner = self.runner.as_mut().ok_or_else(|| Fault::Lost("the JVM is not running".to_owned()))?;
         runner.send(serde_json::to_string(request).map_err(|error| Fault::Fatal(error.to_string()))?);
         let reply = runner.receive(&|| false).and_then(|line| protocol::parse(&line).map_err(unreadable));
-        let reply = reply.and_then(|reply| self.absorb(reply)).map_err(|need| {
+        let mut reply = reply.and_then(|reply| self.absorb(reply)).map_err(|need| {
             self.runner = None;
             self.lack(need)
         })?;
         self.check_alive()?;
-        match reply.error {
+        match reply.error.take() {
             Some(error)
                 if matches!(
                     request,
@@ -119,10 +127,17 @@ impl Jvm {
             {
                 Err(Fault::Lost(clip(error, LONGEST_LINE)))
             }
-            Some(why) if matches!(request, Request::Kill) => Err(Fault::Unsupported(clip(why, LONGEST_LINE))),
+            Some(why)
+                if matches!(
+                    request,
+                    Request::Kill | Request::SetProgress { .. } | Request::Control(_) | Request::Ask { .. }
+                ) =>
+            {
+                Err(Fault::Unsupported(clip(why, LONGEST_LINE)))
+            }
             // Nobody knows how much of it was done.
             Some(error) => Err(self.lack(Need::new(error))),
-            None => Ok(reply.jpeg),
+            None => Ok(reply),
         }
     }
 
@@ -159,7 +174,7 @@ impl Jvm {
                     self.unread_unmodelled.push(call);
                 }
             }
-            Event::Toast { text } => self.toast = Some(text),
+            Event::Toast { text, .. } => self.toast = Some(text),
         }
     }
 
@@ -260,30 +275,15 @@ impl Driver for Jvm {
     }
 
     fn send(&mut self, input: &Input) -> Result<(), Fault> {
-        let request = match *input {
-            Input::Tap(Point { x, y }) => Request::Tap { x, y },
-            Input::LongPress(Point { x, y }) => Request::LongPress { x, y },
-            Input::Swipe { from: Point { x, y }, to, lasting } => {
-                Request::Swipe { x, y, to_x: to.x, to_y: to.y, ms: lasting.as_millis() }
-            }
-            Input::Drag { from: Point { x, y }, to } => Request::Drag { x, y, to_x: to.x, to_y: to.y },
-            Input::SetText { at: Point { x, y }, ref text, .. } => Request::SetText { x, y, text },
-            Input::TypeText { ref text, .. } => Request::TypeText { text },
-            Input::Strokes(_) => {
-                return Err(Fault::Unsupported("the jvm device cannot make this gesture".to_owned()));
-            }
-            Input::SetProgress { .. } => {
-                return Err(Fault::Unsupported("the jvm device cannot set a slider".to_owned()));
-            }
-            Input::Key(key) => Request::Key { key },
-            Input::Rotate(to) => Request::Rotate { landscape: to == Orientation::Landscape },
-            Input::OpenNotifications => Request::OpenNotifications,
-        };
-        self.ask(&request).map(drop)
+        self.ask(&Request::of(input)).map(drop)
+    }
+
+    fn controls(&mut self) -> Result<&mut dyn Controls, Fault> {
+        Ok(self)
     }
 
     fn launch(&mut self) -> Result<(), Fault> {
-        self.ask(&Request::Launch).map(drop)
+        self.ask(&Request::Launch { activity: self.launch_activity.clone() }).map(drop)
     }
 
     fn stop(&mut self) -> Result<(), Fault> {
@@ -327,7 +327,7 @@ impl Driver for Jvm {
     }
 
     fn screenshot(&mut self) -> Result<Image, Fault> {
-        let bytes = self.ask(&Request::Screenshot)?.and_then(|jpeg| BASE64_STANDARD.decode(jpeg).ok());
+        let bytes = self.ask(&Request::Screenshot)?.jpeg.and_then(|jpeg| BASE64_STANDARD.decode(jpeg).ok());
         let bytes = bytes.ok_or_else(|| Fault::Unsupported("the device gave no screenshot".to_owned()))?;
         Ok(Image { bytes, extension: "jpg" })
     }

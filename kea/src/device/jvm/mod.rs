@@ -2,6 +2,7 @@
 
 mod apk;
 mod cache;
+mod controls;
 mod convert;
 mod driver;
 mod jdk;

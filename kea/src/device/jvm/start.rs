@@ -11,6 +11,7 @@ use super::process::Progress;
 use super::runner::{Runner, Sandboxed, StartRunner};
 use super::sandbox::{Job, Sandbox};
 use super::toolchain::Toolchain;
+use crate::device::android::{full_class, read_app};
 use crate::device::{Driver, Fault};
 use crate::settings::Settings;
 
@@ -33,7 +34,20 @@ pub fn open(
     give_up: &dyn Fn() -> bool,
 ) -> Result<Box<dyn Driver>, Fault> {
     let installation = Installation::prepare(settings, Progress { say, give_up, debug: settings.debug })?;
-    open_on(name, Arc::new(move || installation.start()), give_up)
+    let manifest = read_app(&[apk::choose(settings.app.as_ref())?])?;
+    let launch_activity = settings.launch_activity.as_ref().map(|name| full_class(&manifest.package, name));
+    if let Some(class) = &launch_activity
+        && !manifest.activities.contains(class)
+        && !manifest.aliases.contains_key(class)
+    {
+        let known = manifest.activities.join(", ");
+        return Err(Fault::Fatal(format!(
+            "`launch_activity` is {class}, which the app lacks; name one of {known}"
+        )));
+    }
+    let mut jvm = Jvm::open(name, Arc::new(move || installation.start()), give_up)?;
+    (jvm.launch_activity, jvm.declared_intents) = (launch_activity, manifest.intents);
+    Ok(Box::new(jvm))
 }
 
 pub fn open_on(name: &str, start: StartRunner, give_up: &dyn Fn() -> bool) -> Result<Box<dyn Driver>, Fault> {

@@ -3,11 +3,13 @@
 pub mod screen;
 
 use std::thread;
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::screen::{Key, MAX_DEPTH, TooLarge};
+use super::{Input, Stroke};
+use crate::screen::{Control, Key, MAX_DEPTH, Orientation, Point, TooLarge};
 
 pub const VERSION: u32 = 1;
 /// A node is an object in an array, and a few levels lie around the tree.
@@ -27,24 +29,101 @@ pub struct Greeting {
 #[derive(Debug, Serialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum Request<'a> {
-    Launch,
+    Launch {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        activity: Option<String>,
+    },
     Stop,
     Kill,
     Clear,
     Save,
     Restore,
-    Tap { x: i32, y: i32 },
-    LongPress { x: i32, y: i32 },
-    Swipe { x: i32, y: i32, to_x: i32, to_y: i32, ms: u128 },
-    Drag { x: i32, y: i32, to_x: i32, to_y: i32 },
-    SetText { x: i32, y: i32, text: &'a str },
-    TypeText { text: &'a str },
-    Key { key: Key },
-    Rotate { landscape: bool },
+    Tap {
+        x: i32,
+        y: i32,
+    },
+    LongPress {
+        x: i32,
+        y: i32,
+    },
+    Swipe {
+        x: i32,
+        y: i32,
+        to_x: i32,
+        to_y: i32,
+        ms: u128,
+    },
+    Drag {
+        x: i32,
+        y: i32,
+        to_x: i32,
+        to_y: i32,
+    },
+    SetText {
+        x: i32,
+        y: i32,
+        text: &'a str,
+    },
+    TypeText {
+        text: &'a str,
+    },
+    Key {
+        key: Key,
+    },
+    Rotate {
+        landscape: bool,
+    },
     OpenNotifications,
-    Wait { ms: u128 },
+    Wait {
+        ms: u128,
+    },
     Dump,
     Screenshot,
+    /// Each point of a path is x, y and a time.
+    Strokes {
+        paths: Vec<Vec<[i64; 3]>>,
+    },
+    SetProgress {
+        x: i32,
+        y: i32,
+        share: f64,
+    },
+    Control(&'a Control),
+    Undo,
+    Ask {
+        question: &'a str,
+        path: &'a str,
+    },
+    Nothing,
+}
+
+impl<'a> Request<'a> {
+    pub fn of(input: &'a Input) -> Self {
+        match *input {
+            Input::Tap(Point { x, y }) => Self::Tap { x, y },
+            Input::LongPress(Point { x, y }) => Self::LongPress { x, y },
+            Input::Swipe { from: Point { x, y }, to, lasting } => {
+                Self::Swipe { x, y, to_x: to.x, to_y: to.y, ms: lasting.as_millis() }
+            }
+            Input::Drag { from: Point { x, y }, to } => Self::Drag { x, y, to_x: to.x, to_y: to.y },
+            Input::SetText { at: Point { x, y }, ref text, .. } => Self::SetText { x, y, text },
+            Input::TypeText { ref text, .. } => Self::TypeText { text },
+            Input::Strokes(ref strokes) => Self::strokes(strokes),
+            Input::SetProgress { at: Point { x, y }, share, .. } => Self::SetProgress { x, y, share },
+            Input::Key(key) => Self::Key { key },
+            Input::Rotate(to) => Self::Rotate { landscape: to == Orientation::Landscape },
+            Input::OpenNotifications => Self::OpenNotifications,
+        }
+    }
+
+    fn strokes(strokes: &[Stroke]) -> Self {
+        let path = |it: &Stroke| [point_at(it.from, it.start), point_at(it.to, it.start + it.lasting)].into();
+        Self::Strokes { paths: strokes.iter().map(path).collect() }
+    }
+}
+
+pub fn point_at(Point { x, y }: Point, time: Duration) -> [i64; 3] {
+    [x.into(), y.into(), time.as_millis() as i64]
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -57,6 +136,17 @@ pub struct Reply {
     pub error: Option<String>,
     pub spent: bool,
     pub jpeg: Option<String>,
+    pub refused: Option<String>,
+    pub answer: Vec<String>,
+    pub acted: Option<u32>,
+    pub looks: Vec<Look>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Look {
+    pub from: u32,
+    pub to: u32,
+    pub screen: Option<Display>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -80,6 +170,9 @@ pub enum Event {
     },
     Toast {
         text: String,
+        package: Option<String>,
+        #[serde(default)]
+        at: i64,
     },
 }
 
@@ -99,17 +192,20 @@ pub struct Window {
     pub kind: WindowKind,
     #[serde(default)]
     pub package: String,
+    #[serde(default)]
+    pub focused: bool,
     pub bounds: [i32; 4],
     pub root: Node,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum WindowKind {
     App,
     Foreign,
     Permission,
     Keyboard,
+    System,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -122,6 +218,7 @@ pub struct Node {
     pub desc: String,
     pub bounds: [i32; 4],
     pub flags: Vec<String>,
+    pub range: Option<[f32; 3]>,
     pub children: Vec<Node>,
 }
 

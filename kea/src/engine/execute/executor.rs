@@ -3,11 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use rustc_hash::FxHashMap;
+
 use super::guard::Guard;
 use super::predicates::{self, Predicates};
 use super::reset::Start;
 use crate::app::{App, Circumstances, Halt, Pace, Record, Shot};
-use crate::device::{Capability, CrashSearch, Fault, Need};
+use crate::device::{CrashSearch, Fault, Need};
 use crate::draw::{Choice, Draw, Source};
 use crate::engine::event::Location;
 use crate::engine::identity::{self, Origin};
@@ -18,8 +20,8 @@ use crate::property::{Function, Heartbeat, Models, Stopped};
 use crate::screen::{Action, Key, Screen, WindowKind};
 use crate::trace::{Author, Step, secrets};
 
-/// A freeze is declared after 5 or 6 s, and logged once its stacks are collected.
-const FREEZE_WAIT: Duration = Duration::from_secs(12);
+/// A freeze is declared after 5 or 6 s, and logged once its stacks are collected, which may take 20 s more.
+const FREEZE_WAIT: Duration = Duration::from_secs(27);
 
 pub struct Executor {
     pub app: App,
@@ -31,6 +33,8 @@ pub struct Executor {
     pub(super) start: Start,
     /// The positions of the initializers that are left out: copies of an earlier one, and spare ones that miss.
     pub(super) copied_initializers: Vec<usize>,
+    /// By test, once it has been checked.
+    reads_toasts: FxHashMap<usize, bool>,
     heartbeat: Heartbeat,
 }
 
@@ -60,6 +64,7 @@ impl Executor {
             models: Models::default(),
             start: Start::default(),
             copied_initializers: Vec::new(),
+            reads_toasts: FxHashMap::default(),
             heartbeat,
         }
     }
@@ -266,9 +271,15 @@ impl Executor {
         if !self.models.are_trusted(&test.models) {
             return not_enabled("an earlier check stopped midway, so its model is not trusted".to_owned());
         }
-        self.app.lock().begin_check(screen);
-        let clauses = property.when.clauses;
-        let (began, mut screen) = (self.app.lock().now(), screen.clone());
+        // A replay gets no second check, so it waits unless the property is known not to need that.
+        let may_read_toasts =
+            self.reads_toasts.get(&index).copied().unwrap_or(matches!(manner, Manner::Following(_)));
+        let mut screen = screen.clone();
+        if may_read_toasts && self.app.lock().outwait_toasts()? {
+            screen = self.app.lock().settle(Pace::Quiet)?;
+        }
+        self.app.lock().begin_check(&screen);
+        let (clauses, began) = (property.when.clauses, self.app.lock().now());
         loop {
             let why = match self.predicates().clauses_holding(index, &screen) {
                 _ if !screen.shows_app() => "the app is not in front".to_owned(),
@@ -288,10 +299,10 @@ impl Executor {
             screen = session.settle(Pace::Quiet)?;
         }
         self.app.lock().believe();
-        if self.app.lock().driver.info().can(Capability::Toasts) {
-            self.app.lock().driver.take_toast()?;
-        }
-        let Err(stopped) = self.run_user_code(test.function(), Some(index), property.body.run) else {
+        self.app.lock().forget_toasts()?;
+        let ran = self.run_user_code(test.function(), Some(index), property.body.run);
+        *self.reads_toasts.entry(index).or_default() |= self.app.lock().has_read_toasts();
+        let Err(stopped) = ran else {
             return Ok((Outcome::Done, None));
         };
         self.models.distrust(&test.models);

@@ -5,12 +5,12 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::executor::{Executor, Manner, outcome_of};
-use crate::app::{Aim, Halt, Pace};
+use crate::app::{Aim, Consent, Halt, Pace};
 use crate::engine::event::{Event, LeftAlone};
-use crate::engine::input::allow;
 use crate::engine::input::avoid::{self, Avoided};
 use crate::engine::input::limits::{Limits, Refusal};
 use crate::engine::input::touch::Touch;
+use crate::engine::input::{allow, prompt};
 use crate::engine::outcome::{Abort, Outcome};
 use crate::screen::place::{self, Place};
 use crate::screen::risk::Risk;
@@ -57,6 +57,16 @@ impl Executor {
         avoided.rules.iter().for_each(|&rule| self.run.ledger().matched_avoid_rules[rule] = true);
         avoided.areas().for_each(|area| self.guard.remember(area));
         Ok(Limits::on(screen, avoided, &self.guard.allow))
+    }
+
+    /// Answers a permission prompt for an initializer, within the same limits.
+    pub(super) fn consent(&self) -> Consent {
+        let (run, allow) = (self.run.clone(), self.guard.allow.clone());
+        Box::new(move |screen| {
+            let button = prompt::consent(screen)?;
+            let limits = Limits::on(screen, Avoided::on(screen, None, &run.settings.avoid), &allow);
+            button.tap_point().filter(|_| limits.refusal(&[Touch::on(&button)]).is_none())
+        })
     }
 
     /// Tells the report of a risky control that kea would otherwise have used.

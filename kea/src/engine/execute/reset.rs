@@ -174,8 +174,10 @@ impl Executor {
             return Ok(Vec::new());
         }
         let hook = &self.run.suite.initializers[position];
+        self.app.lock().consent = Some(self.consent());
         let ran = self.run_hook("initializer", hook);
         let mut session = self.app.lock();
+        session.consent = None;
         let (own, missed) = (session.take_records(), session.take_missed_target());
         let was_used = |missed: Selector| {
             earlier.iter().any(|record| {

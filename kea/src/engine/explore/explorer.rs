@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::homing::{self, Homing};
 use super::responsiveness::Responsiveness;
-use super::survey;
+use super::{samples, survey};
 use crate::app::{Circumstances, Pace};
 use crate::device::{Capability, Need};
 use crate::draw::Rng;
@@ -25,12 +25,15 @@ use crate::engine::policy::{self, Briefing, Knowledge, Move, Policy, Situation};
 use crate::engine::worker::Worker;
 use crate::screen::place::{Place, widget_name};
 use crate::screen::{Action, Key, Screen};
+use crate::settings::EventKind;
 use crate::trace::{Author, Step, Trail};
 
 /// Choices in a row that came to no event. The screen may flicker, but a run must not spin.
 const MOST_IDLE_TURNS: u32 = 50;
 /// Each is avoided afterwards, so this many with no step between them will never end.
 const MOST_NEEDS_IN_A_ROW: u32 = 50;
+/// The share of permission prompts that are refused.
+const REFUSED_PERMISSIONS: f64 = 0.15;
 
 pub struct Explorer<'a> {
     worker: &'a mut Worker,
@@ -282,8 +285,13 @@ impl<'a> Explorer<'a> {
                 .filter_map(|(offer, is_door)| (!is_door).then_some(offer))
                 .collect();
         }
-        let enabled =
+        let enabled: Vec<usize> =
             standings.iter().filter(|standing| standing.is_enabled()).map(|standing| standing.test).collect();
+        let is_dead_end = offers.iter().all(|offer| offer.is_guess || offer.node.is_none());
+        let may_restart = offers.iter().any(|offer| offer.kind == EventKind::Restart);
+        if is_dead_end && may_restart && self.responsiveness.ignores_back() {
+            return Ok((Move::Input(Action::Restart), enabled));
+        }
         let mut situation = Situation {
             screen,
             offers: &offers,
@@ -297,7 +305,16 @@ impl<'a> Explorer<'a> {
     fn way_home(&mut self, screen: &Screen) -> Result<Action, Abort> {
         let left_by_key =
             matches!(self.trail.last(), Some(Step::Act(Action::Press { key: Key::Back | Key::Home })));
-        match homing::next(screen, self.steps_outside.saturating_sub(1), left_by_key) {
+        let is_picker =
+            self.worker.executor.app.lock().driver.controls().is_ok_and(|it| it.is_file_picker(screen));
+        let in_picker = if is_picker { samples::next(screen, &self.trail, &mut self.rng) } else { None };
+        if let Some(action) = in_picker {
+            self.steps_outside = 0;
+            return Ok(action);
+        }
+        // A refusal can be final, and only a reset that puts the data back takes it back.
+        let refuses = || self.worker.executor.clears && self.rng.random_bool(REFUSED_PERMISSIONS);
+        match homing::next(screen, self.steps_outside.saturating_sub(1), left_by_key, refuses) {
             Homing::Take(action) => {
                 let Some(button) = action.target().and_then(|target| screen.find(target)) else {
                     return Ok(action);

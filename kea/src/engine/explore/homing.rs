@@ -1,6 +1,8 @@
 //! Getting back into the app. Nothing outside it is tapped, except to answer a permission prompt.
 
-use crate::screen::{Action, Key, Node, Screen, WindowKind};
+use crate::app::MOST_PROMPTS;
+use crate::engine::input::prompt;
+use crate::screen::{Action, Key, Screen, WindowKind};
 
 pub enum Homing {
     Take(Action),
@@ -9,15 +11,14 @@ pub enum Homing {
     GiveUp,
 }
 
-/// An app may ask for this many permissions in a row.
-const MOST_PROMPTS: u32 = 12;
-
 /// The next try, after `tries` that left the app out of sight. `left_by_key` says that Back or Home did it.
-pub fn next(screen: &Screen, tries: u32, left_by_key: bool) -> Homing {
+/// `refuses` says whether to refuse a permission, if one is asked for.
+pub fn next(screen: &Screen, tries: u32, left_by_key: bool, refuses: impl FnOnce() -> bool) -> Homing {
     let back = Action::Press { key: Key::Back };
     match (screen.front().map(|window| window.kind), tries) {
         (Some(WindowKind::Permission), ..MOST_PROMPTS) => {
-            Homing::Take(consent(screen).map_or(back, |button| Action::Click { target: button.selector() }))
+            let button = if refuses() { prompt::refusal(screen) } else { prompt::consent(screen) };
+            Homing::Take(button.map_or(back, |button| Action::Click { target: button.selector() }))
         }
         (Some(WindowKind::Alert), 0) => Homing::Take(Action::Restart),
         (_, 0) if left_by_key => Homing::Take(Action::Resume),
@@ -29,21 +30,4 @@ pub fn next(screen: &Screen, tries: u32, left_by_key: bool) -> Homing {
         (_, 5 | MOST_PROMPTS) => Homing::RecoverThen(Action::Restart),
         _ => Homing::GiveUp,
     }
-}
-
-/// The button that allows. A refusal can be final, and would keep the explorer out of that part of the app.
-fn consent(screen: &Screen) -> Option<Node> {
-    let nodes = screen.front()?.nodes.clone().map(|position| screen.node(position));
-    let buttons: Vec<Node> = nodes.filter(|node| node.is_clickable() && node.exposed().is_some()).collect();
-    let says = |button: &Node, words: &[&str]| {
-        let texts = std::iter::once(button.clone())
-            .chain(button.descendants())
-            .map(|node| node.text().to_lowercase());
-        let said = format!("{} {}", button.widget().bare_id(), texts.collect::<Vec<_>>().join(" "));
-        words.iter().any(|word| said.contains(word))
-    };
-    let mut agreeing =
-        buttons.iter().filter(|button| !says(button, &["deny", "don't", "don’t", "不", "禁止", "拒绝"]));
-    let allowing = agreeing.clone().find(|button| says(button, &["allow", "允许"]));
-    allowing.or(agreeing.next_back()).or(buttons.last()).cloned()
 }

@@ -3,6 +3,7 @@
 mod explorer;
 mod homing;
 mod responsiveness;
+mod samples;
 mod survey;
 
 pub use explorer::Explorer;

@@ -2,8 +2,9 @@
 
 use crate::app::Record;
 use crate::engine::outcome::Performed;
-use crate::screen::place::exact_hash;
-use crate::screen::{Action, Screen};
+use crate::screen::place::{Place, exact_hash};
+use crate::screen::{Action, Key, Screen};
+use crate::trace::Step;
 
 /// An app that ignores this many steps in a row is rare enough to spend a reset on finding out.
 const STEPS_TO_DOUBT: u32 = 30;
@@ -11,10 +12,13 @@ const STEPS_TO_DOUBT: u32 = 30;
 const STEPS_TO_DOUBT_AT_THE_END: u32 = 5;
 /// A turn or a trip that did not happen counts as this many.
 const UNDONE_STEPS: u32 = 10;
+/// The first may only have come late.
+const BACKS_TO_GIVE_UP: u32 = 2;
 
 #[derive(Default)]
 pub struct Responsiveness {
     ignored_steps: u32,
+    ignored_backs: u32,
 }
 
 impl Responsiveness {
@@ -30,11 +34,24 @@ impl Responsiveness {
             Record::Acted { before, .. } => differs(&before.screen),
             _ => false,
         };
+        match &performed.taken.step {
+            Step::Act(Action::Restart) => self.ignored_backs = 0,
+            _ if Place::of(&performed.before) != Place::of(&performed.after.screen) => self.ignored_backs = 0,
+            Step::Act(Action::Press { key: Key::Back }) if !differs(&performed.after.screen) => {
+                self.ignored_backs += 1
+            }
+            _ => {}
+        }
         if differs(&performed.after.screen) || performed.records.iter().any(had_effect) {
             self.ignored_steps = 0;
         } else if performed.inputs > 0 {
             self.ignored_steps += if is_undone { UNDONE_STEPS } else { 1 };
         }
+    }
+
+    /// Whether Back does not leave this page.
+    pub fn ignores_back(&self) -> bool {
+        self.ignored_backs >= BACKS_TO_GIVE_UP
     }
 
     /// Whether to find out now. The count then starts again.

@@ -82,7 +82,10 @@ fn activity(worker: &Worker, screen: &Screen) -> Result<Option<String>, Abort> {
 
 /// What the screen offers, without what the guard would refuse.
 pub fn offers(worker: &mut Worker, screen: &Screen, limits: &Limits) -> Result<Vec<Offer>, Abort> {
-    let all = offer::offers(screen, &weights(worker));
+    let weights = weights(worker);
+    let mut all = offer::offers(screen, &weights);
+    let intents = worker.executor.app.lock().driver.controls().map(|controls| controls.declared_intents());
+    all.extend(Offer::of_links(intents.unwrap_or_default(), &weights));
     if limits.are_none() {
         return Ok(all);
     }

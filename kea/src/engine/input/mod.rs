@@ -5,6 +5,7 @@ pub mod avoid;
 mod format;
 pub mod limits;
 pub mod offer;
+pub mod prompt;
 pub mod touch;
 pub mod typist;
 pub mod unsupported;

@@ -1,15 +1,20 @@
 //! The inputs that a screen offers to the explorer.
 
+use rand::Rng as _;
+use rand::seq::IndexedRandom;
+
 use super::typist::Typist;
 use crate::draw::Rng;
 use crate::screen::place::{app_nodes, is_list};
-use crate::screen::{Action, Direction, Key, Node, Orientation, Screen};
+use crate::screen::{Action, Control, Direction, Intent, Key, Node, Orientation, Screen, Share};
 use crate::settings::{EventKind, Weights};
 
 /// A widget with a touch listener of its own says nothing of it, so plain ones are tapped now and then.
 const GUESS_WEIGHT: f64 = 0.03;
 /// Swiping a row sideways often deletes or archives it.
 const SIDEWAYS_WEIGHT: f64 = 0.15;
+/// A slider is one widget with many values.
+const SLIDER_WEIGHT: f64 = 3.0;
 
 #[derive(Clone, Debug)]
 pub struct Offer {
@@ -19,10 +24,28 @@ pub struct Offer {
     /// Nothing on screen says that it does anything.
     pub is_guess: bool,
     pub weight: f64,
+    /// For a link: those of the manifest, of which one is sent.
+    pub intents: Vec<Intent>,
 }
 
 impl Offer {
+    /// `None` if there are none, or they are turned off.
+    pub fn of_links(intents: Vec<Intent>, weights: &Weights) -> Option<Self> {
+        let (kind, weight) = (EventKind::Link, weights.of(EventKind::Link));
+        (weight > 0.0 && !intents.is_empty()).then_some(Self {
+            kind,
+            node: None,
+            direction: None,
+            is_guess: false,
+            weight,
+            intents,
+        })
+    }
+
     pub fn action(&self, screen: &Screen, typist: &mut Typist, rng: &mut Rng) -> Action {
+        if let Some(intent) = self.intents.choose(rng) {
+            return Action::Control(Control::Start { intent: intent.clone() });
+        }
         let Some(node) = &self.node else {
             return match self.kind {
                 EventKind::Search => Action::Press { key: Key::Search },
@@ -39,6 +62,10 @@ impl Offer {
         match (self.kind, self.direction) {
             (EventKind::SetText, _) => Action::SetText { target, text: typist.text_for(node, rng) },
             (EventKind::LongClick, _) => Action::LongClick { target },
+            (EventKind::Swipe, None) => {
+                let share = [0.0, 1.0, rng.random(), rng.random()][rng.random_range(0..4)];
+                Action::SetProgress { target, to: Share::new(share) }
+            }
             (_, Some(direction)) => Action::Swipe { target, direction },
             _ => Action::Click { target },
         }
@@ -51,7 +78,14 @@ pub fn offers(screen: &Screen, weights: &Weights) -> Vec<Offer> {
     let mut offer = |kind, node: Option<&Node>, direction, share: f64| {
         let weight = weights.of(kind) * share;
         if weight > 0.0 {
-            offers.push(Offer { kind, node: node.cloned(), direction, is_guess: share < 1.0, weight });
+            offers.push(Offer {
+                kind,
+                node: node.cloned(),
+                direction,
+                is_guess: share < 1.0,
+                weight,
+                intents: Vec::new(),
+            });
         }
     };
     for node in app_nodes(screen).filter(Node::is_enabled) {
@@ -64,6 +98,10 @@ pub fn offers(screen: &Screen, weights: &Weights) -> Vec<Offer> {
             node.is_long_clickable() && !is_list(&node) || list.as_ref().is_some_and(Node::is_long_clickable);
         let is_plain_leaf =
             !is_clickable && node.subtree().len() == 1 && !node.ancestors().any(|outer| outer.is_clickable());
+        if node.is_slider() && node.exposed().is_some() {
+            offer(EventKind::Swipe, Some(&node), None, SLIDER_WEIGHT);
+            continue;
+        }
         if !(is_clickable || is_long_clickable || is_plain_leaf || node.is_editable() || node.is_scrollable())
         {
             continue;

@@ -1,22 +1,21 @@
-//! openatx's u2.jar: its process, and its HTTP server.
+//! The device's one automation client: kea's own agent, or openatx's u2.jar.
 
 mod gestures;
+mod http;
+mod own;
 mod rpc;
 mod selector;
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io;
 use std::net::TcpStream;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
-
-use flate2::Compression;
-use flate2::write::GzEncoder;
 
 use super::Android;
 use crate::net::{Connections, lock};
 use crate::shell::Io;
 use crate::timing::cost;
-use crate::{Fault, draw};
+use crate::{Fault, Quirk};
 
 pub(super) const JAR_PATH: &str = "/data/local/tmp/u2.jar";
 /// Stands for the real jar, which is not ours to ship. The shell gives it the real one's hashes.
@@ -26,15 +25,11 @@ pub(super) const JAR_SHA256: &str = "87c8ac9505970d42aa5922baa90114808fda6f47f9e
 /// Stands for the jar of uiautomator2 3.2.2, which has no folder to keep a long request in.
 pub(super) const OLD_JAR_PLACEHOLDER: &[u8] = b"PK u2.jar 0.1.2";
 pub(super) const OLD_JAR_MD5: &str = "8601a319cfd8c5b04c3d0b75ee2a697e";
-pub(super) const MAIN_CLASS: &str = "com.wetest.uia2.Main";
+const U2_CLASS: &str = "com.wetest.uia2.Main";
+const OWN_CLASS: &str = "kea.agent.Main";
 pub(super) const ALREADY_REGISTERED: &str = "java.lang.IllegalStateException: UiAutomationService \
     android.accessibilityservice.IAccessibilityServiceClient$Stub$Proxy@5deffd5already registered!";
 
-const IDLE_LIMIT: Duration = Duration::from_secs(5);
-const MAX_HEADER: u64 = 8192;
-const MAX_BODY: u64 = 16 * 1024 * 1024;
-/// From this size NanoHTTPD keeps a body in a temporary file.
-const BODY_IN_FILE: usize = 1024;
 /// How many dumps a fault spoils.
 const SPOILED_DUMPS: u32 = 2;
 
@@ -49,7 +44,10 @@ pub(super) struct Slot {
 
 pub(super) struct Process {
     pub pid: u32,
-    port: u16,
+    /// The service of adb that reaches it, such as `tcp:9008`.
+    pub address: String,
+    /// Those of `app_process`.
+    pub arguments: String,
     is_old: bool,
     connections: Connections,
     state: Mutex<State>,
@@ -65,6 +63,10 @@ struct State {
 }
 
 impl Process {
+    fn is_keas(&self) -> bool {
+        self.address.starts_with("localabstract:")
+    }
+
     fn is_dead(&self) -> bool {
         lock(&self.state).dead
     }
@@ -81,8 +83,8 @@ impl Android {
         lock(&self.agent).process.clone()
     }
 
-    pub(super) fn agent_on(&self, port: u16) -> Option<Arc<Process>> {
-        self.agent().filter(|process| process.port == port && lock(&process.state).listening)
+    pub(super) fn agent_on(&self, address: &str) -> Option<Arc<Process>> {
+        self.agent().filter(|process| process.address == address && lock(&process.state).listening)
     }
 
     /// Whether another automation client would be refused.
@@ -130,24 +132,30 @@ impl Android {
     pub(super) fn run_agent(&self, args: &[&str], io: &Io) -> i32 {
         let jar = io.variables.get("CLASSPATH").and_then(|path| self.device.phone().files.read(path));
         let is_old = jar.as_deref() == Some(OLD_JAR_PLACEHOLDER);
-        if !args.contains(&MAIN_CLASS) || !jar.is_some_and(|jar| jar.starts_with(b"PK")) {
-            return io.fail(134, "Aborted ");
-        }
-        let port = args
-            .iter()
-            .skip_while(|arg| **arg != "-p")
-            .nth(1)
-            .and_then(|port| port.parse().ok())
-            .unwrap_or(9008);
+        let after = |word: &str| args.iter().skip_while(|arg| **arg != word).nth(1);
+        let holds = |start: &[u8]| jar.as_ref().is_some_and(|jar| jar.starts_with(start));
+        let address = match after(OWN_CLASS) {
+            Some(_) if self.device.spec.has(Quirk::BrokenAgent) => {
+                return io.fail(1, "java.lang.NoSuchMethodError: No virtual method connect()V");
+            }
+            Some(socket) if holds(b"dex\n") => format!("localabstract:{socket}"),
+            None if args.contains(&U2_CLASS) && holds(b"PK") => {
+                format!("tcp:{}", after("-p").unwrap_or(&"9008"))
+            }
+            _ => return io.fail(134, "Aborted "),
+        };
         let pid = self.device.phone().next_pid();
         let process = Arc::new(Process {
             pid,
-            port,
+            address,
+            arguments: args.join(" "),
             is_old,
             connections: Connections::default(),
             state: Mutex::default(),
         });
-        io.say("[server] INFO: [UiAutomator2Server] Starting Server");
+        if !process.is_keas() {
+            io.say("[server] INFO: [UiAutomator2Server] Starting Server");
+        }
         self.device.spend(cost::COLD_START);
         {
             let mut slot = lock(&self.agent);
@@ -160,115 +168,35 @@ impl Android {
             }
             slot.process = Some(process.clone());
             lock(&process.state).listening = true;
-            self.device.phone().agent_running = true;
+            let mut phone = self.device.phone();
+            phone.agent_running = true;
+            phone.stats.tcp_listeners += u64::from(!process.is_keas());
         }
-        io.say(format!("[server] INFO: http server listening on *:{port}"));
+        io.say(match process.address.strip_prefix("tcp:") {
+            Some(port) => format!("[server] INFO: http server listening on *:{port}"),
+            None => format!("kea agent listening as {pid}"),
+        });
         io.wait_for(Duration::MAX, |_| process.is_dead());
         self.end_agent(&process);
         io.killed().unwrap_or(137)
     }
 }
 
-#[derive(Default)]
-struct Request {
-    method: String,
-    path: String,
-    keep_alive: bool,
-    gzip: bool,
-    body: String,
-}
-
-fn read_request(reader: &mut impl BufRead) -> io::Result<Request> {
-    let mut head = reader.take(MAX_HEADER).lines();
-    let first = head.next().ok_or(io::ErrorKind::UnexpectedEof)??;
-    let mut words = first.split(' ').map(str::to_owned);
-    let mut request = Request {
-        method: words.next().unwrap_or_default(),
-        path: words.next().unwrap_or_default(),
-        ..Request::default()
-    };
-    request.keep_alive = words.next().is_some_and(|version| version == "HTTP/1.1");
-    let (mut length, mut utf8, mut form) = (0, false, false);
-    for line in head {
-        let line = line?.to_ascii_lowercase();
-        match line.split_once(':').map(|(name, value)| (name, value.trim())) {
-            None => break,
-            Some(("content-length", value)) => length = value.parse().unwrap_or(0),
-            Some(("content-type", value)) => {
-                (utf8, form) = (value.contains("charset=utf-8"), value.contains("urlencoded"))
-            }
-            Some(("accept-encoding", value)) => request.gzip = value.contains("gzip"),
-            Some(("connection", value)) => request.keep_alive &= !value.contains("close"),
-            Some(_) => {}
-        }
-    }
-    let mut body = vec![0; length.min(MAX_BODY) as usize];
-    reader.read_exact(&mut body)?;
-    request.body = match (form, utf8 || body.is_ascii()) {
-        (true, _) => String::new(),
-        (_, true) => String::from_utf8_lossy(&body).into_owned(),
-        // NanoHTTPD decodes as US-ASCII unless told otherwise.
-        (_, false) => {
-            body.iter().map(|&byte| if byte.is_ascii() { byte.into() } else { '\u{fffd}' }).collect()
-        }
-    };
-    Ok(request)
-}
-
-fn response(request: &Request, status: &str, kind: &str, body: &[u8]) -> io::Result<Vec<u8>> {
-    let connection = if request.keep_alive { "keep-alive" } else { "close" };
-    let head = format!("HTTP/1.1 {status} \r\nContent-Type: {kind}\r\nConnection: {connection}\r\n");
-    if !request.gzip || kind.starts_with("image") {
-        return Ok([format!("{head}Content-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat());
-    }
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::none());
-    encoder.write_all(body)?;
-    let body = encoder.finish()?;
-    let head =
-        format!("{head}Content-Encoding: gzip\r\nTransfer-Encoding: chunked\r\n\r\n{:x}\r\n", body.len());
-    Ok([head.as_bytes(), &body, b"\r\n0\r\n\r\n"].concat())
-}
-
-pub(super) fn serve(android: &Android, process: &Arc<Process>, mut stream: &TcpStream) -> io::Result<()> {
+pub(super) fn serve(android: &Android, process: &Arc<Process>, stream: &TcpStream) -> io::Result<()> {
     let _tracked = process.connections.track(stream)?;
-    stream.set_read_timeout(Some(IDLE_LIMIT))?;
-    let mut reader = BufReader::new(stream);
-    loop {
-        let request = read_request(&mut reader)?;
-        if process.is_dead() || process.is_old && request.body.len() >= BODY_IN_FILE {
-            return Ok(());
-        }
-        let reply = |status, kind, body: &[u8]| response(&request, status, kind, body);
-        let reply = match request.path.split('?').next().unwrap_or_default() {
-            "/ping" => reply("200 OK", "text/html", b"pong"),
-            "/stop" => {
-                // Its main thread ends, but another keeps the process alive, and it still holds the phone.
-                lock(&process.state).listening = false;
-                process.connections.cut();
-                return Ok(());
-            }
-            "/screenshot/0" => {
-                let frame = android.device.phone().frame();
-                reply("200 OK", "image/png", &draw::png(&frame))
-            }
-            "/jsonrpc/0" if request.method != "POST" || request.body.trim().is_empty() => {
-                reply("500 Internal Server Error", "text/plain", b"Invalid http post data!")
-            }
-            "/jsonrpc/0" => match call(android, process, &request.body) {
-                Some(answer) => reply("200 OK", "application/json", answer.as_bytes()),
-                None => return Ok(()),
-            },
-            _ => reply("404 Not Found", "text/plain", b"Not Found!!!"),
-        };
-        stream.write_all(&reply?)?;
-        if !request.keep_alive {
-            return Ok(());
-        }
+    if !process.is_keas() {
+        return http::serve(android, process, stream);
     }
+    // It serves one connection, and exits.
+    lock(&process.state).listening = false;
+    let served = own::serve(android, process, stream);
+    android.end_agent(process);
+    android.device.wake();
+    served
 }
 
 /// The answer to a call, or `None` if the process dies without giving one.
-fn call(android: &Android, process: &Arc<Process>, body: &str) -> Option<String> {
+fn call(android: &Android, process: &Arc<Process>, answer: impl FnOnce() -> String) -> Option<String> {
     let (fault, device) = (lock(&process.state).fault, &android.device);
     if fault == Some(Fault::AgentHangs) {
         device.wait_for(Duration::MAX, |_| process.is_dead());
@@ -276,7 +204,7 @@ fn call(android: &Android, process: &Arc<Process>, body: &str) -> Option<String>
     }
     let inputs = || device.phone().stats.inputs;
     let before = (fault == Some(Fault::LostReply)).then(inputs);
-    let answer = rpc::answer(android, process, body);
+    let answer = answer();
     if before.is_some_and(|before| inputs() > before) {
         android.end_agent(process);
     }

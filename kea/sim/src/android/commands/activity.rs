@@ -6,7 +6,7 @@ use super::{operands, option};
 use crate::android::{Android, component};
 use crate::phone::{BROWSER, LAUNCHER, SETTINGS, Start};
 use crate::shell::Io;
-use crate::{Crash, Input, Key};
+use crate::{Crash, Event, Input, Key};
 
 const CLEAR_TASK: u32 = 0x8000;
 const VALUED: &[&str] = &["-a", "-c", "-n", "-f", "-d", "-t", "-p", "--user"];
@@ -55,6 +55,9 @@ impl Android {
                     let mut phone = self.device.phone();
                     phone.close_panel();
                     phone.close_prompts();
+                }
+                if let (Some(package), Some(action)) = (option(args, "-p"), option(args, "-a")) {
+                    self.device.phone().send(package, Event::Broadcast(action));
                 }
                 io.say(format!("Broadcasting: {}\nBroadcast completed: result=0", describe(args, None)));
             }
@@ -108,6 +111,10 @@ impl Android {
         }
         let how = phone.launch(package);
         drop(phone);
+        if let Some(link) = option(args, "-d") {
+            io.wait_for(Duration::from_secs(10), |phone| !phone.is_busy());
+            self.device.phone().send(package, Event::Link(link));
+        }
         let warning = match how {
             Some(Start::AlreadyInFront) if self.api >= 26 => {
                 "intent has been delivered to currently running top-most instance."

@@ -2,7 +2,6 @@
 
 use super::{operands, option};
 use crate::android::Android;
-use crate::android::agent::MAIN_CLASS;
 use crate::android::log_lines::{SYSTEM_SERVER, uid};
 use crate::phone::{LAUNCHER, SYSTEM_UI};
 use crate::shell::Io;
@@ -35,7 +34,7 @@ impl Android {
             self.device.phone().packages.iter().filter_map(|(package, state)| Some(app(state.pid?, package))),
         );
         all.extend(self.agent().map(|agent| Process {
-            arguments: format!("app_process / {MAIN_CLASS}"),
+            arguments: format!("app_process {}", agent.arguments),
             ..process("shell", agent.pid, "app_process")
         }));
         all

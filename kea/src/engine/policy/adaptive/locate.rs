@@ -102,7 +102,7 @@ fn describe(offer: &Offer, handle: &Handle, is_data: bool, fields: usize) -> (Ro
         (EventKind::Search, _) if fields > 1 => Role::Guess,
         (EventKind::Search, _) => return (Role::Button, Intent::Submit),
         (EventKind::Rotate, _) => Role::Rotate,
-        (EventKind::Background | EventKind::Restart, _) => Role::Interruption,
+        (EventKind::Background | EventKind::Restart | EventKind::Link, _) => Role::Interruption,
         (EventKind::SetText, _) => Role::Field,
         (EventKind::Swipe, _) if scrolls => Role::Scroll,
         _ if offer.is_guess => Role::Guess,

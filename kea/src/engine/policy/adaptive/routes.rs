@@ -93,6 +93,7 @@ pub fn offer_for(action: &Action, screen: &Screen, offers: &[Offer]) -> Option<u
         Action::LongClick { .. } => (EventKind::LongClick, None),
         Action::SetText { .. } => (EventKind::SetText, None),
         Action::Swipe { direction, .. } => (EventKind::Swipe, Some(*direction)),
+        Action::SetProgress { .. } => (EventKind::Swipe, None),
         Action::Press { key: Button::Back } => (EventKind::Back, None),
         Action::Press { key: Button::Search } => (EventKind::Search, None),
         Action::Rotate { .. } => (EventKind::Rotate, None),

@@ -103,6 +103,7 @@ fn describe(offer: &Offer, masked: &Screen) -> Option<String> {
         (EventKind::Click, Some(node), _) => format!("Tap {}", name(node)),
         (EventKind::LongClick, Some(node), _) => format!("Long-press {}", name(node)),
         (EventKind::Swipe, _, Some(direction)) => format!("Swipe {direction:?}"),
+        (EventKind::Swipe, Some(node), None) => format!("Move the slider {}", name(node)),
         (EventKind::Search, ..) => "Press the keyboard's action key".to_owned(),
         (EventKind::Back, ..) => "Press Back".to_owned(),
         _ => return None,

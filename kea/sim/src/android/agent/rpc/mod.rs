@@ -217,7 +217,7 @@ impl Call<'_> {
                 changed.iter().for_each(|(key, value)| all[key] = value.clone());
                 all
             }
-            "getLastToast" => device.phone().toast.clone().into(),
+            "getLastToast" => device.phone().toasts.last.clone().into(),
             "openNotification" | "openQuickSettings" => self.input(Input::OpenNotifications),
             "isScreenOn" => device.phone().is_screen_on().into(),
             "launchApp" => device.phone().launch(self.text(0)?).is_some().into(),
@@ -242,7 +242,7 @@ impl Call<'_> {
             "setClipboard" => device.phone().clipboard = Some(self.text(1)?.into()),
             "pasteClipboard" => press(&[Key::Paste]),
             "clearInputText" => press(&[Key::SelectAll, Key::Delete]),
-            "clearLastToast" => device.phone().toast = None,
+            "clearLastToast" => device.phone().toasts.last = None,
             "setOrientation" => match self.text(0)?.to_lowercase().as_str() {
                 "natural" | "n" => self.turn(0),
                 "left" | "l" => self.turn(1),

@@ -10,6 +10,7 @@ import kea.jvm.process.AndroidProcess;
 import kea.jvm.runtime.Clock;
 import kea.jvm.system.SystemServer;
 import kea.jvm.system.packages.InstalledApp;
+import org.json.JSONArray;
 import org.json.JSONException;
 import org.json.JSONObject;
 
@@ -32,6 +33,7 @@ final class Device {
   private final Gestures gestures;
   private final Keyboard keyboard;
   private final Observer observer;
+  private final Controls controls;
   private String screen;
 
   Device(InstalledApp app, long seed, boolean grantsPermissions) throws IOException {
@@ -42,22 +44,24 @@ final class Device {
     gestures = new Gestures(system.inputs, scheduler);
     keyboard = new Keyboard(system, scheduler);
     observer = new Observer(system, scheduler);
+    controls = new Controls(system, scheduler);
     screen = observer.screen();
   }
 
   /** What a stopped device keeps besides its files. Its system must serve no app again. */
-  record Saved(SystemServer system, long uptime) {}
+  record Saved(SystemServer system, Controls controls, long uptime) {}
 
   /** The app must be stopped, and this device is not to be used afterwards. */
   Saved save() throws IOException {
     Storage.save();
-    return new Saved(system, Clock.uptimeMillis());
+    return new Saved(system, controls, Clock.uptimeMillis());
   }
 
   /** Makes this new device go on from where that one was saved. */
   void restore(Saved saved) throws IOException {
     Storage.restore();
     inSystem(() -> system.inherit(saved.system()));
+    controls.inherit(saved.controls());
     Clock.advanceTo(saved.uptime());
   }
 
@@ -82,6 +86,7 @@ final class Device {
       case "dump" -> {}
       case "screenshot" ->
           reply.put("jpeg", Base64.getEncoder().encodeToString(observer.screenshot()));
+      case "ask" -> reply.put("answer", new JSONArray(controls.answer(request)));
       case "wait" -> awaitChange(request.getLong("ms"));
       default -> {
         act(request);
@@ -96,7 +101,10 @@ final class Device {
 
   private void act(JSONObject request) throws JSONException {
     switch (request.getString("do")) {
-      case "launch" -> leaveShade(system.launcher::launchApp);
+      case "launch" -> {
+        system.launcher.chooseActivity(request.optString("activity", null));
+        leaveShade(system.launcher::launchApp);
+      }
       case "stop" -> stopApp();
       case "kill" -> killInBackground();
       case "tap" -> gestures.tap(point(request, ""));
@@ -104,6 +112,14 @@ final class Device {
       case "swipe" ->
           gestures.swipe(point(request, ""), point(request, "to_"), request.getInt("ms"));
       case "drag" -> gestures.drag(point(request, ""), point(request, "to_"));
+      case "strokes" -> new Fingers(system.inputs, request.getJSONArray("paths")).play(scheduler);
+      case "set_progress" -> {
+        if (!gestures.setProgress(point(request, ""), request.getDouble("share"))) {
+          throw new JSONException("the slider cannot be set, only touched");
+        }
+      }
+      case "control" -> controls.apply(request);
+      case "undo" -> controls.undo();
       case "set_text" ->
           keyboard.setText(request.getInt("x"), request.getInt("y"), request.getString("text"));
       case "type_text" -> keyboard.type(request.getString("text"));

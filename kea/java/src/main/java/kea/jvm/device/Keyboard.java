@@ -10,7 +10,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import kea.jvm.binder.Binders;
 import kea.jvm.system.SystemServer;
-import kea.jvm.system.window.Windows;
 import kea.tree.Fields;
 
 /** Types into the app's fields. */
@@ -66,11 +65,7 @@ final class Keyboard {
 
   private void withField(int x, int y, Consumer<AccessibilityNodeInfo> work) {
     synchronized (Binders.LOCK) {
-      system.windows.layers().stream()
-          .filter(layer -> layer.isModal() || layer.window().frame().contains(x, y))
-          .findFirst()
-          .map(Windows.Layer::window)
-          .ifPresent(window -> system.inputs.inWindow(window, root -> apply(root, x, y, work)));
+      system.inputs.inWindowAt(x, y, root -> apply(root, x, y, work));
     }
   }
 

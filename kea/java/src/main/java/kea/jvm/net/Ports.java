@@ -8,13 +8,34 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Lets the app reach a loopback port of the host, through the Unix socket that kea relays. */
 public final class Ports {
   private static final String SOCKETS = "/run/ports/";
   private static final int BUFFER_BYTES = 1 << 16;
 
+  private static final Set<SocketChannel> OPEN = ConcurrentHashMap.newKeySet();
+  private static volatile boolean isCut;
+
   private Ports() {}
+
+  /** While the ports are cut, each connection ends at once, as do those that were open. */
+  public static void setCut(boolean cut) {
+    isCut = cut;
+    if (cut) {
+      OPEN.forEach(Ports::close);
+    }
+  }
+
+  private static void close(SocketChannel app) {
+    try {
+      app.close();
+    } catch (IOException ignored) {
+      // It has ended already.
+    }
+  }
 
   /** Listens on this port inside the sandbox, on daemon threads of the caller's group. */
   public static void forward(int port) {
@@ -31,7 +52,13 @@ public final class Ports {
     try (server) {
       while (true) {
         SocketChannel app = server.accept();
-        start(port, () -> relay(app, port));
+        OPEN.add(app);
+        if (isCut) {
+          OPEN.remove(app);
+          close(app);
+        } else {
+          start(port, () -> relay(app, port));
+        }
       }
     } catch (IOException e) {
       System.err.println("port " + port + " is no longer forwarded: " + e);
@@ -47,6 +74,8 @@ public final class Ports {
       answers.join();
     } catch (IOException | InterruptedException e) {
       System.err.println("a connection to port " + port + " failed: " + e);
+    } finally {
+      OPEN.remove(app);
     }
   }
 

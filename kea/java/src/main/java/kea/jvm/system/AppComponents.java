@@ -73,7 +73,7 @@ public final class AppComponents {
     binders.serve(Context.ALARM_SERVICE, new Alarms(app, processes, pendingIntents, system.tasks));
     binders.serve(
         Context.JOB_SCHEDULER_SERVICE,
-        new Jobs(app, system.components, services, processes, observers));
+        new Jobs(app, system.components, services, processes, observers, system.connection));
     Power.install(binders, system.permissions);
     ShellServices.install(binders, app, system.components);
     SystemBroadcasts.start(broadcasts, system.lifecycles);

@@ -15,6 +15,7 @@ import kea.jvm.system.data.MediaIndex;
 import kea.jvm.system.data.SystemData;
 import kea.jvm.system.display.DisplayService;
 import kea.jvm.system.display.Screen;
+import kea.jvm.system.hardware.Connection;
 import kea.jvm.system.hardware.Hardware;
 import kea.jvm.system.packages.Components;
 import kea.jvm.system.packages.InstalledApp;
@@ -40,6 +41,7 @@ public final class SystemServer {
   public final Screen screen = new Screen();
   public final Tasks tasks = new Tasks();
   public final DeviceSettings settings = new DeviceSettings();
+  public final Connection connection = new Connection();
   public final InstalledApp app;
   public final Processes processes;
   public final Components components;
@@ -50,10 +52,10 @@ public final class SystemServer {
   public final Providers providers;
   public final AppComponents appComponents;
   public final Permissions permissions;
+  public final ActivityStarter starter;
+  public final MediaIndex media;
 
   private final OtherApps others = new OtherApps();
-  private final ActivityStarter starter;
-  private final MediaIndex media;
 
   private SystemServer(InstalledApp app, long seed, boolean grantsPermissions) {
     this.app = app;
@@ -77,9 +79,9 @@ public final class SystemServer {
     serveApp();
     serveDisplay();
     PermissionServices.install(binders, others, app, permissions);
-    BasicServices.install(binders, processes, permissions);
-    Hardware.install(binders, processes, permissions, app);
-    Hardware.announceNetwork(appComponents.broadcasts);
+    BasicServices.install(binders, processes, permissions, screen);
+    Hardware.install(binders, processes, permissions, app, connection);
+    Hardware.announceNetwork(appComponents.broadcasts, connection);
     media = SystemData.install(providers, others, app, permissions, settings);
     StockApps.install(others, components, app, processes, permissions, media);
   }
@@ -126,7 +128,7 @@ public final class SystemServer {
 
   private void serveDisplay() {
     DisplayService display = new DisplayService(screen, processes);
-    lifecycles.onTurn(display::announceChange);
+    lifecycles.onReconfigure(display::announceChange);
     binders.serve(Context.DISPLAY_SERVICE, display);
     binders.serve(Context.WINDOW_SERVICE, new WindowService(windows, tasks, screen));
     binders.serve(Context.INPUT_METHOD_SERVICE, new KeyboardService());

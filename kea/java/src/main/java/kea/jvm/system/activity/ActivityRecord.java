@@ -27,8 +27,8 @@ public final class ActivityRecord {
   /** Who waits for an activity's result. */
   record Caller(ActivityRecord activity, String who, int requestCode) {}
 
-  private static final int TURNING_CHANGES =
-      ActivityInfo.CONFIG_ORIENTATION | ActivityInfo.CONFIG_SCREEN_SIZE;
+  private static final int MODELLED_CHANGES =
+      ActivityInfo.CONFIG_ORIENTATION | ActivityInfo.CONFIG_SCREEN_SIZE | ActivityInfo.CONFIG_UI_MODE | ActivityInfo.CONFIG_LOCALE | ActivityInfo.CONFIG_LAYOUT_DIRECTION | ActivityInfo.CONFIG_FONT_SCALE;
 
   final IBinder token = new Binder();
   final ActivityInfo info;
@@ -80,7 +80,7 @@ public final class ActivityRecord {
   }
 
   int changesTo(Configuration next) {
-    return configuration.diff(next) & TURNING_CHANGES;
+    return configuration.diff(next) & MODELLED_CHANGES;
   }
 
   /** An alias is the same activity as its target. */

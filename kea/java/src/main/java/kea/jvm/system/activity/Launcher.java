@@ -21,6 +21,7 @@ public final class Launcher {
   private final Lifecycles lifecycles;
   private final ActivityStarter starter;
   private boolean showsRecents;
+  private String chosenActivity;
 
   public Launcher(
       InstalledApp app,
@@ -58,10 +59,18 @@ public final class Launcher {
     }
   }
 
+  /** Has the icon start another of the app's activities, unless this is null. */
+  public void chooseActivity(String className) {
+    chosenActivity = className;
+  }
+
   public void launchApp() {
     showsRecents = false;
     Intent icon = components.launchIntent();
     if (icon != null) {
+      if (chosenActivity != null) {
+        icon.setClassName(app.packageName(), chosenActivity);
+      }
       starter.start(icon, null);
     }
   }

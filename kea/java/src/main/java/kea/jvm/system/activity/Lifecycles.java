@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import kea.jvm.process.AndroidProcess;
 import kea.jvm.system.activity.ActivityRecord.State;
+import kea.jvm.system.display.Appearance;
 import kea.jvm.system.display.Screen;
 import kea.jvm.system.process.Processes;
 
@@ -21,7 +22,7 @@ public final class Lifecycles {
   private final Screen screen;
   private final Transactions transactions;
   private final List<Runnable> watchers = new ArrayList<>();
-  private final List<Runnable> turnWatchers = new ArrayList<>();
+  private final List<Runnable> configurationWatchers = new ArrayList<>();
   private boolean isHeldSideways;
 
   public Lifecycles(Tasks tasks, Screen screen, Processes processes) {
@@ -36,13 +37,19 @@ public final class Lifecycles {
     watchers.add(watcher);
   }
 
-  /** Adds what to do after each turn of the display. */
-  public void onTurn(Runnable watcher) {
-    turnWatchers.add(watcher);
+  /** Adds what to do after each turn of the display, and each change of its appearance. */
+  public void onReconfigure(Runnable watcher) {
+    configurationWatchers.add(watcher);
   }
 
   public void holdDevice(boolean sideways) {
     isHeldSideways = sideways;
+    update();
+  }
+
+  public void changeAppearance(Appearance appearance) {
+    screen.setAppearance(appearance);
+    announceConfiguration();
     update();
   }
 
@@ -85,9 +92,13 @@ public final class Lifecycles {
         Orientations.wantLandscape(uncovered, isHeldSideways, screen.isLandscape());
     if (isLandscape != screen.isLandscape()) {
       screen.turn(isLandscape);
-      transactions.reconfigureProcess();
-      turnWatchers.forEach(Runnable::run);
+      announceConfiguration();
     }
+  }
+
+  private void announceConfiguration() {
+    transactions.reconfigureProcess();
+    configurationWatchers.forEach(Runnable::run);
   }
 
   private void present(ActivityRecord record, boolean isTop) {

@@ -11,11 +11,11 @@ import android.os.Bundle;
 import android.os.LocaleList;
 import android.os.RemoteException;
 import android.os.VibratorInfo;
-import java.util.Locale;
 import kea.jvm.binder.Binders;
 import kea.jvm.binder.Call;
 import kea.jvm.binder.Ignores;
 import kea.jvm.runtime.Unsupported;
+import kea.jvm.system.display.Screen;
 import kea.jvm.system.permission.Permissions;
 import kea.jvm.system.process.Processes;
 
@@ -23,14 +23,14 @@ import kea.jvm.system.process.Processes;
 public final class BasicServices {
   private BasicServices() {}
 
-  public static void install(Binders binders, Processes processes, Permissions permissions) {
+  public static void install(Binders binders, Processes processes, Permissions permissions, Screen screen) {
     binders.serve("mount", new StorageService());
     binders.serve(Context.STORAGE_STATS_SERVICE, new StorageService.Stats());
     binders.serve(Context.CLIPBOARD_SERVICE, new ClipboardService(processes));
     binders.serve(Context.INPUT_SERVICE, new InputDeviceService());
-    binders.serve(Context.UI_MODE_SERVICE, new UiMode());
+    binders.serve(Context.UI_MODE_SERVICE, new UiMode(screen));
     binders.serve(Context.TEXT_SERVICES_MANAGER_SERVICE, new NoSpellChecker());
-    binders.serve(Context.LOCALE_SERVICE, new Locales());
+    binders.serve(Context.LOCALE_SERVICE, new Locales(screen));
     binders.serve(Context.TRUST_SERVICE, new NoScreenLock());
     binders.serve(Context.ACCOUNT_SERVICE, new NoAccounts());
     binders.serve(Context.VIBRATOR_MANAGER_SERVICE, new Vibrators(permissions));
@@ -38,7 +38,7 @@ public final class BasicServices {
 
   /** Night mode is locked, so an app cannot set it for the whole phone. */
   @Ignores({"addCallback", "getContrast", "setNightMode", "getActiveProjectionTypes"})
-  private static final class UiMode {
+  private record UiMode(Screen screen) {
     @Call
     int getCurrentModeType() {
       return Configuration.UI_MODE_TYPE_NORMAL;
@@ -46,7 +46,7 @@ public final class BasicServices {
 
     @Call
     int getNightMode() {
-      return UiModeManager.MODE_NIGHT_NO;
+      return screen.appearance().isDark() ? UiModeManager.MODE_NIGHT_YES : UiModeManager.MODE_NIGHT_NO;
     }
 
     @Call
@@ -65,7 +65,7 @@ public final class BasicServices {
 
   /** Setting the app's locales would change its configuration, and is not modelled. */
   @Ignores("getOverrideLocaleConfig")
-  private static final class Locales {
+  private record Locales(Screen screen) {
     @Call
     LocaleList getApplicationLocales() {
       return LocaleList.getEmptyLocaleList();
@@ -73,7 +73,7 @@ public final class BasicServices {
 
     @Call
     LocaleList getSystemLocales() {
-      return new LocaleList(Locale.US);
+      return new LocaleList(screen.appearance().locale());
     }
   }
 

@@ -24,6 +24,7 @@ final class Broadcast {
   IIntentReceiver resultTo;
   boolean isOrdered;
   boolean isReplay;
+  boolean needsExport;
 
   Broadcast(Intent intent) {
     this.intent = intent;

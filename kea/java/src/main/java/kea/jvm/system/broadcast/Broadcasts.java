@@ -55,6 +55,13 @@ public final class Broadcasts {
     enqueue(new Broadcast(Parcels.copy(intent)), intent.getType(), false);
   }
 
+  /** As {@link #send}, but as another app: only to receivers that are exported. */
+  public void sendFromOutside(Intent intent) {
+    Broadcast broadcast = new Broadcast(Parcels.copy(intent));
+    broadcast.needsExport = true;
+    enqueue(broadcast, intent.getType(), false);
+  }
+
   /** As {@link #send}, and also to each receiver that registers later. */
   public void sendSticky(Intent intent) {
     stick(intent);
@@ -157,6 +164,7 @@ public final class Broadcasts {
     List<Broadcast.Target> targets = new ArrayList<>();
     for (Registration registration : registrations) {
       if (reaches(registration, intent, type, isFromApp)
+ && (registration.isExported() || !broadcast.needsExport)
           && targets.stream().noneMatch(target -> target.registered() == registration.receiver())) {
         int priority = registration.filter().getPriority();
         targets.add(new Broadcast.Target(registration.receiver(), null, priority));
@@ -164,7 +172,9 @@ public final class Broadcasts {
     }
     if (reachesManifest(broadcast, isFromApp)) {
       for (ResolveInfo found : components.receivers(intent, type, 0)) {
-        targets.add(new Broadcast.Target(null, found.activityInfo, found.priority));
+        if (found.activityInfo.exported || !broadcast.needsExport) {
+ targets.add(new Broadcast.Target(null, found.activityInfo, found.priority));
+}
       }
     }
     targets.sort(Comparator.comparingInt(Broadcast.Target::priority).reversed());

@@ -14,7 +14,7 @@ public final class SystemBroadcasts {
 
   public static void start(Broadcasts broadcasts, Lifecycles lifecycles) {
     broadcasts.sendSticky(battery());
-    lifecycles.onTurn(() -> broadcasts.send(toRegistered(Intent.ACTION_CONFIGURATION_CHANGED)));
+    lifecycles.onReconfigure(() -> broadcasts.send(toRegistered(Intent.ACTION_CONFIGURATION_CHANGED)));
     awaitMinute(broadcasts);
   }
 

@@ -35,6 +35,11 @@ public final class MediaIndex {
     lastId = saved.lastId;
   }
 
+  /** Notes a file that the app did not make, and so needs a permission to see. */
+  public synchronized void addOwnerless(File file) {
+    entryOf(file).putNull(FileColumns.OWNER_PACKAGE_NAME);
+  }
+
   public synchronized Uri uriOf(File file) {
     ContentValues entry = entryOf(file);
     String table = MediaTable.holding(entry.getAsInteger(FileColumns.MEDIA_TYPE)).path;

@@ -10,7 +10,6 @@ import android.view.InsetsSource;
 import android.view.InsetsState;
 import android.view.Surface;
 import android.view.WindowInsets;
-import java.util.Locale;
 
 /** The display as it is turned now: a common phone's, with a status bar and a gesture bar. */
 public final class Screen {
@@ -23,7 +22,17 @@ public final class Screen {
   private static final int BAR_HEIGHT = 63;
 
   private boolean isLandscape;
+  private volatile Appearance appearance = Appearance.USUAL;
   private int sequence = 1;
+
+  public Appearance appearance() {
+    return appearance;
+  }
+
+  public void setAppearance(Appearance next) {
+    appearance = next;
+    sequence++;
+  }
 
   public boolean isLandscape() {
     return isLandscape;
@@ -92,10 +101,10 @@ public final class Screen {
 
   public Configuration configuration() {
     Configuration config = override();
-    config.fontScale = 1;
+    config.fontScale = appearance.fontScale();
     config.fontWeightAdjustment = 0;
-    config.setLocales(new LocaleList(Locale.US));
-    config.uiMode = Configuration.UI_MODE_TYPE_NORMAL | Configuration.UI_MODE_NIGHT_NO;
+    config.setLocales(new LocaleList(appearance.locale()));
+    config.uiMode = Configuration.UI_MODE_TYPE_NORMAL | (appearance.isDark() ? Configuration.UI_MODE_NIGHT_YES : Configuration.UI_MODE_NIGHT_NO);
     config.touchscreen = Configuration.TOUCHSCREEN_FINGER;
     config.keyboard = Configuration.KEYBOARD_NOKEYS;
     config.keyboardHidden = Configuration.KEYBOARDHIDDEN_NO;

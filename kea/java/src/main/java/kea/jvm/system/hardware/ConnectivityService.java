@@ -7,11 +7,12 @@ import android.net.Network;
 import android.net.NetworkCapabilities;
 import android.net.NetworkInfo;
 import android.net.NetworkRequest;
-import android.os.Bundle;
 import android.os.Handler;
 import android.os.Message;
 import android.os.Messenger;
 import android.os.RemoteException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kea.jvm.binder.Call;
@@ -19,7 +20,7 @@ import kea.jvm.binder.Ignores;
 import kea.jvm.system.permission.Permissions;
 import kea.jvm.system.process.Processes;
 
-/** {@code IConnectivityManager}: Wi-Fi if the app may reach ports of the host, else no network. */
+/** {@code IConnectivityManager}: Wi-Fi, or no network. */
 @Ignores({
   "getProxyForNetwork",
   "getGlobalProxy",
@@ -31,13 +32,19 @@ final class ConnectivityService {
 
   private final Processes processes;
   private final Permissions permissions;
-  private final boolean isOnline;
+  private final Connection connection;
+  private final List<Listener> listeners = new ArrayList<>();
   private int requests;
 
-  ConnectivityService(Processes processes, Permissions permissions, boolean isOnline) {
+  /** A request that Wi-Fi satisfies. */
+  private record Listener(NetworkRequest request, Messenger app) {}
+
+  ConnectivityService(Processes processes, Permissions permissions, Connection connection) {
     this.processes = processes;
     this.permissions = permissions;
-    this.isOnline = isOnline;
+    this.connection = connection;
+    connection.onChange(() -> listeners.forEach(this::tell));
+    processes.onEnd(end -> listeners.clear());
   }
 
   private void enforceAccess() {
@@ -47,7 +54,7 @@ final class ConnectivityService {
   @Call
   Network getActiveNetwork() {
     enforceAccess();
-    return isOnline ? new Network(WIFI_ID) : null;
+    return connection.isOnline() ? new Network(WIFI_ID) : null;
   }
 
   @Call
@@ -68,7 +75,7 @@ final class ConnectivityService {
   @Call
   NetworkInfo getNetworkInfo(int type) {
     return isNetworkSupported(type)
-        ? describe(type, isOnline && type == ConnectivityManager.TYPE_WIFI)
+        ? describe(type, connection.isOnline() && type == ConnectivityManager.TYPE_WIFI)
         : null;
   }
 
@@ -114,7 +121,7 @@ final class ConnectivityService {
 
   @Call
   boolean isDefaultNetworkActive() {
-    return isOnline;
+    return connection.isOnline();
   }
 
   @Call
@@ -140,9 +147,11 @@ final class ConnectivityService {
     return register(need == null ? new NetworkCapabilities() : need, app, timeout);
   }
 
-  /** The network never changes, and the app's side drops what is already on its way. */
+  /** The app's side drops what is already on its way. */
   @Call
-  void releaseNetworkRequest() {}
+  void releaseNetworkRequest(NetworkRequest request) {
+    listeners.removeIf(listener -> listener.request().requestId == request.requestId);
+  }
 
   private NetworkRequest register(NetworkCapabilities need, Messenger app, int timeout) {
     NetworkRequest request =
@@ -151,21 +160,34 @@ final class ConnectivityService {
             ConnectivityManager.TYPE_NONE,
             ++requests,
             NetworkRequest.Type.LISTEN);
-    Bundle data = new Bundle();
-    data.putParcelable("NetworkRequest", request);
-    Message message = new Message();
-    message.setData(data);
-    if (isOnline && need.satisfiedByNetworkCapabilities(capabilities())) {
-      message.what = ConnectivityManager.CALLBACK_AVAILABLE;
-      data.putParcelable("Network", new Network(WIFI_ID));
-      data.putParcelable("NetworkCapabilities", capabilities());
-      data.putParcelable("LinkProperties", link());
-      processes.send(thread -> app.send(message));
+    Listener listener = new Listener(request, app);
+    boolean fits = need.satisfiedByNetworkCapabilities(capabilities());
+    if (fits) {
+      listeners.add(listener);
+    }
+    if (fits && connection.isOnline()) {
+      tell(listener);
     } else if (timeout > 0) {
-      message.what = ConnectivityManager.CALLBACK_UNAVAIL;
+      Message message = message(request, ConnectivityManager.CALLBACK_UNAVAIL);
       processes.send(thread -> Handler.getMain().postDelayed(() -> send(app, message), timeout));
     }
     return request;
+  }
+
+  private void tell(Listener listener) {
+    int what = connection.isOnline() ? ConnectivityManager.CALLBACK_AVAILABLE : ConnectivityManager.CALLBACK_LOST;
+    Message message = message(listener.request(), what);
+    message.getData().putParcelable("Network", new Network(WIFI_ID));
+    message.getData().putParcelable("NetworkCapabilities", capabilities());
+    message.getData().putParcelable("LinkProperties", link());
+    processes.send(thread -> listener.app().send(message));
+  }
+
+  private static Message message(NetworkRequest request, int what) {
+    Message message = new Message();
+    message.what = what;
+    message.getData().putParcelable("NetworkRequest", request);
+    return message;
   }
 
   private static void send(Messenger app, Message message) {

@@ -16,7 +16,6 @@ import kea.jvm.binder.Binders;
 import kea.jvm.binder.Call;
 import kea.jvm.binder.Ignores;
 import kea.jvm.process.Blame;
-import kea.jvm.runtime.AppProcess;
 import kea.jvm.system.broadcast.Broadcasts;
 import kea.jvm.system.packages.InstalledApp;
 import kea.jvm.system.permission.Permissions;
@@ -27,12 +26,11 @@ public final class Hardware {
   private Hardware() {}
 
   public static void install(
-      Binders binders, Processes processes, Permissions permissions, InstalledApp app) {
-    boolean isOnline = AppProcess.isNetworkAllowed();
+      Binders binders, Processes processes, Permissions permissions, InstalledApp app, Connection connection) {
     binders.omit("bluetooth_manager", Context.NFC_SERVICE);
     binders.serve(
-        Context.CONNECTIVITY_SERVICE, new ConnectivityService(processes, permissions, isOnline));
-    binders.serve(Context.WIFI_SERVICE, new WifiService(permissions, app.targetSdk(), isOnline));
+        Context.CONNECTIVITY_SERVICE, new ConnectivityService(processes, permissions, connection));
+    binders.serve(Context.WIFI_SERVICE, new WifiService(permissions, app.targetSdk(), connection));
     binders.serve(Context.LOCATION_SERVICE, new LocationService(processes, permissions));
     binders.serve(Context.AUDIO_SERVICE, new AudioService());
     binders.serve(Context.MEDIA_SESSION_SERVICE, new MediaSessions());
@@ -48,20 +46,24 @@ public final class Hardware {
   }
 
   /** The sticky broadcasts from which a new receiver learns the state of the network. */
-  public static void announceNetwork(Broadcasts broadcasts) {
+  public static void announceNetwork(Broadcasts broadcasts, Connection connection) {
     broadcasts.sendSticky(
         new Intent(WifiManager.WIFI_STATE_CHANGED_ACTION)
             .addFlags(Intent.FLAG_RECEIVER_REGISTERED_ONLY)
             .putExtra(WifiManager.EXTRA_WIFI_STATE, WifiManager.WIFI_STATE_ENABLED));
-    if (AppProcess.isNetworkAllowed()) {
-      broadcasts.sendSticky(
-          new Intent(ConnectivityManager.CONNECTIVITY_ACTION)
-              .addFlags(Intent.FLAG_RECEIVER_REGISTERED_ONLY)
-              .putExtra(ConnectivityManager.EXTRA_NETWORK_TYPE, ConnectivityManager.TYPE_WIFI)
-              .putExtra(
-                  ConnectivityManager.EXTRA_NETWORK_INFO,
-                  ConnectivityService.describe(ConnectivityManager.TYPE_WIFI, true)));
+    if (connection.isOnline()) {
+      broadcasts.sendSticky(connectivity(true));
     }
+    connection.onChange(() -> broadcasts.sendSticky(connectivity(connection.isOnline())));
+  }
+
+  /** An app that targets Android 7 or later gets it only while it runs. */
+  private static Intent connectivity(boolean isOnline) {
+    Intent intent = new Intent(ConnectivityManager.CONNECTIVITY_ACTION)
+        .addFlags(Intent.FLAG_RECEIVER_REGISTERED_ONLY)
+        .putExtra(ConnectivityManager.EXTRA_NETWORK_TYPE, ConnectivityManager.TYPE_WIFI)
+        .putExtra(ConnectivityManager.EXTRA_NETWORK_INFO, ConnectivityService.describe(ConnectivityManager.TYPE_WIFI, isOnline));
+    return isOnline ? intent : intent.putExtra(ConnectivityManager.EXTRA_NO_CONNECTIVITY, true);
   }
 
   @Ignores({

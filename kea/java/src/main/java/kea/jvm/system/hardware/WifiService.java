@@ -27,12 +27,12 @@ final class WifiService {
 
   private final Permissions permissions;
   private final int targetSdk;
-  private final boolean isOnline;
+  private final Connection connection;
 
-  WifiService(Permissions permissions, int targetSdk, boolean isOnline) {
+  WifiService(Permissions permissions, int targetSdk, Connection connection) {
     this.permissions = permissions;
     this.targetSdk = targetSdk;
-    this.isOnline = isOnline;
+    this.connection = connection;
   }
 
   private void enforce(String permission) {
@@ -61,6 +61,7 @@ final class WifiService {
   @Call
   WifiInfo getConnectionInfo() {
     enforce(Manifest.permission.ACCESS_WIFI_STATE);
+    boolean isOnline = connection.isOnline();
     WifiInfo info = new WifiInfo();
     info.setSupplicantState(isOnline ? SupplicantState.COMPLETED : SupplicantState.DISCONNECTED);
     if (isOnline) {

@@ -44,12 +44,26 @@ public final class Permissions {
   }
 
   public void inherit(Permissions saved) {
+    granted.clear();
     granted.addAll(saved.granted());
     denials.putAll(saved.denials);
   }
 
   public boolean has(String permission) {
     return granted.contains(permission);
+  }
+
+  /** Whether {@code pm grant} and {@code pm revoke} change it. */
+  public boolean isChangeable(String name) {
+    return isRuntime(name) && requested.contains(name) && targetSdk >= Build.VERSION_CODES.M;
+  }
+
+  public void set(String name, boolean isGranted) {
+    if (isGranted) {
+      granted.add(name);
+    } else {
+      granted.remove(name);
+    }
   }
 
   public Set<String> granted() {

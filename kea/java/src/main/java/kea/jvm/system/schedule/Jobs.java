@@ -22,9 +22,9 @@ import kea.jvm.binder.Call;
 import kea.jvm.binder.Parcels;
 import kea.jvm.process.AndroidProcess;
 import kea.jvm.process.Blame;
-import kea.jvm.runtime.AppProcess;
 import kea.jvm.runtime.Clock;
 import kea.jvm.system.content.Observers;
+import kea.jvm.system.hardware.Connection;
 import kea.jvm.system.packages.Components;
 import kea.jvm.system.packages.InstalledApp;
 import kea.jvm.system.process.Later;
@@ -39,6 +39,7 @@ public final class Jobs {
   private final Components components;
   private final Services services;
   private final Processes processes;
+  private final Connection connection;
   private final List<Job> jobs = new ArrayList<>();
   private final List<JobRun> runs = new ArrayList<>();
   private Clock.Alarm next;
@@ -48,11 +49,13 @@ public final class Jobs {
       Components components,
       Services services,
       Processes processes,
-      Observers observers) {
+      Observers observers, Connection connection) {
     this.app = app;
     this.components = components;
     this.services = services;
     this.processes = processes;
+    this.connection = connection;
+    connection.onChange(this::plan);
     processes.onEnd(this::mourn);
     observers.onChange(
         uri -> {
@@ -125,7 +128,7 @@ public final class Jobs {
     return isRunning(job)
         ? JobScheduler.PENDING_JOB_REASON_EXECUTING
         : Objects.requireNonNullElse(
-            job.obstacle(AppProcess.isNetworkAllowed()),
+            job.obstacle(connection.isOnline()),
             JobScheduler.PENDING_JOB_REASON_CONSTRAINT_MINIMUM_LATENCY);
   }
 
@@ -202,7 +205,7 @@ public final class Jobs {
 
   private void plan() {
     Later.cancel(next);
-    boolean isOnline = AppProcess.isNetworkAllowed();
+    boolean isOnline = connection.isOnline();
     jobs.stream()
         .filter(job -> !isRunning(job))
         .min(Comparator.comparingLong(job -> job.delay(isOnline)))

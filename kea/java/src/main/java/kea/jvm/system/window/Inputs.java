@@ -8,6 +8,8 @@ import android.view.KeyEvent;
 import android.view.MotionEvent;
 import android.view.ViewRootImpl;
 import android.view.WindowManager.LayoutParams;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import kea.jvm.runtime.Clock;
@@ -21,6 +23,10 @@ public final class Inputs {
   private final Windows windows;
   private final Screen screen;
   private final Processes processes;
+
+  /** Those that are down, by their pointer ids. */
+  private final SortedMap<Integer, Point> fingers = new TreeMap<>();
+
   private Windows.Layer touched;
   private Point downAt;
   private long downTime;
@@ -32,77 +38,91 @@ public final class Inputs {
     processes.onEnd(end -> touched = null);
   }
 
-  public void down(int x, int y) {
-    downAt = new Point(x, y);
+  public void down(int finger, Point at) {
+    fingers.put(finger, at);
+    if (fingers.size() > 1) {
+      follow(MotionEvent.ACTION_POINTER_DOWN | indexBits(finger));
+      return;
+    }
+    downAt = at;
     downTime = Clock.uptimeMillis();
     touched = null;
     for (Windows.Layer layer : windows.layers()) {
       AppWindow window = layer.window();
-      if (layer.isModal() || window.isTouchable() && window.frame.contains(x, y)) {
+      if (layer.isModal() || window.isTouchable() && window.frame.contains(at.x, at.y)) {
         touched = layer;
         break;
       }
       if (window.has(LayoutParams.FLAG_WATCH_OUTSIDE_TOUCH)) {
-        touch(window, MotionEvent.ACTION_OUTSIDE, x, y);
+        touch(window, MotionEvent.ACTION_OUTSIDE);
       }
     }
-    follow(MotionEvent.ACTION_DOWN, x, y);
+    follow(MotionEvent.ACTION_DOWN);
   }
 
-  public void move(int x, int y) {
-    follow(MotionEvent.ACTION_MOVE, x, y);
+  /** Returns whether the finger has moved. The window hears of it at the next {@link #move}. */
+  public boolean place(int finger, Point at) {
+    return !at.equals(fingers.put(finger, at));
   }
 
-  public void up(int x, int y) {
-    follow(MotionEvent.ACTION_UP, x, y);
-    boolean isTap = Math.hypot(x - downAt.x, y - downAt.y) < TAP_SLOP;
+  public void move() {
+    follow(MotionEvent.ACTION_MOVE);
+  }
+
+  public void up(int finger) {
+    boolean isLast = fingers.size() == 1;
+    follow(isLast ? MotionEvent.ACTION_UP : MotionEvent.ACTION_POINTER_UP | indexBits(finger));
+    Point at = fingers.remove(finger);
+    if (!isLast) {
+      return;
+    }
+    boolean isTap = Math.hypot(at.x - downAt.x, at.y - downAt.y) < TAP_SLOP;
     if (touched != null && touched.page() != null && isTap) {
-      touched.page().tap(screen.content(), x, y);
+      touched.page().tap(screen.content(), at.x, at.y);
     }
     touched = null;
   }
 
+  private int indexBits(int finger) {
+    return fingers.headMap(finger).size() << MotionEvent.ACTION_POINTER_INDEX_SHIFT;
+  }
+
   /** A gesture stays with the window in which it began. */
-  private void follow(int action, int x, int y) {
+  private void follow(int action) {
     if (touched != null && windows.all().contains(touched.window())) {
-      touch(touched.window(), action, x, y);
+      touch(touched.window(), action);
     }
   }
 
-  private void touch(AppWindow window, int action, int x, int y) {
+  private void touch(AppWindow window, int action) {
     long began = downTime;
     long now = Clock.uptimeMillis();
     Point origin = new Point(window.frame.left, window.frame.top);
+    MotionEvent.PointerProperties[] ids = fingers.keySet().stream().map(Inputs::properties).toArray(MotionEvent.PointerProperties[]::new);
+    MotionEvent.PointerCoords[] places = fingers.values().stream().map(Inputs::coordinates).toArray(MotionEvent.PointerCoords[]::new);
     send(
         window,
         () -> {
-          MotionEvent.PointerProperties finger = new MotionEvent.PointerProperties();
-          finger.id = 0;
-          finger.toolType = MotionEvent.TOOL_TYPE_FINGER;
-          MotionEvent.PointerCoords place = new MotionEvent.PointerCoords();
-          place.x = x;
-          place.y = y;
-          place.pressure = 1;
-          place.size = 1;
-          MotionEvent event =
-              MotionEvent.obtain(
-                  began,
-                  now,
-                  action,
-                  1,
-                  new MotionEvent.PointerProperties[] {finger},
-                  new MotionEvent.PointerCoords[] {place},
-                  0,
-                  0,
-                  1,
-                  1,
-                  0,
-                  0,
-                  InputDevice.SOURCE_TOUCHSCREEN,
-                  0);
+          MotionEvent event = MotionEvent.obtain(began, now, action, ids.length, ids, places, 0, 0, 1, 1, 0, 0, InputDevice.SOURCE_TOUCHSCREEN, 0);
           event.offsetLocation(-origin.x, -origin.y);
           return event;
         });
+  }
+
+  private static MotionEvent.PointerProperties properties(int id) {
+    MotionEvent.PointerProperties finger = new MotionEvent.PointerProperties();
+    finger.id = id;
+    finger.toolType = MotionEvent.TOOL_TYPE_FINGER;
+    return finger;
+  }
+
+  private static MotionEvent.PointerCoords coordinates(Point at) {
+    MotionEvent.PointerCoords place = new MotionEvent.PointerCoords();
+    place.x = at.x;
+    place.y = at.y;
+    place.pressure = 1;
+    place.size = 1;
+    return place;
   }
 
   /** Sends half of a key press to the window that has the focus. */
@@ -133,7 +153,16 @@ public final class Inputs {
     }
   }
 
-  public void inWindow(AppWindow window, Consumer<ViewRootImpl> work) {
+  /** The same, with the window that a touch at this point would reach. */
+  public void inWindowAt(int x, int y, Consumer<ViewRootImpl> work) {
+    windows.layers().stream()
+        .filter(layer -> layer.isModal() || layer.window().frame().contains(x, y))
+        .findFirst()
+        .map(Windows.Layer::window)
+        .ifPresent(window -> inWindow(window, work));
+  }
+
+  private void inWindow(AppWindow window, Consumer<ViewRootImpl> work) {
     ViewRootImpl root = window.root();
     processes.send(
         app -> {

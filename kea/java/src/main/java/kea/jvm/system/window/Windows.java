@@ -45,7 +45,7 @@ public final class Windows {
     this.screen = screen;
     this.processes = processes;
     lifecycles.onChange(this::update);
-    lifecycles.onTurn(() -> all.forEach(this::announceTurn));
+    lifecycles.onReconfigure(() -> all.forEach(this::announceConfiguration));
     processes.onEnd(
         end -> {
           all.clear();
@@ -169,7 +169,7 @@ public final class Windows {
   }
 
   /** The windows of an activity that is about to be made anew are told nothing. */
-  private void announceTurn(AppWindow window) {
+  private void announceConfiguration(AppWindow window) {
     if (window.isShown()
         && (window.activity == null || !window.activity.mustBeRemadeFor(screen.configuration()))) {
       ClientWindowFrames frames = layOut(window);

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
-use super::adb::Route;
-use super::wire::{MAX_OUTPUT_BYTES, closed};
+use crate::device::android::adb::Route;
+use crate::device::android::wire::{MAX_OUTPUT_BYTES, closed};
 
 const SERVICE: &str = "tcp:9008";
 /// The agent closes a connection that is idle for 5 s. A request that crossed that close would be lost, and

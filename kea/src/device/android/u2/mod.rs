@@ -1,45 +1,42 @@
-//! u2.jar on the device: its process, and its calls.
+//! openatx's u2.jar on the device: its process, and its calls.
+
+mod http;
+mod input;
+mod jar;
+mod text;
 
 use std::io;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use regex::bytes::Regex;
 use serde_json::{Value, json};
 
+use self::http::Connection;
+pub use self::input::swipe_step;
+pub use self::jar::{ON_DEVICE, check as check_jar};
 use super::adb::{Adb, Follower};
-use super::http::Connection;
-use super::jar::ON_DEVICE;
+use super::launch::{Launched, NoStart};
 use crate::device::Fault;
 use crate::device::clock::Clock;
 
 const MAIN_CLASS: &str = "com.wetest.uia2.Main";
-const START_WITHIN: Duration = Duration::from_secs(30);
 const STOP_WITHIN: Duration = Duration::from_secs(3);
 const PING_WITHIN: Duration = Duration::from_secs(3);
 const ASK_EVERY: Duration = Duration::from_millis(100);
 /// A frozen app keeps each question about one of its windows waiting for 5 s.
 const CALL_WITHIN: Duration = Duration::from_secs(25);
-const MOST_OUTPUT_PIECES: usize = 64;
 
-pub struct Agent {
+pub struct U2 {
     connection: Connection,
-    /// `None` if somebody else started it.
     process: Option<Follower>,
-    launched: Option<Launched>,
     call_within: Duration,
-}
-
-/// A process that may not listen yet, and what it prints.
-type Launched = (Follower, Receiver<Vec<u8>>);
-
-pub enum NoStart {
-    /// A device has room for one automation client.
-    Occupied,
-    /// It does not run on this device. Holds what it printed.
-    Broken(String),
-    Fault(Fault),
+    /// How long each step of its swipes takes.
+    pub swipe_step: Duration,
+    /// What the user had copied before kea pasted. It may be secret, so it stays out of the journal.
+    pub clipboard: Option<String>,
+    /// When a toast was last taken. u2.jar does not say when it showed.
+    pub last_toast_time: Option<Instant>,
 }
 
 pub enum CallError {
@@ -51,16 +48,22 @@ pub enum CallError {
 impl From<CallError> for Fault {
     fn from(error: CallError) -> Self {
         match error {
-            CallError::NotFound => Self::Lost("the agent did not find the widget".to_owned()),
+            CallError::NotFound => Self::Lost("u2.jar did not find the widget".to_owned()),
             CallError::Fault(fault) => fault,
         }
     }
 }
 
-impl Agent {
+impl U2 {
     pub fn new(clock: &dyn Clock) -> Self {
-        let call_within = clock.deadline_for(CALL_WITHIN);
-        Self { connection: Connection::default(), process: None, launched: None, call_within }
+        Self {
+            connection: Connection::default(),
+            process: None,
+            call_within: clock.deadline_for(CALL_WITHIN),
+            swipe_step: swipe_step(None),
+            clipboard: None,
+            last_toast_time: None,
+        }
     }
 
     /// Whether something listens. That does not show that its calls work.
@@ -72,49 +75,18 @@ impl Agent {
         adb.run(PING_WITHIN, self.connection.request(adb.route(), path, None))
     }
 
-    /// Sets it going, so that other work can be done before [`start`](Self::start) waits for it.
-    pub fn launch(&mut self, adb: &Adb) -> Result<(), Fault> {
-        self.launched = Some(spawn(adb)?);
+    pub fn start(&mut self, adb: &Adb, give_up: &dyn Fn() -> bool) -> Result<(), NoStart> {
+        // Somebody else's would answer in its place.
+        if self.answers(adb) {
+            return Err(NoStart::Occupied);
+        }
+        let launched = Launched::new(adb, ON_DEVICE, &format!("{MAIN_CLASS} -p 9008"))?;
+        self.process = Some(launched.wait(adb, give_up, |_| self.answers(adb))?);
         Ok(())
     }
 
-    pub fn is_launched(&self) -> bool {
-        self.launched.is_some()
-    }
-
-    pub fn start(&mut self, adb: &Adb, give_up: &dyn Fn() -> bool) -> Result<(), NoStart> {
-        let (process, output) =
-            self.launched.take().map_or_else(|| spawn(adb), Ok).map_err(NoStart::Fault)?;
-        let (began, mut printed) = (Instant::now(), Vec::new());
-        while began.elapsed() < START_WITHIN && !give_up() {
-            match output.recv_timeout(ASK_EVERY) {
-                Ok(bytes) => printed.extend(bytes),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => break,
-            }
-            if self.answers(adb) {
-                self.process = Some(process);
-                return Ok(());
-            }
-        }
-        let printed = String::from_utf8_lossy(&printed);
-        if printed.contains("already registered") {
-            return Err(NoStart::Occupied);
-        }
-        // The stream also ends when the device goes.
-        adb.shell("true").map_err(NoStart::Fault)?;
-        let cause = printed.lines().find(|line| line.contains("Exception") || line.contains("Error"));
-        Err(NoStart::Broken(
-            cause.or(printed.lines().last()).unwrap_or("it printed nothing").trim().to_owned(),
-        ))
-    }
-
-    /// Ends it, whoever started it. Returns whether it is gone.
+    /// Returns whether it is gone.
     pub fn stop(&mut self, adb: &Adb) -> bool {
-        if self.is_launched() {
-            // Until it listens, nothing would show that it has gone.
-            let _ = self.start(adb, &|| false);
-        }
         self.connection.close();
         // It closes the connection as it stops, often before it has replied.
         let is_absent =
@@ -165,27 +137,17 @@ impl Agent {
     }
 }
 
-/// The agent lives as long as its shell's stream, so it dies even if kea is killed.
-fn spawn(adb: &Adb) -> Result<Launched, Fault> {
-    let (sender, output) = mpsc::sync_channel(MOST_OUTPUT_PIECES);
-    let command = format!("CLASSPATH={ON_DEVICE} app_process / {MAIN_CLASS} -p 9008");
-    // Its output must be drained for as long as it runs, or it would block.
-    Ok((adb.follow(&command, move |bytes| drop(sender.try_send(bytes.to_vec())))?, output))
-}
-
 pub fn lost(adb: &Adb, method: &str, error: &io::Error) -> Fault {
     match error.kind() {
-        io::ErrorKind::NotConnected => {
-            adb.lost(method, format_args!("the agent cannot be reached ({error})"))
-        }
-        _ => adb.lost(method, format_args!("the agent did not answer ({error})")),
+        io::ErrorKind::NotConnected => adb.lost(method, format_args!("u2.jar cannot be reached ({error})")),
+        _ => adb.lost(method, format_args!("u2.jar did not answer ({error})")),
     }
 }
 
 pub fn result_of(adb: &Adb, method: &str, reply: &[u8]) -> Result<Value, CallError> {
     let failed = |cause: &str| CallError::Fault(adb.lost(method, cause));
     let Some(Value::Object(mut reply)) = parse_reply(reply) else {
-        return Err(failed("the agent's answer is cut off or is not JSON"));
+        return Err(failed("u2.jar's answer is cut off or is not JSON"));
     };
     let Some(error) = reply.get("error").filter(|error| !error.is_null()) else {
         return Ok(reply.remove("result").unwrap_or_default());
@@ -214,7 +176,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn half_an_emoji_is_no_fault_of_the_agent() {
+    fn half_an_emoji_is_no_fault() {
         assert_eq!(parse_reply(br#""a\uD83D\uDE00""#), Some(json!("a😀")));
         assert_eq!(parse_reply(br#""a\uD83D\uDE00\uD83D""#), Some(json!("a...")));
         assert_eq!(parse_reply(br#""a\uD83D"#), None);
