@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 
 /// Each may import only those before it.
-const LIBRARY: &str = "files screen draw probe settings trace device app property engine report harness";
+const LIBRARY: &str =
+    "files screen draw probe settings trace device app property python engine report harness";
 const ENGINE: &str = "event graph identity input diagnosis outcome judge regressions run execute worker failure policy explore supervisor";
 
 fn files_under(path: &Path) -> Vec<PathBuf> {

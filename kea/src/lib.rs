@@ -31,6 +31,7 @@ mod harness;
 mod imports;
 pub mod probe;
 mod property;
+mod python;
 mod report;
 mod screen;
 mod settings;
@@ -38,7 +39,9 @@ mod trace;
 
 pub use app::{App, Expectation, Locator};
 pub use device::ShellOutput;
-pub use draw::{Generator, awkward_text, booleans, string_of, word, words};
+pub use draw::{
+    Draws, Gen, Generator, awkward_text, booleans, integers, list_of, one_of, string_of, word, words,
+};
 pub use kea_macros::{initializer, invariant, main_path, on_reset, property};
 pub use screen::start::*;
 pub use screen::{
@@ -54,7 +57,7 @@ pub mod prelude {
     pub use crate::{
         App, Direction, Edge, Intent, Key, Locator, Node, Orientation, Screen, Selector, Steps, Swipe,
     };
-    pub use crate::{awkward_text, booleans, secret, string_of, word, words};
+    pub use crate::{Gen, awkward_text, booleans, integers, list_of, one_of, secret, string_of, word, words};
 }
 
 /// Writes the `main` function of a test target that has `harness = false`.
@@ -90,7 +93,7 @@ pub mod internal {
             }
         )*};
     }
-    expose!(device, engine, files, harness, report, screen, settings, trace);
+    expose!(device, engine, files, harness, python, report, screen, settings, trace);
 }
 
 /// Compiles the manual's examples.
@@ -106,6 +109,7 @@ mod manual {
         Readme: "README.md",
         Properties: "docs/properties.md",
         Selectors: "docs/selectors.md",
+        Controls: "docs/controls.md",
         Porting: "docs/porting.md",
         Probe: "docs/probe.md",
         Simulator: "docs/simulator.md",

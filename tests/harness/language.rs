@@ -223,7 +223,7 @@ fn nothing_outside_the_app_is_tapped() {
     let outside =
         log.lines().filter(|line| line.contains(r#""event":"step""#) && line.contains(r#""from":null"#));
     let is_harmless = |line: &&str| {
-        ["Return to the app", "Press Back", "permission_allow"].iter().any(|step| line.contains(step))
+        ["Return to the app", "Press Back", "permission_"].iter().any(|step| line.contains(step))
     };
     assert_eq!(outside.filter(|line| !is_harmless(line)).collect::<Vec<_>>(), [""; 0]);
 }

@@ -121,7 +121,7 @@ fn never_checked_fails_when_strict_or_alone_or_under_nextest() {
 }
 
 fn what_the_platform_cannot_do_is_unsupported_and_no_pass() {
-    run("endings", "rotates -is_harmonyos --count 10")
+    run("endings", "rotates -d sim:notes+fixed+api=29 -is_harmonyos --count 10")
         .exits(101)
         .has_verdict("rotates", "unsupported")
         .says("rotat");

@@ -6,6 +6,7 @@
 mod api_demos;
 mod apks;
 mod components;
+mod controls;
 mod lab;
 mod lifecycle;
 mod other_apps;
@@ -70,6 +71,7 @@ fn main() -> ExitCode {
         windows::cases,
         components::cases,
         other_apps::cases,
+        controls::cases,
     ];
     libtest_mimic::run(&Arguments::from_args(), modules.iter().flat_map(|cases| cases()).collect())
         .exit_code()

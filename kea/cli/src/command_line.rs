@@ -10,7 +10,7 @@ use kea::internal::settings::{self, Sources};
 
 use crate::built_in::{demo, smoke};
 use crate::outcome::{Failure, Outcome, print};
-use crate::{devices, doctor, init, inspect, probe, report, sim, suite};
+use crate::{devices, doctor, init, inspect, probe, report, sim, stubs, suite};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,6 +20,7 @@ Examples:
   cargo kea                                Check every property
   cargo kea search -t 10m                  Check those whose names hold `search`, for ten minutes
   cargo kea -f login.rs -a app.apk         Check a loose file of properties
+  kea -f property.py -a app.apk            Check a property file of Python Kea
   cargo kea smoke -d jvm -a app.apk        Test an APK with no phone and no emulator
   cargo kea -d all -p adaptive -t 1h       Explore on every attached device
   cargo kea inspect                        Show the screen, with a selector for each widget
@@ -53,6 +54,7 @@ pub enum Task {
     Report(report::Args),
     Probe(probe::Args),
     Sim(sim::Args),
+    Stubs(stubs::Args),
     /// Print a shell's completions for cargo-kea
     #[command(after_help = "Example:\n  cargo kea completions zsh > ~/.zfunc/_cargo-kea")]
     Completions {

@@ -21,8 +21,6 @@ pub struct Circumstances {
     pub undone: Option<&'static str>,
     /// Where user code last called kea.
     pub call_site: Option<CallSite>,
-    /// Stands for the Rust caller, while that is only an interpreter's go-between.
-    pub given_site: Option<CallSite>,
     /// A recorded value was not of the kind that is drawn now.
     pub has_misfit_draw: bool,
     /// Where the first value was drawn that had not been recorded.

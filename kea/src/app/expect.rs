@@ -1,71 +1,161 @@
+use std::time::Duration;
+
 use super::session::describe_missing;
-use super::{App, Pace};
-use crate::screen::{Action, Screen, Selector};
+use super::{App, Pace, Session};
+use crate::screen::start::text_matches;
+use crate::screen::{Action, Node, Screen, Selector};
 
 /// A claim about the screen, from [`App::expect`]. It fails the property unless it holds within `wait_timeout`.
 #[must_use = "an expectation checks nothing until one of its methods is called"]
 pub struct Expectation {
     app: App,
     selector: Selector,
+    is_negated: bool,
+    /// `None` is `wait_timeout`.
+    timeout: Option<Duration>,
 }
 
 impl Expectation {
     pub(super) fn new(app: App, selector: Selector) -> Self {
-        Self { app, selector }
+        Self { app, selector, is_negated: false, timeout: None }
+    }
+
+    /// The opposite claim. One about the first match still needs a match.
+    #[allow(clippy::should_implement_trait, reason = "`.not()` must work with no import")]
+    pub fn not(self) -> Self {
+        Self { is_negated: !self.is_negated, ..self }
+    }
+
+    /// Gives it this long to hold, in place of `wait_timeout`.
+    pub fn within(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
     }
 
     /// Some widget matches.
     #[track_caller]
     pub fn to_exist(&self) {
-        if let Some(screen) = self.refuted(|screen| screen.has(&self.selector)) {
-            self.fail(&screen, "to exist", describe_missing(&self.selector, &screen));
-        }
+        self.presence(!self.is_negated);
     }
 
     /// No widget matches.
     #[track_caller]
     pub fn to_be_gone(&self) {
-        if let Some(screen) = self.refuted_once_loaded(|screen| !screen.has(&self.selector)) {
-            self.fail(&screen, "to be gone", "it is still there".to_owned());
-        }
+        self.presence(self.is_negated);
     }
 
     /// The first match has exactly this text.
     #[track_caller]
     pub fn to_have_text(&self, expected: impl AsRef<str>) {
         let expected = expected.as_ref();
-        let holds = |screen: &Screen| screen.find(&self.selector).is_some_and(|node| node.has_text(expected));
-        let Some(screen) = self.refuted(holds) else { return };
-        let found = match screen.find(&self.selector) {
-            Some(node) if expected.is_empty() && node.is_editable() && self.shows_only_its_hint() => return,
-            Some(node) => format!("it has {:?}", node.text()),
-            None => describe_missing(&self.selector, &screen),
-        };
-        self.fail(&screen, &format!("to have the text {expected:?}"), found);
+        let Some(screen) = self.refuted_by_first(|node| node.has_text(expected)) else { return };
+        let may_be_hint =
+            expected.is_empty() && screen.find(&self.selector).is_some_and(|node| node.is_editable());
+        if self.is_negated || !may_be_hint || !self.shows_only_its_hint() {
+            self.fail_on_text(&screen, format!("to have the text {expected:?}"));
+        }
+    }
+
+    /// The first match's text contains this, in the same case.
+    #[track_caller]
+    pub fn to_contain_text(&self, part: impl AsRef<str>) {
+        let part = part.as_ref();
+        if let Some(screen) =
+            self.refuted_by_first(|node| node.text().contains(&*node.screen().as_dumped(part)))
+        {
+            self.fail_on_text(&screen, format!("to contain the text {part:?}"));
+        }
+    }
+
+    /// The first match's whole text matches this regular expression. Panics if it is not one.
+    #[track_caller]
+    pub fn to_match_text(&self, pattern: impl AsRef<str>) {
+        let test = text_matches(&pattern);
+        if let Some(screen) = self.refuted_by_first(|node| node.screen().all(&test).contains(node)) {
+            self.fail_on_text(&screen, format!("to match the pattern {:?}", pattern.as_ref()));
+        }
     }
 
     /// Exactly this many widgets match.
     #[track_caller]
     pub fn to_have_count(&self, expected: usize) {
-        if let Some(screen) = self.refuted_once_loaded(|screen| screen.count(&self.selector) == expected) {
+        let holds = |screen: &Screen| (screen.count(&self.selector) == expected) != self.is_negated;
+        if let Some(screen) = self.refuted_once_loaded(holds) {
             let found = format!("it matches {}", screen.count(&self.selector));
             let noun = if expected == 1 { "widget" } else { "widgets" };
-            self.fail(&screen, &format!("to match {expected} {noun}"), found);
+            self.fail(&screen, &self.worded(format!("to match {expected} {noun}")), found);
         }
     }
 
     /// The first match is checked, or is not.
     #[track_caller]
     pub fn to_be_checked(&self, expected: bool) {
-        let holds =
-            |screen: &Screen| screen.find(&self.selector).is_some_and(|node| node.is_checked() == expected);
-        let Some(screen) = self.refuted(holds) else { return };
+        self.flag(Node::is_checked, expected, ["to be unchecked", "to be checked"]);
+    }
+
+    /// The first match is enabled, or is not.
+    #[track_caller]
+    pub fn to_be_enabled(&self, expected: bool) {
+        self.flag(Node::is_enabled, expected, ["to be disabled", "to be enabled"]);
+    }
+
+    /// The first match is selected, or is not.
+    #[track_caller]
+    pub fn to_be_selected(&self, expected: bool) {
+        self.flag(Node::is_selected, expected, ["to be unselected", "to be selected"]);
+    }
+
+    /// The first match has the input focus, or has not.
+    #[track_caller]
+    pub fn to_be_focused(&self, expected: bool) {
+        self.flag(Node::is_focused, expected, ["to be unfocused", "to be focused"]);
+    }
+
+    #[track_caller]
+    fn presence(&self, is_wanted: bool) {
+        if is_wanted {
+            if let Some(screen) = self.refuted(|screen| screen.has(&self.selector)) {
+                self.fail(&screen, "to exist", describe_missing(&self.selector, &screen));
+            }
+        } else if let Some(screen) = self.refuted_once_loaded(|screen| !screen.has(&self.selector)) {
+            self.fail(&screen, "to be gone", "it is still there".to_owned());
+        }
+    }
+
+    /// `claims` are the words for false and for true.
+    #[track_caller]
+    fn flag(&self, is_set: fn(&Node) -> bool, expected: bool, claims: [&str; 2]) {
+        let Some(screen) = self.refuted_by_first(|node| is_set(node) == expected) else { return };
         let found = if screen.has(&self.selector) {
             "it is not".to_owned()
         } else {
             describe_missing(&self.selector, &screen)
         };
-        self.fail(&screen, if expected { "to be checked" } else { "to be unchecked" }, found);
+        self.fail(&screen, claims[usize::from(expected != self.is_negated)], found);
+    }
+
+    /// What a page lacks, it also lacks before it has loaded.
+    #[track_caller]
+    fn refuted_by_first(&self, holds: impl Fn(&Node) -> bool) -> Option<Screen> {
+        let holds =
+            |screen: &Screen| screen.find(&self.selector).is_some_and(|node| holds(&node) != self.is_negated);
+        if self.is_negated { self.refuted_once_loaded(holds) } else { self.refuted(holds) }
+    }
+
+    fn timeout(&self, session: &Session) -> Duration {
+        self.timeout.unwrap_or(session.timing.wait_timeout)
+    }
+
+    fn worded(&self, claim: String) -> String {
+        if self.is_negated { format!("not {claim}") } else { claim }
+    }
+
+    #[track_caller]
+    fn fail_on_text(&self, screen: &Screen, claim: String) -> ! {
+        let found = match screen.find(&self.selector) {
+            Some(node) => format!("it has {:?}", node.text()),
+            None => describe_missing(&self.selector, screen),
+        };
+        self.fail(screen, &self.worded(claim), found)
     }
 
     /// The last screen, if the claim never held.
@@ -75,7 +165,7 @@ impl Expectation {
             session.uncover(|screen| !screen.has(&self.selector))?;
             session.settle(Pace::Still)?;
             let (held, screen) =
-                session.wait_for(session.timing.wait_timeout, |screen| holds(screen).then_some(()))?;
+                session.wait_for(self.timeout(session), |screen| holds(screen).then_some(()))?;
             Ok(held.is_none().then_some(screen))
         })
     }
@@ -88,7 +178,7 @@ impl Expectation {
             let mut screen = session.loaded()?;
             let began = session.now();
             while !holds(&screen) {
-                let left = session.timing.wait_timeout.saturating_sub(session.since(began));
+                let left = self.timeout(session).saturating_sub(session.since(began));
                 let (held, last) = session.wait_for(left, |screen| holds(screen).then_some(()))?;
                 if held.is_none() {
                     return Ok(Some(last));

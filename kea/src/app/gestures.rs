@@ -126,6 +126,7 @@ impl Session {
             Action::Background => self.go_home_and_back(false),
             Action::KillInBackground => self.go_home_and_back(true),
             Action::Control(control) => self.control(control, &screen),
+            Action::Optional { action } => self.act(action, within),
             Action::Resume => self.launch(),
             Action::Restart => {
                 self.driver.stop()?;

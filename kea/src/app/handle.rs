@@ -5,12 +5,14 @@ use std::time::Duration;
 use super::circumstances::CallSite;
 use super::{Expectation, Halt, Locator, Record, Session};
 use crate::device::{Capability, ShellOutput};
-use crate::draw::{Choice, Domain, Generator};
+use crate::draw::{Choice, Domain, Draws, Generator};
 use crate::probe::Probe;
 use crate::screen::start::focused;
 use crate::screen::{Action, Key, Node, Orientation, Screen, Selector, Share, Swipe};
 
 const SHELL_DEADLINE: Duration = Duration::from_secs(60);
+/// So that a sleep can be interrupted.
+const LONGEST_NAP: Duration = Duration::from_millis(500);
 const LONGEST_PICK_LABEL: usize = 200;
 
 /// The app under test, as properties and initializers hold it.
@@ -122,12 +124,63 @@ impl App {
         self.with(Session::toast)
     }
 
+    /// The whole name of the activity or ability in front, if the device tells it.
+    #[track_caller]
+    pub fn activity(&self) -> Option<String> {
+        self.with(|session| {
+            session.read()?;
+            Ok(session.driver.activity()?)
+        })
+    }
+
+    /// Fails the property unless this activity or ability is in front within `wait_timeout`. The name may be whole,
+    /// or its last part, such as `EditorActivity`.
+    #[track_caller]
+    pub fn expect_activity(&self, name: impl AsRef<str>) {
+        let (name, began) = (name.as_ref().trim_start_matches('.'), self.lock().now());
+        loop {
+            let found = self.activity().unwrap_or_default();
+            if found.strip_suffix(name).is_some_and(|package| package.is_empty() || package.ends_with('.')) {
+                return;
+            }
+            let left =
+                self.with(|session| Ok(session.timing.wait_timeout.saturating_sub(session.since(began))));
+            assert!(!left.is_zero(), "expected {name} to be in front, but it is {found}");
+            self.with(|session| session.look_again(left));
+        }
+    }
+
+    /// The settled screen as a JPEG or a PNG. Secrets in it are not masked.
+    #[track_caller]
+    pub fn screenshot(&self) -> Vec<u8> {
+        self.with(|session| {
+            session.read()?;
+            Ok(session.driver.screenshot()?.bytes)
+        })
+    }
+
+    /// Lets time pass on the device's clock, which on `jvm` does not follow the host's. Actions and expectations wait
+    /// by themselves, so this is only for what shows nothing, such as a timer.
+    #[track_caller]
+    pub fn sleep(&self, time: Duration) {
+        self.with(|session| {
+            let began = session.now();
+            while let Some(left) = time.checked_sub(session.since(began)).filter(|left| !left.is_zero()) {
+                session.may_go_on()?;
+                session.driver.wait(left.min(LONGEST_NAP))?;
+            }
+            session.look().map(drop)
+        });
+    }
+
     /// A value from a range or another [`Generator`]. It is recorded, so a failure replays and shrinks.
     ///
     /// An empty range discards the check.
     #[track_caller]
     pub fn draw<G: Generator>(&self, generator: G) -> G::Value {
-        G::value(self.choose(generator.domain()))
+        let place = std::panic::Location::caller();
+        let mut choose = |domain| self.choose_at(domain, place);
+        generator.generate(&mut Draws::new(&mut choose)).unwrap_or_else(|| Halt::Discarded.unwind())
     }
 
     /// One of `items`: widgets, locators, a model's entries. It is recorded like a draw.
@@ -137,7 +190,7 @@ impl App {
     pub fn pick<T: Debug>(&self, items: impl IntoIterator<Item = T>) -> T {
         let mut items: Vec<T> = items.into_iter().collect();
         let labels = items.iter().map(|item| format!("{item:?}").chars().take(LONGEST_PICK_LABEL).collect());
-        match self.choose(Domain::Pick(labels.collect())) {
+        match self.choose_at(Domain::Pick(labels.collect()), std::panic::Location::caller()) {
             Choice::Pick { pick, .. } => items.swap_remove(pick),
             _ => Halt::Discarded.unwind(),
         }
@@ -195,9 +248,9 @@ impl App {
         self.lock().record(Record::Faulted(node));
     }
 
-    /// Has the calls that follow count as made at this file and line.
-    pub(crate) fn call_from(&self, place: Option<(&'static str, u32)>) {
-        self.lock().circumstances.given_site = place.map(|(file, line)| CallSite { file, line });
+    /// Has the last call count as made at this file and line.
+    pub(crate) fn called_from(&self, file: &'static str, line: u32) {
+        self.lock().circumstances.call_site = Some(CallSite { file, line });
     }
 
     /// Runs `operation` for user code, which a halt unwinds through.
@@ -206,8 +259,7 @@ impl App {
         let result = {
             let mut session = self.lock();
             let caller = std::panic::Location::caller();
-            let caller = CallSite { file: caller.file(), line: caller.line() };
-            session.circumstances.call_site = session.circumstances.given_site.or(Some(caller));
+            session.circumstances.call_site = Some(CallSite { file: caller.file(), line: caller.line() });
             session.may_go_on().and_then(|()| operation(&mut session))
         };
         result.unwrap_or_else(|halt| halt.unwind())
@@ -218,9 +270,9 @@ impl App {
         self.with(|session| session.act(&action, session.timing.wait_timeout));
     }
 
-    #[track_caller]
-    fn choose(&self, mut domain: Domain) -> Choice {
+    fn choose_at(&self, mut domain: Domain, place: &'static std::panic::Location) -> Choice {
         self.with(|session| {
+            session.circumstances.call_site = Some(CallSite { file: place.file(), line: place.line() });
             if let Domain::Awkward { ascii_only } = &mut domain {
                 *ascii_only = !session.driver.info().can(Capability::UnicodeText);
             }

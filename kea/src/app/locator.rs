@@ -1,7 +1,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{App, Halt};
+use super::{App, Halt, Session};
 use crate::screen::{Action, Direction, Edge, Node, Selector, Share, Swipe};
 
 /// A selector bound to the app. It finds its widget afresh at each use, so it stays valid across actions.
@@ -14,86 +14,106 @@ use crate::screen::{Action, Direction, Edge, Node, Selector, Share, Swipe};
 pub struct Locator {
     app: App,
     selector: Selector,
+    /// `None` is `wait_timeout`.
+    timeout: Option<Duration>,
 }
 
 macro_rules! relations {
     ($($name:ident),*) => {$(
         #[doc = concat!("See [`Selector::", stringify!($name), "`].")]
         pub fn $name(&self, other: impl Into<Selector>) -> Locator {
-            self.app.find(self.selector.clone().$name(other))
+            self.with_selector(self.selector.clone().$name(other))
         }
     )*};
 }
 
 impl Locator {
     pub(super) fn new(app: App, selector: Selector) -> Self {
-        Self { app, selector }
+        Self { app, selector, timeout: None }
+    }
+
+    /// The same locator, which waits this long for its widget in place of `wait_timeout`.
+    pub fn within(&self, timeout: Duration) -> Locator {
+        Self { timeout: Some(timeout), ..self.clone() }
+    }
+
+    fn timeout(&self, session: &Session) -> Duration {
+        self.timeout.unwrap_or(session.timing.wait_timeout)
+    }
+
+    fn with_selector(&self, selector: Selector) -> Locator {
+        Self { selector, ..self.clone() }
+    }
+
+    #[track_caller]
+    fn act(&self, action: Action) {
+        self.app.with(|session| session.act(&action, self.timeout(session)));
     }
 
     /// Taps it.
     #[track_caller]
     pub fn click(&self) {
-        self.app.act(Action::Click { target: self.into() });
+        self.act(Action::Click { target: self.into() });
     }
 
     /// Presses and holds it.
     #[track_caller]
     pub fn long_click(&self) {
-        self.app.act(Action::LongClick { target: self.into() });
+        self.act(Action::LongClick { target: self.into() });
     }
 
     /// Taps it twice.
     #[track_caller]
     pub fn double_click(&self) {
-        self.app.act(Action::DoubleClick { target: self.into() });
+        self.act(Action::DoubleClick { target: self.into() });
     }
 
     /// Presses it for this long, which is a minute at most.
     #[track_caller]
     pub fn hold(&self, lasting: Duration) {
-        self.app.act(Action::hold(self.into(), lasting));
+        self.act(Action::hold(self.into(), lasting));
     }
 
     /// Moves this slider to a share of its range: 0 is its least value and 1 its greatest.
     #[track_caller]
     pub fn set_progress(&self, share: f64) {
-        self.app.act(Action::SetProgress { target: self.into(), to: Share::new(share) });
+        self.act(Action::SetProgress { target: self.into(), to: Share::new(share) });
     }
 
     /// Replaces its text. An empty text clears it.
     #[track_caller]
     pub fn set_text(&self, text: impl AsRef<str>) {
-        self.app.act(Action::SetText { target: self.into(), text: text.as_ref().to_owned() });
+        self.act(Action::SetText { target: self.into(), text: text.as_ref().to_owned() });
     }
 
     /// Swipes across it, in a [`Direction`] or as a [`Swipe`] says.
     #[track_caller]
     pub fn swipe(&self, swipe: impl Into<Swipe>) {
-        self.app.act(Action::swipe(Some(self.into()), swipe.into()));
+        self.act(Action::swipe(Some(self.into()), swipe.into()));
     }
 
     /// Moves two fingers apart on it, by this share of the room that they have, from 0 to 1. That zooms in.
     #[track_caller]
     pub fn pinch_open(&self, share: f64) {
-        self.app.act(Action::Pinch { target: self.into(), opens: true, distance: Share::new(share) });
+        self.act(Action::Pinch { target: self.into(), opens: true, distance: Share::new(share) });
     }
 
     /// Moves two fingers together on it, by this share of the room that they have, from 0 to 1. That zooms out.
     #[track_caller]
     pub fn pinch_close(&self, share: f64) {
-        self.app.act(Action::Pinch { target: self.into(), opens: false, distance: Share::new(share) });
+        self.act(Action::Pinch { target: self.into(), opens: false, distance: Share::new(share) });
     }
 
     /// Scrolls this list as far as it goes. One that still moves after 60 swipes stops the check.
     #[track_caller]
     pub fn scroll_to_edge(&self, edge: Edge) {
-        self.app.act(Action::ScrollToEdge { target: self.into(), edge });
+        self.act(Action::ScrollToEdge { target: self.into(), edge });
     }
 
     /// Swipes fast across it.
     #[track_caller]
     pub fn fling(&self, direction: Direction) {
-        self.app.act(Action::Fling { target: self.into(), direction });
+        self.act(Action::Fling { target: self.into(), direction });
     }
 
     /// Scrolls this list, to its end and then to its start, until `wanted` shows. Returns whether it does.
@@ -101,7 +121,7 @@ impl Locator {
     pub fn scroll_to(&self, wanted: impl Into<Selector>) -> bool {
         let action = Action::ScrollTo { target: self.into(), wanted: wanted.into() };
         self.app.with(|session| {
-            let within = session.timing.wait_timeout;
+            let within = self.timeout(session);
             session.find_exposed(&self.selector, within)?;
             match session.act(&action, within) {
                 Err(Halt::Missing(_)) => Ok(false),
@@ -113,7 +133,7 @@ impl Locator {
     /// Holds it, and drags it onto another widget.
     #[track_caller]
     pub fn drag_to(&self, onto: impl Into<Selector>) {
-        self.app.act(Action::DragTo { target: self.into(), onto: onto.into() });
+        self.act(Action::DragTo { target: self.into(), onto: onto.into() });
     }
 
     /// Waits for it and gives its text, with any emoji intact. An empty field's text is empty, not its hint.
@@ -127,9 +147,9 @@ impl Locator {
     #[track_caller]
     pub fn node(&self) -> Node {
         self.app.with(|session| {
-            session.find(&self.selector, session.timing.wait_timeout)?;
+            session.find(&self.selector, self.timeout(session))?;
             session.read()?;
-            session.find(&self.selector, session.timing.wait_timeout)
+            session.find(&self.selector, self.timeout(session))
         })
     }
 
@@ -157,21 +177,21 @@ impl Locator {
         (0..self.count()).map(|index| self.nth(index)).collect()
     }
 
-    relations!(child, sibling, containing, left, right, up, down);
+    relations!(child, sibling, containing, left, right, up, down, or);
 
     /// See [`Selector::parent`].
     pub fn parent(&self) -> Locator {
-        self.app.find(self.selector.clone().parent())
+        self.with_selector(self.selector.clone().parent())
     }
 
     /// See [`Selector::nth`].
     pub fn nth(&self, index: usize) -> Locator {
-        self.app.find(self.selector.clone().nth(index))
+        self.with_selector(self.selector.clone().nth(index))
     }
 
     /// See [`Selector::last`].
     pub fn last(&self) -> Locator {
-        self.app.find(self.selector.clone().last())
+        self.with_selector(self.selector.clone().last())
     }
 }
 

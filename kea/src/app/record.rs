@@ -3,6 +3,7 @@ use crate::screen::{Action, Node, Screen};
 
 /// Something that happened within one step.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "most records are of the large kind")]
 pub enum Record {
     /// `before` is the settled screen on which it was done.
     Acted {

@@ -5,7 +5,9 @@ mod generators;
 mod source;
 
 pub use domain::{AWKWARD, Choice, Domain};
-pub use generators::{Generator, awkward_text, booleans, string_of, word, words};
+pub use generators::{
+    Draws, Gen, Generator, awkward_text, booleans, integers, list_of, one_of, string_of, word, words,
+};
 pub use source::{Draw, Source};
 
 /// Its stream is the same on every platform and in every release, as a printed seed requires.

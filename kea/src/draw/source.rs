@@ -64,12 +64,13 @@ impl Source {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::draw::{Generator, awkward_text, booleans, string_of, words};
+    use crate::draw::generators::domain_of;
+    use crate::draw::{awkward_text, booleans, string_of, words};
 
     fn domains() -> Vec<Domain> {
         let labels = vec!["a".into(), "b".into()];
-        let texts = [words().domain(), string_of("x字", 2..5).domain(), awkward_text().domain()];
-        [(-3..900).domain(), (0..=u64::MAX).domain(), booleans().domain(), Domain::Pick(labels)]
+        let texts = [domain_of(words()), domain_of(string_of("x字", 2..5)), domain_of(awkward_text())];
+        [domain_of(-3..900), domain_of(0..=u64::MAX), domain_of(booleans()), Domain::Pick(labels)]
             .into_iter()
             .chain(texts)
             .collect()
@@ -99,15 +100,15 @@ mod tests {
     #[test]
     fn a_secret_replays_from_its_seed() {
         let mut first = Source::new(&[], 5);
-        let value = first.draw(words().domain());
+        let value = first.draw(domain_of(words()));
         let secret = Choice::Secret { secret: first.take_drawn()[0].seed.unwrap() };
-        assert_eq!(Source::new(&[secret], 6).draw(words().domain()), value);
+        assert_eq!(Source::new(&[secret], 6).draw(domain_of(words())), value);
     }
 
     #[test]
     fn a_recorded_value_outside_the_domain_is_not_given() {
-        let drawn = Source::new(&[Choice::Text("UPPER".into())], 0).draw(string_of("x", 3..=3).domain());
+        let drawn = Source::new(&[Choice::Text("UPPER".into())], 0).draw(domain_of(string_of("x", 3..=3)));
         assert_eq!(drawn, Some(Choice::Text("xxx".into())));
-        assert_eq!(Source::new(&[], 0).draw((0..0).domain()), None);
+        assert_eq!(Source::new(&[], 0).draw(domain_of(0..0)), None);
     }
 }

@@ -63,10 +63,15 @@ pub fn run(Request { mut suite, mut settings, command }: Request) -> Result<Summ
 
 /// A phone is found again by being attached, and the `jvm` device only by its settings.
 fn replay_flags(settings: &Settings) -> Vec<String> {
+    // No package holds a Python file.
+    let python = crate::python::files_in(&settings.properties).is_ok_and(|files| !files.is_empty());
+    let paths = settings.properties.iter().filter(|_| python);
+    let mut flags: Vec<_> =
+        paths.map(|path| format!("--properties={}", crate::probe::quote(&path.to_string_lossy()))).collect();
     let (true, Some(AppSource::Files(files))) = (settings.device.has_jvm(), &settings.app) else {
-        return Vec::new();
+        return flags;
     };
-    let mut flags = vec![format!("--device={JVM}")];
+    flags.push(format!("--device={JVM}"));
     for file in files.iter().map(|file| file.to_string_lossy()) {
         flags.push(format!("--app-path={}", crate::probe::quote(&file)));
     }

@@ -50,7 +50,14 @@ fn test(
     sources: &Sources,
 ) -> Result<ExitCode, String> {
     let resolved = settings::read(sources).map_err(|error| error.to_string())?;
-    let mut suite = suite(registrations, &resolved.settings)?;
+    let python = crate::python::load(&resolved.settings)?;
+    if !python.mistakes.is_empty()
+        && python.mistakes.len() == registrations.len() + python.registrations.len()
+    {
+        return Err(python.mistakes.join("\n"));
+    }
+    python.mistakes.iter().for_each(|mistake| eprintln!("error: {mistake}"));
+    let mut suite = suite(&[registrations, &python.registrations].concat(), &resolved.settings)?;
     let replayed = replayed_tests(&suite, &resolved.settings)?;
     let listing = command_line.select(&mut suite, &resolved.settings.properties, replayed.as_deref());
     if command_line.libtest.list || suite.tests.iter().all(|test| !test.is_selected) {

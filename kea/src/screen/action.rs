@@ -157,6 +157,10 @@ pub enum Action {
     /// Stops the app and starts it again, with its data.
     Restart,
     Control(Control),
+    /// Left out if its target is not on the loaded page.
+    Optional {
+        action: Box<Action>,
+    },
 }
 
 impl Action {
@@ -206,6 +210,7 @@ impl Action {
     pub fn text(&self) -> Option<&str> {
         match self {
             Self::SetText { text, .. } | Self::TypeText { text } => Some(text),
+            Self::Optional { action } => action.text(),
             _ => None,
         }
     }
@@ -219,6 +224,7 @@ impl Action {
             Self::ScrollTo { wanted: other, .. } | Self::DragTo { onto: other, .. } => {
                 *other = other.map_texts(change)
             }
+            Self::Optional { action } => **action = action.map_texts(change),
             Self::Control(control) => *control = control.map_texts(change),
             _ => {}
         }

@@ -39,6 +39,7 @@ impl Action {
             Self::OpenNotifications => "open_notifications()".to_owned(),
             Self::Background => "background()".to_owned(),
             Self::KillInBackground => "kill_in_background()".to_owned(),
+            Self::Optional { action } => format!("{}.optional()", action.to_rust()),
             Self::Resume => "resume()".to_owned(),
             Self::Restart => "restart()".to_owned(),
             Self::Control(control) => control.to_rust(),
@@ -93,6 +94,7 @@ impl fmt::Display for Action {
             Self::KillInBackground => {
                 f.write_str("Go to the home screen, kill the app's process, and go back to the app")
             }
+            Self::Optional { action } => write!(f, "{action}, if it is there"),
             Self::Resume => f.write_str("Return to the app"),
             Self::Restart => f.write_str("Restart the app"),
             Self::Control(control) => control.fmt(f),

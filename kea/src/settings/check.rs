@@ -52,13 +52,10 @@ pub fn property_problems(resolved: &Resolved) -> Vec<String> {
 }
 
 fn property_problem(path: &Path) -> Option<String> {
-    if has_extension(path, &["py"]) {
-        let guide = "docs/porting.md, the guide for porting from Python Kea, shows how";
-        Some(format!("{} is Python, and kea's properties are Rust; {guide}", path.display()))
-    } else if path.is_file() && !has_extension(path, &["rs"]) {
-        Some(format!("{} is neither a .rs file nor a folder", path.display()))
+    if path.is_file() && !has_extension(path, &["rs", "py"]) {
+        Some(format!("{} is not a .rs file, a .py file or a folder", path.display()))
     } else {
-        missing(path, "name a .rs file or a folder of them")
+        missing(path, "name a .rs or .py file, or a folder of them")
     }
 }
 

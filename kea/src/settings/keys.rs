@@ -151,6 +151,8 @@ pub static KEYS: &[Key] = &[
         show: show::weights,
         help: "The mix of events: check, click, long_click, set_text, swipe, search, back, rotate, background, restart, link",
     },
+    key!(python, One("FILE"), |given: Given| given.path().map(Some), |settings| json!(settings.python),
+        "The interpreter for Python properties [default: python3]"),
     key!(launch_activity, One("NAME"), |given: Given| given.text().map(|name| Some(name.to_owned())),
         "The activity or ability that starts the app [default: that of its icon]"),
     Key {
@@ -167,6 +169,8 @@ pub static KEYS: &[Key] = &[
         "Loopback ports of this host that an app on the `jvm` device may reach [default: none]"),
     key!(jvm_memory, One("MB"), parse::megabytes,
         "The most memory that the `jvm` device may take [default: 3072]"),
+    key!(jvm_display, One("SIZE"), |g: Given| g.choice(&parse::DISPLAYS), |s| show::name_in(&parse::DISPLAYS, s.jvm_display),
+        "The display of the `jvm` device: `phone`, `small` or `tablet` [default: phone]"),
     key!(llm_url, One("URL"), |g| parse::url(g).map(Some), |s| json!(s.llm_url.as_deref().map(without_credentials)),
         "The OpenAI-compatible endpoint of the `llm` policy"),
     key!(llm_model, One("NAME"), |g: Given| g.text().map(|name| Some(name.to_owned())),

@@ -28,6 +28,6 @@ pub use keys::{KEYS, Key};
 pub use resolve::{Repeat, Resolved, read, resolve};
 pub use sources::{COMMAND_VARIABLE, PACKAGE_DIR_VARIABLE, Sources, WORKING_DIR_VARIABLE};
 pub use values::{
-    AppSource, Avoid, DeviceChoice, EventKind, JVM, PolicyName, Reset, Settings, System, Weights,
+    AppSource, Avoid, DeviceChoice, EventKind, JVM, JvmDisplay, PolicyName, Reset, Settings, System, Weights,
     simulator_spec,
 };

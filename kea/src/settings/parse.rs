@@ -7,7 +7,8 @@ use std::time::Duration;
 use super::error::quoted;
 use super::given::{Given, Parsed};
 use super::values::{
-    AppSource, Avoid, DeviceChoice, EventKind, JVM, PolicyName, Reset, System, Weights, simulator_spec,
+    AppSource, Avoid, DeviceChoice, EventKind, JVM, JvmDisplay, PolicyName, Reset, System, Weights,
+    simulator_spec,
 };
 use super::yaml::Data;
 use crate::screen::Selector;
@@ -15,6 +16,8 @@ use crate::screen::Selector;
 pub const SYSTEMS: [(&str, System); 2] = [("android", System::Android), ("harmonyos", System::HarmonyOs)];
 pub const RESETS: [(&str, Reset); 3] =
     [("snapshot", Reset::Snapshot), ("clear", Reset::Clear), ("restart", Reset::Restart)];
+pub const DISPLAYS: [(&str, JvmDisplay); 3] =
+    [("phone", JvmDisplay::Phone), ("small", JvmDisplay::Small), ("tablet", JvmDisplay::Tablet)];
 pub const POLICIES: [(&str, PolicyName); 4] = [
     ("random", PolicyName::Random),
     ("guided", PolicyName::Guided),

@@ -52,6 +52,8 @@ pub struct Settings {
     pub weights: Weights,
     /// The activity or ability to start, in place of the icon's.
     pub launch_activity: Option<String>,
+    /// The interpreter for Python properties. `None` is `python3` on the path.
+    pub python: Option<PathBuf>,
     /// A path to u2.jar.
     pub agent: Option<PathBuf>,
     /// False under `agent: off`, which runs on the stock commands.
@@ -60,6 +62,7 @@ pub struct Settings {
     pub jvm_ports: Vec<u16>,
     /// The cap on the `jvm` device's memory, in MB.
     pub jvm_memory: u64,
+    pub jvm_display: JvmDisplay,
     pub llm_url: Option<String>,
     pub llm_model: Option<String>,
     pub llm_max_calls: u64,
@@ -141,6 +144,13 @@ pub enum Reset {
     Snapshot,
     Clear,
     Restart,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JvmDisplay {
+    Phone,
+    Small,
+    Tablet,
 }
 
 /// Something that kea never touches of its own accord. A rule has `widget`, `activity` or both.
@@ -233,10 +243,12 @@ impl Default for Settings {
             texts: Vec::new(),
             weights: Weights::default(),
             launch_activity: None,
+            python: None,
             agent: None,
             use_agent: true,
             jvm_ports: Vec::new(),
             jvm_memory: 3072,
+            jvm_display: JvmDisplay::Phone,
             llm_url: None,
             llm_model: None,
             llm_max_calls: 50,

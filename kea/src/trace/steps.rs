@@ -153,6 +153,14 @@ impl Steps {
         self.act(Action::Restart)
     }
 
+    /// Makes the last action optional: it is left out if its widget is not on the loaded page.
+    pub fn optional(mut self) -> Self {
+        if let Some(Step::Act(action)) = self.0.last_mut() {
+            *action = Action::Optional { action: Box::new(action.clone()) };
+        }
+        self
+    }
+
     /// Checks a property, by its name, with fresh values. This is how a path fills a model.
     pub fn check(mut self, property: impl Into<String>) -> Self {
         self.0.push(Step::Check { property: property.into(), draws: Vec::new() });

@@ -62,7 +62,9 @@ macro_rules! initialized_by {
 
 initialized_by!(tapping, |app| app.find(id("skip")).click());
 initialized_by!(looking_first, |app| app.find(id("skip")).exists().then(|| app.find(id("skip")).click()));
-initialized_by!(refusing, |app| [id("permission_deny_button"), id("skip")].map(|it| app.find(it).click()));
+initialized_by!(refusing, |app| [id("permission_deny_button"), id("skip")]
+    .into_iter()
+    .for_each(|it| app.find(it).click()));
 
 #[test]
 fn a_prompt_is_answered_for_an_initializer_that_does_not_answer_it() {

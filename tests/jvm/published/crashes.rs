@@ -42,7 +42,7 @@ mod diary_picture {
             .click(text("Sleeping"))
             .click(id("fab_attach_picture"))
             .click(id("shutter_button"))
-            .click(id("done_button"))
+            .click(id("btn_done"))
             .click(text("Cinema"))
             .click(desc("Open Navigation"))
             .click(text("Diary"))

@@ -7,6 +7,7 @@ use std::process::{Command, Output, Stdio};
 use cargo_metadata::{Artifact, Message, Metadata};
 
 use super::plan::Suite;
+use super::project::Target;
 use crate::outcome::{Failure, Outcome};
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -63,23 +64,30 @@ pub fn metadata(manifest: &Path) -> Outcome<Metadata> {
 /// Builds the suites, with Cargo's messages on stderr. Returns their programs, in the same order.
 pub fn build(suites: &[Suite], options: &Options, quiet: bool) -> Outcome<Vec<PathBuf>> {
     let mut executables = Vec::new();
-    for of_package in suites.chunk_by(|a, b| a.target.package_dir == b.target.package_dir) {
-        let first = &of_package[0];
+    let package_of = |suite: &Suite| suite.target.as_ref().map(|target| target.package_dir.clone());
+    for of_package in suites.chunk_by(|a, b| package_of(a) == package_of(b)) {
+        let targets: Vec<&Target> = of_package.iter().filter_map(|suite| suite.target.as_ref()).collect();
+        let Some(first) = targets.first() else {
+            let own = env::current_exe();
+            executables
+                .push(own.map_err(|error| Failure::other(format!("cannot find this program: {error}")))?);
+            continue;
+        };
         let mut command = command();
         command.args(["test", "--no-run", "--message-format=json-render-diagnostics", "--manifest-path"]);
-        command.arg(first.target.package_dir.join("Cargo.toml"));
-        command.args(of_package.iter().map(|suite| format!("--{}={}", suite.target.kind, suite.target.name)));
+        command.arg(first.package_dir.join("Cargo.toml"));
+        command.args(targets.iter().map(|target| format!("--{}={}", target.kind, target.name)));
         command.args(options.for_cargo()).args(quiet.then_some("--quiet"));
-        if first.is_loose && env::var_os("CARGO_TARGET_DIR").is_none() {
+        if of_package[0].is_loose && env::var_os("CARGO_TARGET_DIR").is_none() {
             // All sets of loose files share one build of kea.
-            command.arg("--target-dir").arg(first.target.package_dir.with_file_name("target"));
+            command.arg("--target-dir").arg(first.package_dir.with_file_name("target"));
         }
         let output = output_of(command.stderr(Stdio::inherit()))?;
         if !output.status.success() {
             return Err(Failure::of_tests("the properties could not be built; Cargo's reason is above"));
         }
         let programs = test_programs(&output.stdout);
-        for Suite { target, .. } in of_package {
+        for target in targets {
             let is_it =
                 |made: &&Artifact| made.target.name == target.name && made.target.is_kind(target.kind.into());
             let executable = programs.iter().find(is_it).and_then(|made| made.executable.clone());

@@ -45,7 +45,7 @@ pub fn package(paths: &[PathBuf], cache_dir: &Path) -> Outcome<Target> {
     Ok(Target { package_dir, name: "properties".to_owned(), kind: "test", root_file, config })
 }
 
-fn rust_files(path: &Path) -> Outcome<Vec<PathBuf>> {
+pub fn rust_files(path: &Path) -> Outcome<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
@@ -72,15 +72,11 @@ fn rust_files(path: &Path) -> Outcome<Vec<PathBuf>> {
             }
         }
     }
-    let has_extension = |file: &Path, wanted: &str| file.extension().is_some_and(|found| found == wanted);
-    let has_python = files.iter().any(|file| has_extension(file, "py"));
-    files.retain(|file| has_extension(file, "rs"));
-    match (files.is_empty(), has_python) {
-        (false, _) => Ok(files),
-        (true, true) => {
-            Err(refuse("holds Python, and kea's properties are Rust; docs/porting.md shows how to port them"))
-        }
-        (true, false) => Err(refuse("holds no .rs file; name the folder of the properties")),
+    files.retain(|file| file.extension().is_some_and(|found| found == "rs"));
+    if files.is_empty() {
+        Err(refuse("holds no .rs file, and no .py file that uses KeaTest"))
+    } else {
+        Ok(files)
     }
 }
 

@@ -27,6 +27,9 @@ use crate::built_in::smoke;
 use crate::command_line::command_like;
 use crate::outcome::{BAD_INPUT, Failure, Outcome, TEST_FAILED, remark, shown_from};
 
+/// Started under this name, this program is a test program with no Rust properties.
+pub const OWN_TEST_PROGRAM: &str = "kea-properties";
+
 #[derive(clap::Args, Default, PartialEq)]
 #[group(id = "run")]
 pub struct Args {
@@ -175,8 +178,11 @@ impl Args {
         if let Some(manifest) = &self.build.manifest_path {
             words.push(format!("--manifest-path={}", manifest.display()));
         }
-        if !suite.is_loose && (is_one_of_several || !self.build.test.is_empty()) {
-            words.push(format!("--test={}", suite.target.name));
+        if let Some(target) = &suite.target
+            && !suite.is_loose
+            && (is_one_of_several || !self.build.test.is_empty())
+        {
+            words.push(format!("--test={}", target.name));
         }
         let for_shell = |word: &String| word.split('=').map(quote).collect::<Vec<_>>().join("=");
         words.iter().map(for_shell).fold("cargo kea".to_owned(), |line, word| line + " " + &word)
@@ -187,6 +193,9 @@ impl Program<'_> {
     fn command(&self) -> Command {
         let sources = &self.suite.sources;
         let mut command = Command::new(&self.executable);
+        if self.suite.target.is_none() {
+            command.arg0(OWN_TEST_PROGRAM);
+        }
         command
             .args(sources.flag_args())
             .current_dir(&sources.package_dir)

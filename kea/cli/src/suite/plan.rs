@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use kea::internal::python;
 use kea::internal::settings::{self, Sources};
 
 use super::project::{self, Target};
@@ -10,7 +11,8 @@ use crate::outcome::{Failure, Outcome, shown_from};
 
 /// One test program, with what its settings will come from.
 pub struct Suite {
-    pub target: Target,
+    /// `None` if it has only Python files, which this program runs itself.
+    pub target: Option<Target>,
     pub sources: Sources,
     /// Whether its package is kea's own, made for loose files.
     pub is_loose: bool,
@@ -24,8 +26,16 @@ pub fn suites(sources: &Sources, options: &cargo::Options) -> Outcome<Vec<Suite>
 
     let mut targets = if paths.is_empty() { project::targets_at(&sources.package_dir)? } else { Vec::new() };
     let mut loose_paths = Vec::new();
+    let mut has_python = false;
     for path in paths {
         let path = path.canonicalize().unwrap_or_else(|_| path.clone());
+        // Any test program runs the Python files that its settings name.
+        if !python::files_in(std::slice::from_ref(&path)).map_err(Failure::bad_input)?.is_empty() {
+            has_python = true;
+            if python::is_python(&path) || loose::rust_files(&path).is_err() {
+                continue;
+            }
+        }
         let holders = targets_holding(&path)?;
         if holders.is_empty() {
             loose_paths.push(path);
@@ -36,19 +46,28 @@ pub fn suites(sources: &Sources, options: &cargo::Options) -> Outcome<Vec<Suite>
             }
         }
     }
+    let shown = |path: &Path| shown_from(&sources.working_dir, path).to_string();
+    if targets.is_empty() && loose_paths.is_empty() && has_python {
+        let title = paths.iter().map(|path| shown(path)).collect::<Vec<_>>().join(", ");
+        return Ok(vec![Suite { target: None, sources: sources.clone(), is_loose: true, title }]);
+    }
     if targets.is_empty() && loose_paths.is_empty() {
         return Err(Failure::bad_input(format!(
             "there are no properties in {}. Set the repository up with `cargo kea init`, name files with \
-             `-f FILE.rs`, or test an app with none: `cargo kea smoke -a APP`",
+             `-f FILE.rs` or `-f FILE.py`, or test an app with none: `cargo kea smoke -a APP`",
             sources.package_dir.display()
         )));
     }
 
     let suite_of = |target: Target, package_dir: PathBuf, is_loose, title| {
         let suite_config = target.config.as_ref().map(PathBuf::from);
-        Suite { target, sources: Sources { package_dir, suite_config, ..sources.clone() }, is_loose, title }
+        Suite {
+            target: Some(target),
+            sources: Sources { package_dir, suite_config, ..sources.clone() },
+            is_loose,
+            title,
+        }
     };
-    let shown = |path: &Path| shown_from(&sources.working_dir, path).to_string();
     let mut suites = Vec::new();
     for target in named(targets, &options.test)? {
         let (package_dir, title) = (target.package_dir.clone(), shown(&target.root_file));

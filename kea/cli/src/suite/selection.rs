@@ -8,7 +8,7 @@ use crate::outcome::{Failure, Outcome};
 
 const MOST_NEAR_NAMES: usize = 5;
 const NO_PROPERTY: &str = "the files that `properties` (-f) names hold no property; mark a function with \
-    #[kea::property] or #[kea::invariant], and in a package declare its file with `mod`";
+    #[kea::property] or #[kea::invariant], or in Python with @rule(), and in a package declare its file with `mod`";
 
 pub fn with_selected_tests<'a>(programs: Vec<Program<'a>>, args: &Args) -> Outcome<Vec<Program<'a>>> {
     let Some(Settings { properties, replay, .. }) = programs.first().map(|first| first.settings.clone())

@@ -57,7 +57,7 @@ fn the_demo_finds_its_bugs_whatever_the_users_settings_and_saves_no_regressions(
 
 #[test]
 fn the_demo_finds_its_bugs_on_harmonyos() {
-    User::new().run("demo -is_harmonyos --shrink-timeout 0").exits(0).says("each of the 11 tests");
+    User::new().run("demo -is_harmonyos --shrink-timeout 0").exits(0).says("each of the 12 tests");
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod flags;
 mod init;
 mod inspect;
 mod probe;
+mod python;
 mod running;
 mod support;
 mod tools;

@@ -12,12 +12,10 @@ fn with_no_properties_it_says_how_to_get_some() {
 fn bad_settings_do_not_wait_for_a_build() {
     let user = User::new();
     user.run("init").exits(0);
-    user.write("old.py", "").write("python/old.py", "");
     user.run("").exits(2).says("no app to test");
     user.run("-d sim -p randon").exits(2).says("the nearest is `random`");
     user.run("-d sim -disable_rotat").exits(2).says("--disable_rotate");
-    user.run("-d sim -f old.py").exits(2).says("docs/porting.md");
-    user.run("-d sim -f python").exits(2).says("docs/porting.md");
+    user.run("-d sim -f gone.py").exits(2).says("gone.py");
     user.run("-d sim -f tests/ap.rs").exits(2).says("did you mean `app.rs`");
     user.run("replay gone.json -d sim").exits(2).says("gone.json cannot be read");
     user.write("cut.apk", "PK").write("cut.hap", "PK");

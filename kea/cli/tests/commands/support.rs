@@ -11,6 +11,7 @@ use tempfile::TempDir;
 pub struct User {
     home: TempDir,
     variables: Vec<(&'static str, String)>,
+    has_cargo: bool,
 }
 
 pub struct Ran {
@@ -23,12 +24,17 @@ impl User {
     pub fn new() -> Self {
         let home = tempfile::tempdir().unwrap();
         fs::create_dir(home.path().join("work")).unwrap();
-        Self { home, variables: Vec::new() }
+        Self { home, variables: Vec::new(), has_cargo: true }
     }
 
     /// With the simulator as their adb server.
     pub fn with_phones(simulator: &Simulator) -> Self {
         Self::new().variable("ANDROID_ADB_SERVER_PORT", simulator.server_addr().port())
+    }
+
+    /// They type `kea`.
+    pub fn without_cargo(self) -> Self {
+        Self { has_cargo: false, ..self }
     }
 
     pub fn variable(mut self, name: &'static str, value: impl ToString) -> Self {
@@ -55,13 +61,21 @@ impl User {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-kea"));
-        command.arg("kea").args(shlex::split(line).unwrap()).current_dir(self.path("")).stdin(Stdio::null());
+        let mut command = Command::new(if self.has_cargo {
+            env!("CARGO_BIN_EXE_cargo-kea")
+        } else {
+            env!("CARGO_BIN_EXE_kea")
+        });
+        command
+            .args(self.has_cargo.then_some("kea"))
+            .args(shlex::split(line).unwrap())
+            .current_dir(self.path(""))
+            .stdin(Stdio::null());
         command
             .env_clear()
             .env("HOME", self.home.path())
             .env("PATH", self.home.path())
-            .env("CARGO", env!("CARGO"));
+            .envs(self.has_cargo.then_some(("CARGO", env!("CARGO"))));
         // The default port may have a real phone behind it.
         command.env("ANDROID_ADB_SERVER_PORT", closed_port().to_string()).envs(self.variables.clone());
         command

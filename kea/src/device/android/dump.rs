@@ -140,7 +140,7 @@ impl Phone {
     fn parse(&mut self, xml: &str, keyboard: Option<Bounds>, bytes: Vec<u8>) -> Attempt {
         let parsed = match xml.len() {
             0 => Err(BadDump::Empty),
-            ..=MAX_DUMP_BYTES => hierarchy::parse_with_keyboard(xml, &self.known, keyboard),
+            1..=MAX_DUMP_BYTES => hierarchy::parse_with_keyboard(xml, &self.known, keyboard),
             _ => Err(BadDump::TooLarge),
         };
         if let Ok(screen) = &parsed {

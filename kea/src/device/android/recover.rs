@@ -94,7 +94,8 @@ impl Phone {
                 self.automation = Automation::Agent(Box::new(agent));
             }
             Automation::U2(u2) => {
-                if self.doubts_agent || !u2.answers(&self.adb) {
+                let is_sound = !self.doubts_agent && u2.answers(&self.adb);
+                if !is_sound {
                     u2.stop(&self.adb);
                     u2.start(&self.adb, give_up)?;
                 }

@@ -13,7 +13,7 @@ use super::sandbox::{Job, Sandbox};
 use super::toolchain::Toolchain;
 use crate::device::android::{full_class, read_app};
 use crate::device::{Driver, Fault};
-use crate::settings::Settings;
+use crate::settings::{JvmDisplay, Settings};
 
 /// The seed of the app's own randomness. A saved failure must replay in a run of any seed.
 const APP_SEED: &str = "1";
@@ -84,6 +84,12 @@ impl Installation {
             most_bytes: self.settings.jvm_memory << 20,
         };
         job.readable.extend(self.ports.as_ref().map(|ports| (ports.folder().to_owned(), "/run/ports")));
+        let display = match self.settings.jvm_display {
+            JvmDisplay::Phone => "1080x2400@420",
+            JvmDisplay::Small => "1080x1920@420",
+            JvmDisplay::Tablet => "1600x2560@320",
+        };
+        job.arguments.insert(0, format!("-Dkea.display={display}"));
         if self.settings.grant_perm {
             job.arguments.push("--grant-perm".to_owned());
         }

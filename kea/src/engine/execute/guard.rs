@@ -5,7 +5,7 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::executor::{Executor, Manner, outcome_of};
-use crate::app::{Aim, Consent, Halt, Pace};
+use crate::app::{Aim, Consent, Halt, Pace, Watch};
 use crate::engine::event::{Event, LeftAlone};
 use crate::engine::input::avoid::{self, Avoided};
 use crate::engine::input::limits::{Limits, Refusal};
@@ -89,6 +89,11 @@ impl Executor {
         manner: Manner,
         screen: &Screen,
     ) -> Result<Outcome, Abort> {
+        if let Action::Optional { action } = action {
+            let loaded = self.app.lock().settle_loaded(Pace::Quiet, Watch::Long)?;
+            let is_there = action.target().is_none_or(|target| loaded.has(target));
+            return if is_there { self.act(action, author, manner, &loaded) } else { Ok(Outcome::Done) };
+        }
         let is_bound =
             author == Author::Kea && !(self.guard.allow.is_all() && self.run.settings.avoid.is_empty());
         let aim = match self.aim(action, manner, screen, is_bound) {

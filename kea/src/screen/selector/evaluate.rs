@@ -23,7 +23,7 @@ impl Selector {
             Part::Text(Field::Package, ..) | Part::Matches(Field::Package, _) => true,
             Part::Text(Field::Id, _, id) => id.contains(':'),
             _ => false,
-        })
+        }) || self.parts.iter().any(|part| matches!(part, Part::Or(other) if other.names_its_package()))
     }
 
     /// As [`Self::evaluate`], with the first match of the chain taken from `scope`.
@@ -33,6 +33,16 @@ impl Selector {
         scope: Range<usize>,
         enough: usize,
     ) -> Vec<usize> {
+        if let Some(at) = self.parts.iter().rposition(|part| matches!(part, Part::Or(_)))
+            && let Part::Or(other) = &self.parts[at]
+        {
+            let sides = [&Self { parts: self.parts[..at].to_vec() }, other];
+            let either: BTreeSet<usize> =
+                sides.iter().flat_map(|side| side.evaluate_in(screen, scope.clone(), usize::MAX)).collect();
+            let later = self.parts[at + 1..].iter();
+            return later
+                .fold(either.into_iter().collect(), |found, part| part.apply(screen, found, usize::MAX));
+        }
         let own = self.candidates(screen, &scope);
         let most = own.as_ref().map_or(scope.len(), ExactSizeIterator::len);
         if let Some(Part::Related(Relation::Containing, inner)) = self.parts.get(self.leading_tests().len())
@@ -114,7 +124,7 @@ impl Part {
         match self {
             Part::Flag(flag, wanted) => widget.flags.has(*flag) == *wanted,
             Part::Matches(field, pattern) => field.any_form(widget, |value| pattern.matches(value)),
-            Part::Text(field @ (Field::Text | Field::Desc | Field::Hint), how, wanted) => {
+            Part::Text(field @ (Field::Text | Field::Desc | Field::Hint | Field::Shown), how, wanted) => {
                 field.any_form(widget, |value| {
                     how.holds_in_any_case(value, wanted)
                         || value.contains('.') && how.holds_in_any_case(value, &screen.as_dumped(wanted))
@@ -134,6 +144,8 @@ impl Field {
             Field::Text => test(&widget.text),
             Field::Desc => test(&widget.desc),
             Field::Hint => test(&widget.hint),
+            Field::Shown => test(if widget.text.is_empty() { &widget.hint } else { &widget.text }),
+            Field::RawId => test(&widget.id),
             Field::Package => test(&widget.package),
         }
     }
@@ -173,6 +185,11 @@ impl Relation {
             Relation::Sibling => from
                 .filter_map(|own| Some((own, entries[own].parent?)))
                 .flat_map(|(own, parent)| {
+                    if inner.parts.iter().any(|part| matches!(part, Part::Or(_))) {
+                        let mut found = inner.evaluate_in(screen, below(parent), usize::MAX);
+                        found.retain(|&other| other != own);
+                        return found;
+                    }
                     inner.run(screen, below(parent).filter(|&other| other != own), usize::MAX)
                 })
                 .collect(),

@@ -27,6 +27,7 @@ enum Part {
     Matches(Field, Pattern),
     Flag(Flag, bool),
     Related(Relation, Selector),
+    Or(Selector),
     Parent,
     Nth(usize),
     Last,
@@ -39,6 +40,8 @@ enum Field {
     Desc,
     Class,
     Hint,
+    Shown,
+    RawId,
     Package,
 }
 
@@ -138,6 +141,16 @@ widget_tests! {
     class_matches(pattern: impl AsRef<str>) => matches(Field::Class, pattern);
     /// The field's placeholder is exactly this.
     hint(hint: impl AsRef<str>) => compare(Field::Hint, Comparison::Equals, hint);
+    /// The text is exactly this, or the widget is an empty field with this placeholder.
+    shown(text: impl AsRef<str>) => compare(Field::Shown, Comparison::Equals, text);
+    /// The text, or an empty field's placeholder, contains this, in any case.
+    shown_contains(part: impl AsRef<str>) => compare(Field::Shown, Comparison::Contains, part);
+    /// The text, or an empty field's placeholder, starts with this, in any case.
+    shown_starts_with(prefix: impl AsRef<str>) => compare(Field::Shown, Comparison::StartsWith, prefix);
+    /// The whole text, or an empty field's placeholder, matches this regular expression. Panics if it is not one.
+    shown_matches(pattern: impl AsRef<str>) => matches(Field::Shown, pattern);
+    /// The id is this as the platform gives it: a web page's `content`, and not `android:id/content`.
+    raw_id(id: impl AsRef<str>) => compare(Field::RawId, Comparison::Equals, id);
     /// This package or bundle shows the widget.
     package(package: impl AsRef<str>) => compare(Field::Package, Comparison::Equals, package);
     /// It is, or is not, a switch, check box or the like.
@@ -200,6 +213,11 @@ impl Selector {
         self.with(Part::Related(Relation::Down, other.into()))
     }
 
+    /// The matches so far and those of `other`, in document order.
+    pub fn or(self, other: impl Into<Selector>) -> Self {
+        self.with(Part::Or(other.into()))
+    }
+
     /// The direct parent of each match.
     pub fn parent(self) -> Self {
         self.with(Part::Parent)
@@ -223,7 +241,9 @@ impl Selector {
     /// The words by which a person would find it, if words are what tell it apart.
     pub(crate) fn label(&self) -> Option<&str> {
         match self.parts.as_slice() {
-            [.., Part::Text(Field::Text | Field::Desc, Comparison::Equals, words)] => Some(words),
+            [.., Part::Text(Field::Text | Field::Shown | Field::Desc, Comparison::Equals, words)] => {
+                Some(words)
+            }
             [_, .., Part::Related(Relation::Containing, inner)] => inner.label(),
             _ => None,
         }
@@ -236,8 +256,12 @@ impl Selector {
     /// The ids, texts and descriptions that it asks for, inner selectors included.
     pub(crate) fn literals(&self) -> Vec<&str> {
         let literals = self.parts.iter().flat_map(|part| match part {
-            Part::Text(Field::Id | Field::Text | Field::Desc | Field::Hint, _, value) => vec![value.as_str()],
-            Part::Related(_, inner) => inner.literals(),
+            Part::Text(
+                Field::Id | Field::RawId | Field::Text | Field::Desc | Field::Hint | Field::Shown,
+                _,
+                value,
+            ) => vec![value.as_str()],
+            Part::Related(_, inner) | Part::Or(inner) => inner.literals(),
             _ => Vec::new(),
         });
         literals.collect()
@@ -246,10 +270,11 @@ impl Selector {
     /// The same selector with each text, description and hint passed through `change`.
     pub(crate) fn map_texts(&self, change: &dyn Fn(&str) -> String) -> Self {
         let parts = self.parts.iter().map(|part| match part {
-            Part::Text(field @ (Field::Text | Field::Desc | Field::Hint), how, value) => {
+            Part::Text(field @ (Field::Text | Field::Desc | Field::Hint | Field::Shown), how, value) => {
                 Part::Text(*field, *how, change(value))
             }
             Part::Related(relation, inner) => Part::Related(*relation, inner.map_texts(change)),
+            Part::Or(other) => Part::Or(other.map_texts(change)),
             other => other.clone(),
         });
         Self { parts: parts.collect() }

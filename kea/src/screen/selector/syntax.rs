@@ -9,13 +9,15 @@ use super::{Comparison, Field, Part, Pattern, Relation, Selector};
 use crate::screen::Flag;
 
 const DEEPEST_NESTING: usize = 32;
-const FIELDS: [(&str, Field); 6] = [
+const FIELDS: [(&str, Field); 8] = [
     ("id", Field::Id),
     ("text", Field::Text),
     ("desc", Field::Desc),
     ("class", Field::Class),
     ("hint", Field::Hint),
     ("package", Field::Package),
+    ("shown", Field::Shown),
+    ("raw_id", Field::RawId),
 ];
 const COMPARISONS: [(&str, Comparison); 3] =
     [("", Comparison::Equals), ("_contains", Comparison::Contains), ("_starts_with", Comparison::StartsWith)];
@@ -57,6 +59,7 @@ impl fmt::Display for Selector {
                 }
                 Part::Flag(flag, wanted) => write!(f, "{}({wanted})", name_of(&Flag::NAMED, flag)),
                 Part::Related(relation, inner) => write!(f, "{}({inner})", name_of(&RELATIONS, relation)),
+                Part::Or(other) => write!(f, "or({other})"),
                 Part::Parent => f.write_str("parent()"),
                 Part::Nth(index) => write!(f, "nth({index})"),
                 Part::Last => f.write_str("last()"),
@@ -131,6 +134,8 @@ impl<'a> Parser<'a> {
         let (stem, suffix) = name.split_at(name.find('_').unwrap_or(name.len()));
         let part = match (name, named(&FIELDS, stem), named(&COMPARISONS, suffix)) {
             ("any_widget", ..) => return Ok(None),
+            ("or", ..) => Part::Or(self.selector(depth + 1)?),
+            ("raw_id", ..) => Part::Text(Field::RawId, Comparison::Equals, self.string()?),
             ("parent", ..) => Part::Parent,
             ("last", ..) => Part::Last,
             ("nth", ..) => {

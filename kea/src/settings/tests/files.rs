@@ -143,7 +143,7 @@ fn no_file_of_shuffled_pieces_causes_a_panic() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn python_keas_files_load_and_point_to_the_porting_guide() {
+fn python_keas_files_load() {
     let folder = Path::new(&std::env::var("KEA_CORPUS").unwrap()).join("configs");
     let mut loaded = 0;
     for entry in folder.read_dir().unwrap() {
@@ -157,7 +157,7 @@ fn python_keas_files_load_and_point_to_the_porting_guide() {
         let Some(AppSource::Files(files)) = &settings.app else { panic!("no app in {path:?}") };
         assert_eq!(settings.system == System::HarmonyOs, files[0].ends_with("example/orangeMall.hap"));
         assert_eq!((settings.restart_every, settings.count), (Some(100), Some(2000)));
-        assert_says(&scene.refusal(""), &[".py is Python", "docs/porting.md"]);
+        assert!(settings.properties.iter().all(|path| path.extension().is_some_and(|end| end == "py")));
         loaded += 1;
     }
     assert_eq!(loaded, 7);

@@ -11,7 +11,14 @@
         <category android:name="android.intent.category.LAUNCHER"/>
       </intent-filter>
     </activity>
-    <activity android:name=".Activities$A"/>
+    <activity android:name=".Activities$A" android:exported="true">
+      <intent-filter>
+        <action android:name="android.intent.action.VIEW"/>
+        <category android:name="android.intent.category.DEFAULT"/>
+        <category android:name="android.intent.category.BROWSABLE"/>
+        <data android:scheme="lab" android:host="open"/>
+      </intent-filter>
+    </activity>
     <activity android:name=".Activities$B"/>
     <activity android:name=".Activities$Top" android:launchMode="singleTop"/>
     <activity android:name=".Activities$Task" android:launchMode="singleTask"/>
@@ -25,7 +32,7 @@
     <activity android:name=".Activities$Wide" android:screenOrientation="landscape"/>
     <service android:name=".Components$Worker"/>
     <service android:name=".Components$Job" android:permission="android.permission.BIND_JOB_SERVICE"/>
-    <receiver android:name=".Components$Receiver"/>
+    <receiver android:name=".Components$Receiver" android:exported="true"/>
     <provider android:name=".Components$Provider" android:authorities="kea.lab"/>
   </application>
 </manifest>

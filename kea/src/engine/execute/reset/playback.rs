@@ -2,11 +2,11 @@
 //! work in the app again.
 
 use std::collections::VecDeque;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::app::App;
-use crate::device::{Crash, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, ShellOutput};
-use crate::screen::{Node, Screen};
+use crate::device::{Controls, Crash, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, ShellOutput};
+use crate::screen::{Control, Node, Screen};
 
 pub struct Playback {
     info: DeviceInfo,
@@ -14,6 +14,7 @@ pub struct Playback {
     screens: VecDeque<Screen>,
     /// What a shell command does is in no snapshot, so it runs on the device.
     device: App,
+    now: Instant,
 }
 
 impl Playback {
@@ -23,6 +24,7 @@ impl Playback {
             info: DeviceInfo { has_virtual_clock: false, hints_look_like_text: false, ..info },
             screens,
             device,
+            now: Instant::now(),
         }
     }
 
@@ -42,7 +44,12 @@ impl Driver for Playback {
         &self.info
     }
 
-    fn wait(&mut self, _: Duration) -> Result<(), Fault> {
+    fn now(&self) -> Instant {
+        self.now
+    }
+
+    fn wait(&mut self, time: Duration) -> Result<(), Fault> {
+        self.now += time;
         Ok(())
     }
 
@@ -53,6 +60,10 @@ impl Driver for Playback {
     fn send(&mut self, _: &Input) -> Result<(), Fault> {
         self.advance();
         Ok(())
+    }
+
+    fn controls(&mut self) -> Result<&mut dyn Controls, Fault> {
+        Ok(self)
     }
 
     fn launch(&mut self) -> Result<(), Fault> {
@@ -107,5 +118,16 @@ impl Driver for Playback {
 
     fn close(&mut self) -> Vec<String> {
         Vec::new()
+    }
+}
+
+impl Controls for Playback {
+    fn apply(&mut self, _: &Control) -> Result<(), Fault> {
+        self.advance();
+        Ok(())
+    }
+
+    fn undo(&mut self) -> Result<(), Fault> {
+        Ok(())
     }
 }

@@ -52,6 +52,7 @@ final class Commands {
       case "web" -> web(activity);
       case "made_up" -> trustMadeUpAnswer(activity);
       case "component" -> Components.run(activity, words[1]);
+      case "device" -> Device.run(activity, words[1]);
       case "other" -> OtherApps.run(activity, words[1]);
       case "reach" -> Lab.onThread(() -> Reach.run(words));
       default -> Lab.say("there is no command " + words[0]);

@@ -53,7 +53,8 @@ final class Gestures {
   /** Returns false if the slider there can only be touched. */
   boolean setProgress(Point at, double share) {
     AtomicBoolean isRefused = new AtomicBoolean();
-    Consumer<ViewRootImpl> move = root -> isRefused.set(!Sliders.move(Observer.nodes(root), at.x, at.y, share));
+    Consumer<ViewRootImpl> move =
+        root -> isRefused.set(!Sliders.move(Observer.nodes(root), at.x, at.y, share));
     act(() -> inputs.inWindowAt(at.x, at.y, move), 0);
     return !isRefused.get();
   }

@@ -28,7 +28,12 @@ public final class ActivityRecord {
   record Caller(ActivityRecord activity, String who, int requestCode) {}
 
   private static final int MODELLED_CHANGES =
-      ActivityInfo.CONFIG_ORIENTATION | ActivityInfo.CONFIG_SCREEN_SIZE | ActivityInfo.CONFIG_UI_MODE | ActivityInfo.CONFIG_LOCALE | ActivityInfo.CONFIG_LAYOUT_DIRECTION | ActivityInfo.CONFIG_FONT_SCALE;
+      ActivityInfo.CONFIG_ORIENTATION
+          | ActivityInfo.CONFIG_SCREEN_SIZE
+          | ActivityInfo.CONFIG_UI_MODE
+          | ActivityInfo.CONFIG_LOCALE
+          | ActivityInfo.CONFIG_LAYOUT_DIRECTION
+          | ActivityInfo.CONFIG_FONT_SCALE;
 
   final IBinder token = new Binder();
   final ActivityInfo info;

@@ -17,10 +17,10 @@ import kea.jvm.system.page.Page;
 import kea.jvm.system.page.StandIn;
 import kea.jvm.system.process.Processes;
 
-/** A camera that always takes the same picture. */
+/** A camera that always takes the same picture. Its ids are those of AOSP's LegacyCamera. */
 final class CameraApp implements StandIn {
-  private static final String PACKAGE = "com.android.camera2";
-  static final ComponentName NAME = new ComponentName(PACKAGE, PACKAGE + ".CaptureActivity");
+  private static final String PACKAGE = "com.android.camera";
+  static final ComponentName NAME = new ComponentName(PACKAGE, PACKAGE + ".Camera");
   private static final int THUMBNAIL_WIDTH = 160;
 
   private final Launch launch;
@@ -37,12 +37,11 @@ final class CameraApp implements StandIn {
     Page page = new Page(PACKAGE).text("title", "Camera");
     String action = Objects.toString(launch.intent().getAction());
     if (hasPicture) {
-      page.button("done_button", "Done", this::deliver);
+      page.button("btn_done", "Done", this::deliver);
     } else if (action.startsWith(MediaStore.ACTION_IMAGE_CAPTURE)) {
       page.button("shutter_button", "Shutter", () -> hasPicture = true);
     }
-    return page.button(
-        "cancel_button", "Cancel", () -> launch.finish(Activity.RESULT_CANCELED, null));
+    return page.button("btn_cancel", "Cancel", () -> launch.finish(Activity.RESULT_CANCELED, null));
   }
 
   private void deliver() {

@@ -23,7 +23,8 @@ import kea.jvm.system.process.Processes;
 public final class BasicServices {
   private BasicServices() {}
 
-  public static void install(Binders binders, Processes processes, Permissions permissions, Screen screen) {
+  public static void install(
+      Binders binders, Processes processes, Permissions permissions, Screen screen) {
     binders.serve("mount", new StorageService());
     binders.serve(Context.STORAGE_STATS_SERVICE, new StorageService.Stats());
     binders.serve(Context.CLIPBOARD_SERVICE, new ClipboardService(processes));
@@ -46,7 +47,9 @@ public final class BasicServices {
 
     @Call
     int getNightMode() {
-      return screen.appearance().isDark() ? UiModeManager.MODE_NIGHT_YES : UiModeManager.MODE_NIGHT_NO;
+      return screen.appearance().isDark()
+          ? UiModeManager.MODE_NIGHT_YES
+          : UiModeManager.MODE_NIGHT_NO;
     }
 
     @Call

@@ -164,7 +164,7 @@ public final class Broadcasts {
     List<Broadcast.Target> targets = new ArrayList<>();
     for (Registration registration : registrations) {
       if (reaches(registration, intent, type, isFromApp)
- && (registration.isExported() || !broadcast.needsExport)
+          && (registration.isExported() || !broadcast.needsExport)
           && targets.stream().noneMatch(target -> target.registered() == registration.receiver())) {
         int priority = registration.filter().getPriority();
         targets.add(new Broadcast.Target(registration.receiver(), null, priority));
@@ -173,8 +173,8 @@ public final class Broadcasts {
     if (reachesManifest(broadcast, isFromApp)) {
       for (ResolveInfo found : components.receivers(intent, type, 0)) {
         if (found.activityInfo.exported || !broadcast.needsExport) {
- targets.add(new Broadcast.Target(null, found.activityInfo, found.priority));
-}
+          targets.add(new Broadcast.Target(null, found.activityInfo, found.priority));
+        }
       }
     }
     targets.sort(Comparator.comparingInt(Broadcast.Target::priority).reversed());

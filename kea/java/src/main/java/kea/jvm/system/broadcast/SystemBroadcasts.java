@@ -14,7 +14,8 @@ public final class SystemBroadcasts {
 
   public static void start(Broadcasts broadcasts, Lifecycles lifecycles) {
     broadcasts.sendSticky(battery());
-    lifecycles.onReconfigure(() -> broadcasts.send(toRegistered(Intent.ACTION_CONFIGURATION_CHANGED)));
+    lifecycles.onReconfigure(
+        () -> broadcasts.send(toRegistered(Intent.ACTION_CONFIGURATION_CHANGED)));
     awaitMinute(broadcasts);
   }
 

@@ -11,15 +11,17 @@ import android.view.InsetsState;
 import android.view.Surface;
 import android.view.WindowInsets;
 
-/** The display as it is turned now: a common phone's, with a status bar and a gesture bar. */
+/** The display as it is turned now: with a status bar and a gesture bar. */
 public final class Screen {
   /** Half a phone's rate. No one watches, and a slow phone drops frames too. */
   public static final int FRAME_MILLIS = 32;
 
-  private static final int SHORT_SIDE = 1080;
-  private static final int LONG_SIDE = 2400;
-  private static final int DPI = 420;
-  private static final int BAR_HEIGHT = 63;
+  private static final String[] SIZE =
+      System.getProperty("kea.display", "1080x2400@420").split("[x@]", -1);
+  private static final int SHORT_SIDE = Integer.parseInt(SIZE[0]);
+  private static final int LONG_SIDE = Integer.parseInt(SIZE[1]);
+  private static final int DPI = Integer.parseInt(SIZE[2]);
+  private static final int BAR_HEIGHT = 24 * DPI / 160;
 
   private boolean isLandscape;
   private volatile Appearance appearance = Appearance.USUAL;
@@ -85,10 +87,8 @@ public final class Screen {
     config.screenWidthDp = dp(content().width());
     config.screenHeightDp = dp(content().height());
     config.smallestScreenWidthDp = dp(SHORT_SIDE);
-    config.screenLayout =
-        Configuration.SCREENLAYOUT_SIZE_NORMAL
-            | Configuration.SCREENLAYOUT_LONG_YES
-            | Configuration.SCREENLAYOUT_ROUND_NO;
+    int roomiest = Configuration.resetScreenLayout(Configuration.SCREENLAYOUT_ROUND_NO);
+    config.screenLayout = Configuration.reduceScreenLayout(roomiest, dp(LONG_SIDE), dp(SHORT_SIDE));
     WindowConfiguration window = config.windowConfiguration;
     window.setBounds(bounds());
     window.setMaxBounds(bounds());
@@ -104,7 +104,11 @@ public final class Screen {
     config.fontScale = appearance.fontScale();
     config.fontWeightAdjustment = 0;
     config.setLocales(new LocaleList(appearance.locale()));
-    config.uiMode = Configuration.UI_MODE_TYPE_NORMAL | (appearance.isDark() ? Configuration.UI_MODE_NIGHT_YES : Configuration.UI_MODE_NIGHT_NO);
+    config.uiMode =
+        Configuration.UI_MODE_TYPE_NORMAL
+            | (appearance.isDark()
+                ? Configuration.UI_MODE_NIGHT_YES
+                : Configuration.UI_MODE_NIGHT_NO);
     config.touchscreen = Configuration.TOUCHSCREEN_FINGER;
     config.keyboard = Configuration.KEYBOARD_NOKEYS;
     config.keyboardHidden = Configuration.KEYBOARDHIDDEN_NO;

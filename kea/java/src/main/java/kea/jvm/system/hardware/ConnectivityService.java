@@ -175,7 +175,10 @@ final class ConnectivityService {
   }
 
   private void tell(Listener listener) {
-    int what = connection.isOnline() ? ConnectivityManager.CALLBACK_AVAILABLE : ConnectivityManager.CALLBACK_LOST;
+    int what =
+        connection.isOnline()
+            ? ConnectivityManager.CALLBACK_AVAILABLE
+            : ConnectivityManager.CALLBACK_LOST;
     Message message = message(listener.request(), what);
     message.getData().putParcelable("Network", new Network(WIFI_ID));
     message.getData().putParcelable("NetworkCapabilities", capabilities());

@@ -26,7 +26,11 @@ public final class Hardware {
   private Hardware() {}
 
   public static void install(
-      Binders binders, Processes processes, Permissions permissions, InstalledApp app, Connection connection) {
+      Binders binders,
+      Processes processes,
+      Permissions permissions,
+      InstalledApp app,
+      Connection connection) {
     binders.omit("bluetooth_manager", Context.NFC_SERVICE);
     binders.serve(
         Context.CONNECTIVITY_SERVICE, new ConnectivityService(processes, permissions, connection));
@@ -59,10 +63,13 @@ public final class Hardware {
 
   /** An app that targets Android 7 or later gets it only while it runs. */
   private static Intent connectivity(boolean isOnline) {
-    Intent intent = new Intent(ConnectivityManager.CONNECTIVITY_ACTION)
-        .addFlags(Intent.FLAG_RECEIVER_REGISTERED_ONLY)
-        .putExtra(ConnectivityManager.EXTRA_NETWORK_TYPE, ConnectivityManager.TYPE_WIFI)
-        .putExtra(ConnectivityManager.EXTRA_NETWORK_INFO, ConnectivityService.describe(ConnectivityManager.TYPE_WIFI, isOnline));
+    Intent intent =
+        new Intent(ConnectivityManager.CONNECTIVITY_ACTION)
+            .addFlags(Intent.FLAG_RECEIVER_REGISTERED_ONLY)
+            .putExtra(ConnectivityManager.EXTRA_NETWORK_TYPE, ConnectivityManager.TYPE_WIFI)
+            .putExtra(
+                ConnectivityManager.EXTRA_NETWORK_INFO,
+                ConnectivityService.describe(ConnectivityManager.TYPE_WIFI, isOnline));
     return isOnline ? intent : intent.putExtra(ConnectivityManager.EXTRA_NO_CONNECTIVITY, true);
   }
 

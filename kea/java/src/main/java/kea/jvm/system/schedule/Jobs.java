@@ -49,7 +49,8 @@ public final class Jobs {
       Components components,
       Services services,
       Processes processes,
-      Observers observers, Connection connection) {
+      Observers observers,
+      Connection connection) {
     this.app = app;
     this.components = components;
     this.services = services;

@@ -98,12 +98,33 @@ public final class Inputs {
     long began = downTime;
     long now = Clock.uptimeMillis();
     Point origin = new Point(window.frame.left, window.frame.top);
-    MotionEvent.PointerProperties[] ids = fingers.keySet().stream().map(Inputs::properties).toArray(MotionEvent.PointerProperties[]::new);
-    MotionEvent.PointerCoords[] places = fingers.values().stream().map(Inputs::coordinates).toArray(MotionEvent.PointerCoords[]::new);
+    MotionEvent.PointerProperties[] ids =
+        fingers.keySet().stream()
+            .map(Inputs::properties)
+            .toArray(MotionEvent.PointerProperties[]::new);
+    MotionEvent.PointerCoords[] places =
+        fingers.values().stream()
+            .map(Inputs::coordinates)
+            .toArray(MotionEvent.PointerCoords[]::new);
     send(
         window,
         () -> {
-          MotionEvent event = MotionEvent.obtain(began, now, action, ids.length, ids, places, 0, 0, 1, 1, 0, 0, InputDevice.SOURCE_TOUCHSCREEN, 0);
+          MotionEvent event =
+              MotionEvent.obtain(
+                  began,
+                  now,
+                  action,
+                  ids.length,
+                  ids,
+                  places,
+                  0,
+                  0,
+                  1,
+                  1,
+                  0,
+                  0,
+                  InputDevice.SOURCE_TOUCHSCREEN,
+                  0);
           event.offsetLocation(-origin.x, -origin.y);
           return event;
         });

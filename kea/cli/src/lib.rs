@@ -1,4 +1,4 @@
-//! The `cargo kea` command.
+//! The `cargo kea` command, which is also installed as `kea`.
 
 mod built_in;
 mod command_line;
@@ -12,6 +12,7 @@ mod provenance;
 mod report;
 mod settings;
 mod sim;
+mod stubs;
 mod suite;
 
 use std::process::ExitCode;
@@ -19,8 +20,12 @@ use std::process::ExitCode;
 use command_line::{CommandLine, Task};
 use outcome::Outcome;
 
-fn main() -> ExitCode {
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
     kea_sim::run_stand_in_if_asked();
+    if std::env::args_os().next().is_some_and(|name| name == suite::OWN_TEST_PROGRAM) {
+        return kea::internal::harness::main_of(&[], ".", None);
+    }
     CommandLine::parse().and_then(perform).unwrap_or_else(|failure| failure.report())
 }
 
@@ -38,6 +43,7 @@ fn perform(CommandLine { task, run, sources }: CommandLine) -> Outcome {
         Some(Task::Report(args)) => report::run(args, &sources),
         Some(Task::Probe(args)) => Ok(probe::run(args)),
         Some(Task::Sim(args)) => sim::run(args, &sources),
+        Some(Task::Stubs(args)) => stubs::run(&args),
         Some(Task::Completions { shell }) => command_line::print_completions(shell),
     }
 }

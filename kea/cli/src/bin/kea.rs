@@ -1,0 +1,5 @@
+//! The `kea` program.
+
+fn main() -> std::process::ExitCode {
+    cargo_kea::main()
+}
