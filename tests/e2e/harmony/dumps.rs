@@ -10,7 +10,7 @@ fn smoke(app: &str, seed: u64) -> (u64, u64) {
         ("KEA_DEVICE", &*device),
         ("KEA_SYSTEM", "harmonyos"),
         ("KEA_SEED", &seed),
-        ("KEA_COUNT", "40"),
+        ("KEA_COUNT", "150"),
         ("KEA_BUILTINS", "state_survives_background,state_survives_rotation"),
     ];
     let (simulator, mut trial) = (simulate(&spec), Trial::of_app(app, &variables));
@@ -26,7 +26,7 @@ fn smoke(app: &str, seed: u64) -> (u64, u64) {
 fn an_event_takes_fewer_than_two_dumps() {
     let runs = ["shop", "notes", "files", "podcasts"]
         .into_iter()
-        .flat_map(|app| [2, 4].map(|seed| smoke(app, seed)));
+        .flat_map(|app| [1, 2].map(|seed| smoke(app, seed)));
     let (dumps, events) = runs.fold((0, 0), |(dumps, events), run| (dumps + run.0, events + run.1));
     println!("{dumps} dumps for {events} events");
     assert!(dumps < 2 * events);

@@ -180,8 +180,8 @@ mod tests {
             fs::create_dir_all(root.path().join(name).parent().unwrap()).unwrap();
             fs::write(root.path().join(name), text).unwrap();
         };
-        write("old.py", "");
-        assert!(rust_files(root.path()).unwrap_err().message.contains("docs/porting.md"));
+        write("notes.txt", "");
+        assert!(rust_files(root.path()).unwrap_err().message.contains(".rs"));
 
         write("a.rs", "mod helpers;");
         for name in ["helpers.rs", "helpers/words.rs", "deep/er/b.rs", ".hidden/c.rs", "target/d.rs"] {

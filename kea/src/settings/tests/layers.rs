@@ -79,6 +79,7 @@ fn every_key_has_a_flag_and_a_variable_that_agree_with_the_file() {
         "yes",
         "a.b",
         "9000",
+        "tablet",
     ];
     for key in KEYS {
         let in_file = |text: &str| Scene::new().file("here/c.yml", format!("{}: {text}", key.name));
