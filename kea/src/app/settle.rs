@@ -14,6 +14,8 @@ const CHANGES_THAT_NEVER_END: u32 = 4;
 const QUICK_MOTION_LIMIT: Duration = Duration::from_secs(1);
 /// A reaction slower than the quick wait is seen only if the wait is sometimes longer.
 const IGNORED_INPUTS_PER_LONG_WAIT: u32 = 16;
+/// So many inputs in a row with no reaction may be waiting behind a stall.
+const SUSPECT_SILENCE: u32 = 3;
 /// A dump that takes this long costs more than waiting for a transition to end.
 const SLOW_DUMP: Duration = Duration::from_millis(300);
 const TRANSITION: Duration = Duration::from_millis(400);
@@ -40,6 +42,8 @@ struct LastInput {
     /// An earlier input was outstanding, so a change may be the reaction to that one.
     follows_outstanding: bool,
     control: Option<u64>,
+    /// How many inputs just before it showed no reaction.
+    silent_before: u32,
 }
 
 /// Follows inputs and dumps, and says when to stop dumping. It touches no device and reads no clock.
@@ -94,6 +98,7 @@ impl Settler {
                 first_changed_at: now,
                 follows_outstanding: false,
                 control: None,
+                silent_before: 0,
             },
             ignored_inputs: 0,
             is_careful: false,
@@ -145,7 +150,9 @@ impl Settler {
             remember(&mut self.reacts, control, has_reacted);
         }
         let control = self.next_control.take();
+        let mut silent_before = 0;
         if self.input.is_measured && !self.has_reacted() {
+            silent_before = self.input.silent_before + 1;
             self.ignored_inputs = self.ignored_inputs.wrapping_add(1);
             self.reactions.saw_no_reaction();
         }
@@ -158,6 +165,7 @@ impl Settler {
             first_changed_at: at,
             follows_outstanding,
             control,
+            silent_before,
         };
     }
 
@@ -269,7 +277,8 @@ impl Settler {
 
     fn patience(&self) -> Patience {
         let has_always_reacted = self.input.control.is_some_and(|it| self.reacts.get(&it) == Some(&true));
-        let is_reaction_due = has_always_reacted && !self.has_reacted();
+        let may_be_stalled = self.input.silent_before + 1 >= SUSPECT_SILENCE;
+        let is_reaction_due = (has_always_reacted || may_be_stalled) && !self.has_reacted();
         if self.is_careful || is_reaction_due { self.reactions.careful() } else { self.reactions.patient() }
     }
 
