@@ -13,7 +13,7 @@ pub struct Circumstances {
     /// The package of a window that came over the app unasked.
     pub covered_by: Option<String>,
     pub prompts_answered: u32,
-    /// A target was on the page, but out of reach.
+    /// A target was on the page, but out of reach, or beneath a widget that took its touch.
     pub is_target_hidden: bool,
     /// kea looked for so long that a notice went by itself.
     pub has_outwaited_notice: bool,

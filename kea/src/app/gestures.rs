@@ -74,6 +74,7 @@ impl Session {
             self.whereabouts.is_away_on_purpose = true;
             self.circumstances.covered_by = None;
         }
+        self.circumstances.is_target_hidden |= target.as_ref().is_some_and(Node::is_overlaid);
         let is_early = self.load_times.reading().is_some_and(|now| self.load_times.was_early(&now));
         self.circumstances.were_loaded.push(!is_early);
         let before = self.shoot(screen.clone());

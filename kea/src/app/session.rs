@@ -303,14 +303,15 @@ impl Session {
                 return Err(Halt::Missing(describe_missing(selector, &screen)));
             }
         };
-        if node.exposed().is_some() {
+        let is_in_reach = |node: &Node| node.exposed().is_some() && !node.is_under_snackbar();
+        if is_in_reach(&node) {
             return Ok(node);
         }
         self.close_popup()?;
         if self.settle(Pace::Quiet)?.find(selector).is_some_and(|node| node.is_under_keyboard()) {
             self.send(Input::Key(Key::Back))?;
         }
-        match self.wait_for(within, |screen| screen.find(selector).filter(|node| node.exposed().is_some()))? {
+        match self.wait_for(within, |screen| screen.find(selector).filter(is_in_reach))? {
             (Some(node), _) => Ok(node),
             (None, screen) if screen.has(selector) => {
                 self.circumstances.is_target_hidden = true;

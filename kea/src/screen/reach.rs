@@ -64,6 +64,22 @@ impl Node {
         std::iter::once(self.clone()).chain(self.descendants()).find(|node| node.widget().flags.has(flag))
     }
 
+    /// A snackbar lies in its page's own window, and takes every touch on it.
+    pub(crate) fn is_under_snackbar(&self) -> bool {
+        let later = (self.subtree().end..self.window().nodes.end).map(|it| self.screen().node(it));
+        let mut bars =
+            later.filter(|it| it.widget().bare_id() == "snackbar_text").filter_map(|it| it.parent());
+        self.tap_point().is_some_and(|point| {
+            bars.any(|bar| bar.bounds().contains(point) && !bar.subtree().contains(&self.position()))
+        })
+    }
+
+    /// Whether a touch on it would go to a widget that is drawn over it, such as an entry of an open drawer.
+    pub(crate) fn is_overlaid(&self) -> bool {
+        let receiver = self.tap_point().and_then(|point| self.screen().receiver_at(point));
+        receiver.is_some_and(|it| it.takes_touches() && it.position() >= self.subtree().end)
+    }
+
     pub(crate) fn is_under_keyboard(&self) -> bool {
         let covers = |window: &Window| {
             window.kind == WindowKind::Keyboard && window.bounds.contains(self.bounds().center())
@@ -128,6 +144,21 @@ mod tests {
         assert_eq!(exposed("half"), Some(Bounds::new(0, 60, 100, 80)));
         assert_eq!(exposed("under"), None);
         assert_eq!(exposed("peeking"), Some(Bounds::new(0, 100, 100, 120)));
+    }
+
+    #[test]
+    fn a_snackbar_covers_what_lies_beneath_it_and_not_its_own_button() {
+        let screen = sketch(
+            "Frame [0,0][100,200]
+               Row #high clickable [0,0][100,40]
+               Row #low clickable [0,160][100,200]
+               Bar clickable [0,150][100,200]
+                 Text #snackbar_text [0,150][80,200]
+                 Button #undo clickable [80,150][100,200]",
+        );
+        let is_covered = |name| screen.find(id(name)).unwrap().is_under_snackbar();
+        assert_eq!(["high", "low", "undo"].map(is_covered), [false, true, false]);
+        assert_eq!(["high", "low"].map(|name| screen.find(id(name)).unwrap().is_overlaid()), [false, true]);
     }
 
     #[test]
