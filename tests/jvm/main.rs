@@ -7,6 +7,7 @@ mod api_demos;
 mod apks;
 mod components;
 mod controls;
+mod coverage;
 mod lab;
 mod lifecycle;
 mod other_apps;
@@ -72,6 +73,7 @@ fn main() -> ExitCode {
         components::cases,
         other_apps::cases,
         controls::cases,
+        coverage::cases,
     ];
     libtest_mimic::run(&Arguments::from_args(), modules.iter().flat_map(|cases| cases()).collect())
         .exit_code()

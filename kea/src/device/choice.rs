@@ -82,7 +82,8 @@ fn choose_with(
         }
     };
     let mut choices: Vec<Choice> = Vec::new();
-    for name in names {
+    // A phone that is named again is left out below.
+    for name in names.iter().flat_map(|name| std::iter::repeat_n(name, settings.jobs)) {
         if let Some(spec) = simulator_spec(name) {
             let twins = choices.iter().filter(|choice| choice.is_simulated()).count();
             let mut choice = simulate(spec, settings, twins as u64)?;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use super::Controls;
+use super::{Code, Controls, Reached};
 use crate::probe::Probe;
 use crate::screen::{Key, Node, Orientation, Point, Screen};
 
@@ -110,6 +110,21 @@ pub trait Driver: Send {
 
     /// The system's calls that have newly given the app a made-up answer. A real phone has none.
     fn take_unmodelled(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The app's own code, if this device can see it run.
+    fn code(&self) -> Option<&Code> {
+        None
+    }
+
+    /// What has run of that code since the previous call.
+    fn take_reached(&mut self) -> Reached {
+        Reached::default()
+    }
+
+    /// The texts that the app has newly compared typed text with.
+    fn take_compared(&mut self) -> Vec<String> {
         Vec::new()
     }
 

@@ -5,6 +5,7 @@ mod change;
 mod check;
 mod choice;
 mod clock;
+mod code;
 pub mod conformance;
 mod controls;
 mod driver;
@@ -27,6 +28,7 @@ pub use android::check_u2_jar;
 pub use check::check_settings;
 use choice::Opening;
 pub use choice::{Choice, choose, choose_at};
+pub use code::{Class, Code, Method, Reached};
 pub use controls::Controls;
 pub use driver::{
     Capability, Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Dump, Fault, Image, Input, Need,

@@ -11,7 +11,7 @@ use std::io;
 pub(super) use masking::MaskingSink;
 use serde::{Deserialize, Serialize};
 
-use crate::device::Image;
+use crate::device::{Code, Image};
 use crate::screen::Bounds;
 
 /// Receives a run as it happens, from the threads of all its devices. An error ends the run.
@@ -62,6 +62,13 @@ pub enum Event {
     /// The first call to a system service that gave the app a made-up answer.
     Unmodelled {
         call: String,
+    },
+    /// The app's own code, once, if a device can see it run.
+    Code(Code),
+    /// Blocks of it that have run for the first time.
+    Reached {
+        seconds: f64,
+        blocks: Vec<u32>,
     },
     /// Why a test that never completed a check did not. Sent near the end.
     Explained {

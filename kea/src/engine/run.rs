@@ -45,6 +45,8 @@ pub struct Ledger {
     pub places: FxHashMap<Place, Option<String>>,
     /// Whether a new place was left out, since there are too many.
     pub has_dropped_a_place: bool,
+    /// For each block of the app's code, whether it has run. Empty unless a device can tell.
+    pub reached: Vec<bool>,
     pub labels: Labels,
     pub graph: Graph,
     pub matched_avoid_rules: Vec<bool>,

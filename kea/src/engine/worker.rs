@@ -7,7 +7,7 @@ use super::event::{Event, Level, Unsupported};
 use super::execute::Executor;
 use super::outcome::{Abort, Failure};
 use super::run::Run;
-use crate::device::{DeviceInfo, Need};
+use crate::device::{DeviceInfo, Need, Reached};
 use crate::trace::secrets;
 
 /// A device that fails this often with nothing done in between is not coming back.
@@ -120,12 +120,33 @@ impl Worker {
         Ok(self.executor.app.lock().recover(self.run.settings.device_timeout)?)
     }
 
-    /// Hands the device's latest log lines, and the calls whose answers it made up, to the report.
+    /// What has run of the app's code, with the blocks that no device had run. `None` if this one cannot tell.
+    pub fn note_reached(&self) -> Result<Option<Reached>, Abort> {
+        let seconds = self.time_explored().as_secs_f64();
+        let mut session = self.executor.app.lock();
+        let Reached { mut blocks, path } = session.driver.take_reached();
+        let Some(code) = session.driver.code() else { return Ok(None) };
+        let mut ledger = self.run.ledger();
+        if ledger.reached.is_empty() {
+            ledger.reached = vec![false; code.block_count()];
+            self.run.emit(Event::Code(code.clone()))?;
+        }
+        blocks.retain(|block| {
+            ledger.reached.get_mut(*block as usize).is_some_and(|it| !std::mem::replace(it, true))
+        });
+        if !blocks.is_empty() {
+            self.run.emit(Event::Reached { seconds, blocks: blocks.clone() })?;
+        }
+        Ok(Some(Reached { blocks, path }))
+    }
+
+    /// Hands the device's latest log lines, the code that it ran, and the calls whose answers it made up, to the report.
     pub fn flush_log(&self) -> Result<(), Abort> {
         let lines = self.executor.app.lock().take_log();
         if !lines.is_empty() {
             self.run.sink.device_log(self.device, &lines)?;
         }
+        self.note_reached()?;
         let calls = self.executor.app.lock().driver.take_unmodelled();
         calls.into_iter().try_for_each(|call| self.run.emit(Event::Unmodelled { call }))
     }

@@ -96,6 +96,8 @@ impl Cue {
             Event::Explained { .. }
             | Event::LeftAlone(_)
             | Event::Unsupported(_)
+            | Event::Code(_)
+            | Event::Reached { .. }
             | Event::Unmodelled { .. } => Self::Nothing,
         }
     }

@@ -167,6 +167,8 @@ pub static KEYS: &[Key] = &[
     },
     key!(jvm_ports, Many("PORT"), parse::ports,
         "Loopback ports of this host that an app on the `jvm` device may reach [default: none]"),
+    key!(jobs, One("NUMBER"), parse::jobs,
+        "How many `jvm` or simulated devices explore at once, sharing what they learn [default: 1]"),
     key!(jvm_memory, One("MB"), parse::megabytes,
         "The most memory that the `jvm` device may take [default: 3072]"),
     key!(jvm_display, One("SIZE"), |g: Given| g.choice(&parse::DISPLAYS), |s| show::name_in(&parse::DISPLAYS, s.jvm_display),

@@ -148,6 +148,13 @@ pub fn ports(given: Given) -> Parsed<Vec<u16>> {
     Ok(ports)
 }
 
+pub fn jobs(given: Given) -> Parsed<usize> {
+    match given.whole_number()? {
+        jobs @ 1..=64 => Ok(jobs as usize),
+        other => Err(given.problem(format!("{other} is not a number of devices from 1 to 64"))),
+    }
+}
+
 pub fn megabytes(given: Given) -> Parsed<u64> {
     let number = given.whole_number()?;
     if MEGABYTES.contains(&number) {

@@ -61,6 +61,7 @@ pub struct Settings {
     /// The host's loopback ports that an app on the `jvm` device may reach.
     pub jvm_ports: Vec<u16>,
     /// The cap on the `jvm` device's memory, in MB.
+    pub jobs: usize,
     pub jvm_memory: u64,
     pub jvm_display: JvmDisplay,
     pub llm_url: Option<String>,
@@ -247,6 +248,7 @@ impl Default for Settings {
             agent: None,
             use_agent: true,
             jvm_ports: Vec::new(),
+            jobs: 1,
             jvm_memory: 3072,
             jvm_display: JvmDisplay::Phone,
             llm_url: None,

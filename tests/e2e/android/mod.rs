@@ -5,6 +5,7 @@ mod bad_input;
 mod controls;
 mod crashes;
 mod data;
+mod data_hungry;
 mod driving;
 mod exploring;
 mod faults;

@@ -46,3 +46,21 @@ fn a_run_that_never_began_has_a_report() {
     let script = Script::start(&[], json!({"utg": true}));
     browse("tour", &script.end(Some("no device is attached")).report_path(), "no device is attached");
 }
+
+#[test]
+#[ignore = "needs Chromium and Node: see .ci/web"]
+fn coverage_is_shown_by_class() {
+    let script = Script::start(&[], json!({}));
+    let class = |name: &str| {
+        let method = json!({"signature": "run()V", "blocks": [[3], [4]]});
+        json!({"class": name, "file": "Main.kt", "methods": [method]})
+    };
+    script.emit(json!({"event": "code", "classes": [class("app.Main"), class("app.Main$1")]}));
+    script.emit(json!({"event": "reached", "seconds": 1.0, "blocks": [2, 99]}));
+    browse("coverage", &script.end(None).report_path(), "1 of 2 methods ran");
+    assert_eq!(
+        script.result()["coverage"],
+        json!({"methods": 2, "covered": 1, "blocks": 4, "covered_blocks": 1})
+    );
+    assert!(script.read("lcov.info").ends_with("FNF:2\nFNH:1\nDA:3,1\nDA:4,0\nLF:2\nLH:1\nend_of_record\n"));
+}

@@ -1,6 +1,7 @@
 //! From an APK's dex to classes that a JVM loads.
 
 use std::fs;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,10 +10,13 @@ use super::cache::{Entry, Store, key_of, sha256_of, unwritable};
 use super::process::{Progress, last_lines};
 use super::sandbox::{Job, Sandbox};
 use super::toolchain::{CLASS_PATH, Toolchain, converter_key};
-use crate::device::Fault;
+use crate::device::android::read_app;
+use crate::device::code::own_packages;
+use crate::device::{Code, Fault};
 
 const CONVERT_WITHIN: Duration = Duration::from_secs(1200);
 const CONVERTER_MEMORY: u64 = 3 << 30;
+const MOST_TABLE_BYTES: u64 = 64 << 20;
 const KEPT_BYTES: u64 = 3 << 30;
 
 /// The place in the cache of one APK's conversion.
@@ -30,6 +34,14 @@ impl Converted {
     pub fn mounts(&self) -> [(PathBuf, &'static str); 2] {
         let folder = self.0.path();
         [(folder.join("base.apk"), "/app/base.apk"), (folder.join("out/classes.jar"), "/app/classes.jar")]
+    }
+
+    /// `None` if no class lies in the app's packages.
+    pub fn code(&self) -> Option<Code> {
+        let mut jar =
+            zip::ZipArchive::new(io::BufReader::new(fs::File::open(&self.mounts()[1].0).ok()?)).ok()?;
+        let table = io::read_to_string(jar.by_name("kea/probes.tsv").ok()?.take(MOST_TABLE_BYTES)).ok()?;
+        Some(Code::parse(&table)).filter(|code| !code.classes.is_empty())
     }
 }
 
@@ -70,10 +82,14 @@ impl<'a> Conversion<'a> {
             .map_err(|error| unwritable(folder, &error))?;
         let java = ["-XX:TieredStopAtLevel=1", "-Xmx2g", "-cp", CLASS_PATH];
         let arguments = java.into_iter().chain(["kea.convert.Main", "/app/base.apk", "/out/classes.jar"]);
+        let packages = read_app(&[self.apk.to_owned()]).map_or(Vec::new(), |manifest| {
+            let icon = manifest.launchers.first().map(|icon| manifest.aliases.get(icon).unwrap_or(icon));
+            own_packages(&manifest.package, icon.map_or("", String::as_str))
+        });
         let job = Job {
             readable: toolchain.mounts().into_iter().chain([(copy, "/app/base.apk")]).collect(),
             writable: Some((out.clone(), "/out")),
-            arguments: arguments.map(str::to_owned).collect(),
+            arguments: arguments.map(str::to_owned).chain(packages).collect(),
             most_bytes: CONVERTER_MEMORY,
         };
         let failed = |cause: &str| {

@@ -11,8 +11,8 @@ use super::runner::{Runner, StartRunner};
 use crate::device::android::describe_crash;
 use crate::device::protocol::{self, Event, Greeting, Reply, Request, screen};
 use crate::device::{
-    Controls, Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Need, ShellOutput,
-    Snapshot,
+    Code, Controls, Crash, CrashKind, CrashSearch, DeviceInfo, Driver, Fault, Image, Input, Need, Reached,
+    ShellOutput, Snapshot,
 };
 use crate::screen::{Intent, Node, Screen};
 
@@ -21,6 +21,8 @@ const FRAME: Duration = Duration::from_millis(16);
 const MOST_UNREAD_LOG_LINES: usize = 20_000;
 const MOST_UNMODELLED_CALLS: usize = 1000;
 const MOST_UNREAD_CRASHES: usize = 16;
+const MOST_UNREAD_BLOCKS: usize = 1 << 21;
+const MOST_UNREAD_TEXTS: usize = 2000;
 const LONGEST_LINE: usize = 500;
 const LONGEST_STACK: usize = 100_000;
 
@@ -29,6 +31,9 @@ pub struct Jvm {
     /// The whole name of the activity that the settings name.
     pub(super) launch_activity: Option<String>,
     pub(super) declared_intents: Vec<Intent>,
+    pub(super) code: Option<Code>,
+    reached: Reached,
+    compared: Vec<String>,
     /// Whether a step has changed the device since the last reset.
     pub(super) is_controlled: bool,
     start: StartRunner,
@@ -67,6 +72,9 @@ impl Jvm {
             info,
             launch_activity: None,
             declared_intents: Vec::new(),
+            code: None,
+            reached: Reached::default(),
+            compared: Vec::new(),
             is_controlled: false,
             start,
             runner: Some(runner),
@@ -146,6 +154,11 @@ impl Jvm {
         self.is_spent |= reply.spent;
         let room = MOST_UNREAD_LOG_LINES.saturating_sub(self.log.len());
         self.log.extend(reply.log.drain(..).take(room));
+        self.reached.path = self.reached.path.wrapping_add(reply.path);
+        self.reached.blocks.append(&mut reply.reached);
+        self.reached.blocks.truncate(MOST_UNREAD_BLOCKS);
+        self.compared.extend(reply.compared.drain(..).map(|text| clip(text, LONGEST_LINE)));
+        self.compared.truncate(MOST_UNREAD_TEXTS);
         // Before the screen, so that they are placed in the activity that the app was in.
         for event in take(&mut reply.events) {
             self.note(event);
@@ -358,6 +371,18 @@ impl Driver for Jvm {
 
     fn take_unmodelled(&mut self) -> Vec<String> {
         take(&mut self.unread_unmodelled)
+    }
+
+    fn code(&self) -> Option<&Code> {
+        self.code.as_ref()
+    }
+
+    fn take_reached(&mut self) -> Reached {
+        take(&mut self.reached)
+    }
+
+    fn take_compared(&mut self) -> Vec<String> {
+        take(&mut self.compared)
     }
 
     fn recover(&mut self, _: Duration, give_up: &dyn Fn() -> bool) -> Result<(), Fault> {

@@ -45,8 +45,9 @@ pub fn open(
             "`launch_activity` is {class}, which the app lacks; name one of {known}"
         )));
     }
+    let code = installation.app.code();
     let mut jvm = Jvm::open(name, Arc::new(move || installation.start()), give_up)?;
-    (jvm.launch_activity, jvm.declared_intents) = (launch_activity, manifest.intents);
+    (jvm.launch_activity, jvm.declared_intents, jvm.code) = (launch_activity, manifest.intents, code);
     Ok(Box::new(jvm))
 }
 

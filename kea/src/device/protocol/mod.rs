@@ -138,6 +138,9 @@ pub struct Reply {
     pub jpeg: Option<String>,
     pub refused: Option<String>,
     pub answer: Vec<String>,
+    pub path: i32,
+    pub reached: Vec<u32>,
+    pub compared: Vec<String>,
     pub acted: Option<u32>,
     pub looks: Vec<Look>,
 }

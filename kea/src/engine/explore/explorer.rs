@@ -172,6 +172,10 @@ impl<'a> Explorer<'a> {
         let performed = self.worker.executor.perform(&step, author, manner, self.rng.random());
         // Its input may have arrived, and be the cause of a crash that is logged later.
         let performed = performed.inspect_err(|_| self.trail.push(step.clone(), author))?;
+        if let Some(reached) = self.worker.note_reached()? {
+            self.policy.observe_code(&reached);
+        }
+        self.typist.learn(self.worker.executor.app.lock().driver.take_compared());
         self.policy.observe(&performed, self.worker.time_explored())?;
         self.responsiveness.observe(&performed);
         let was_idle = performed.inputs == 0

@@ -22,6 +22,8 @@ pub struct Typist {
     earlier: VecDeque<String>,
     /// Texts of the app's own data.
     noticed: VecDeque<String>,
+    /// What the app has compared typed text with, and has not been typed since.
+    wanted: VecDeque<String>,
     can_type_unicode: bool,
 }
 
@@ -42,6 +44,7 @@ impl Typist {
             awkward: AWKWARD.into_iter().filter(|text| is_typable(text)).collect(),
             earlier: VecDeque::new(),
             noticed: VecDeque::new(),
+            wanted: VecDeque::new(),
             can_type_unicode,
         }
     }
@@ -49,6 +52,9 @@ impl Typist {
     pub fn text_for(&mut self, field: &Node, rng: &mut Rng) -> String {
         if field.is_password() {
             return PASSWORDS[usize::from(rng.random_bool(0.2))].to_owned();
+        }
+        if let Some(wanted) = self.take_wanted(rng) {
+            return wanted;
         }
         let chosen = match rng.random_range(0..10) {
             0..3 => self.given.choose(rng).cloned(),
@@ -69,6 +75,9 @@ impl Typist {
             && rng.random_bool(0.4)
         {
             return given.clone();
+        }
+        if let Some(wanted) = self.take_wanted(rng) {
+            return wanted;
         }
         let said = format::own_words(field);
         let fitting = if SEARCH_WORDS.iter().any(|word| said.contains(word)) {
@@ -91,6 +100,18 @@ impl Typist {
     /// A guess that may be typed from now on. It must not crowd out a password or the user's `texts`.
     pub fn format_to_keep(&self, field: &Node, rng: &mut Rng) -> Option<String> {
         if field.is_password() || !self.given.is_empty() { None } else { format::text_for(field, rng) }
+    }
+
+    pub fn learn(&mut self, compared: Vec<String>) {
+        for text in compared.into_iter().filter(|text| !secrets::shows_in(text)) {
+            self.wanted.truncate(MOST_REMEMBERED - 1);
+            self.wanted.push_front(text);
+        }
+    }
+
+    /// The latest first, since its field is the likeliest to be still on screen.
+    fn take_wanted(&mut self, rng: &mut Rng) -> Option<String> {
+        self.wanted.pop_front_if(|_| rng.random_bool(0.5))
     }
 
     /// A search for what the app has shown finds something.

@@ -13,6 +13,7 @@ use super::input::offer::Offer;
 use super::input::typist::Typist;
 use super::outcome::{Abort, Performed};
 use super::run::Run;
+use crate::device::Reached;
 use crate::draw::Rng;
 use crate::screen::{Action, Screen};
 use crate::settings::PolicyName;
@@ -39,6 +40,9 @@ pub trait Policy {
     fn observe(&mut self, _performed: &Performed, _time_explored: Duration) -> Result<(), Abort> {
         Ok(())
     }
+
+    /// On a device that can tell, this comes before each `observe`, with what the step ran of the app's code.
+    fn observe_code(&mut self, _: &Reached) {}
 
     /// The app has started afresh, whoever asked for that.
     fn on_reset(&mut self) {}

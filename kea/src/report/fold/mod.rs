@@ -1,5 +1,6 @@
 //! What is remembered of the events. It does not grow with their number.
 
+mod coverage;
 mod exploration;
 mod failure;
 pub mod needs;
@@ -9,6 +10,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+pub use coverage::Coverage;
 pub use exploration::{Activity, Exploration, Place};
 pub use failure::{Failure, Views};
 use needs::Needs;
@@ -33,6 +35,7 @@ pub struct Fold {
     failures: Vec<Failure>,
     pub views: Views,
     pub exploration: Exploration,
+    pub coverage: Coverage,
     /// With `test` as a position in `tests`.
     pub saved: Vec<SavedReplay>,
     pub needs: Needs,
@@ -165,6 +168,8 @@ impl Fold {
                 }
             }
             Event::Unmodelled { call } => self.needs.add_call(call),
+            Event::Code(code) => self.coverage.declare(code),
+            Event::Reached { seconds, blocks } => self.coverage.reach(&blocks, seconds),
             Event::Explained { test, reason } => {
                 if let Some(tally) = self.tally(test) {
                     tally.explanation = Some(reason);

@@ -26,6 +26,7 @@ pub struct Outcome<'a> {
     screens: usize,
     activities_reached: usize,
     activities_declared: usize,
+    coverage: Option<Coverage>,
     properties: Vec<Property<'a>>,
     saved: Vec<Saved<'a>>,
     unsupported_events: u64,
@@ -34,6 +35,14 @@ pub struct Outcome<'a> {
     left_alone: &'a [LeftAlone],
     notices: &'a [Notice],
     runs: Vec<RunFacts<'a>>,
+}
+
+#[derive(Serialize)]
+struct Coverage {
+    methods: usize,
+    covered: usize,
+    blocks: usize,
+    covered_blocks: usize,
 }
 
 #[derive(Serialize)]
@@ -132,6 +141,15 @@ pub fn outcome<'a>(fold: &'a Fold, summary: &'a Summary) -> Outcome<'a> {
         screens: fold.exploration.screens.len(),
         activities_reached: activities.iter().filter(|activity| activity.seconds.is_some()).count(),
         activities_declared: activities.iter().filter(|activity| activity.declared).count(),
+        coverage: fold.coverage.is_known().then(|| {
+            let (methods, (blocks, covered_blocks)) = (fold.coverage.methods(), fold.coverage.blocks());
+            Coverage {
+                methods: methods.len(),
+                covered: methods.iter().flatten().count(),
+                blocks,
+                covered_blocks,
+            }
+        }),
         properties: properties.collect(),
         saved: fold.saved.iter().map(|replay| saved(fold, replay)).collect(),
         unsupported_events: fold.unsupported_events(),

@@ -5,6 +5,7 @@ mod github;
 mod html;
 mod json;
 mod junit;
+mod lcov;
 
 pub use github::annotations;
 
@@ -18,6 +19,10 @@ pub const HTML: &str = "report.html";
 pub fn write_reports(fold: &Fold, summary: &Summary, folder: &RunFolder) -> Result<(), ReportError> {
     folder.write("result.json", |out| json::write(fold, summary, out))?;
     folder.write("junit.xml", |out| junit::write(fold, summary, out))?;
+    let sources = lcov::files(&fold.coverage);
+    if !sources.is_empty() {
+        folder.write("lcov.info", |out| lcov::write(&sources, out))?;
+    }
     if wants_graph(fold) {
         folder.write("utg.dot", |out| dot::write(fold, out))?;
     }

@@ -106,6 +106,12 @@ const scenarios = {
     await everywhere(page, async (selector) => assert.notEqual(await page.locator(selector).textContent(), ""));
   },
 
+  async coverage(page, ofTheClass) {
+    await visit(page, "Exploration");
+    await shows(page, "main", ofTheClass);
+    await shows(page, ".charts", "1 of 2 declared");
+  },
+
   async filmed(page) {
     await visit(page, "Failures");
     const frames = await page.locator(".still").count();

@@ -151,6 +151,10 @@ impl Appeal<'_> {
     }
 
     fn of_untried(&self, id: ControlId, control: &Control) -> f32 {
+        // Each page gives up half way in its own way, and that is what its authors try least.
+        if control.role == Role::Button && control.intent == Intent::Dismiss {
+            return UNTRIED / 2.0;
+        }
         let elsewhere = self.map.tried_elsewhere(control) as f32;
         let is_hinted = self.memory.marks[id].hinted_tests & self.demand.untried_tests != 0;
         let bonus = if is_hinted { 2.0 } else { 1.0 };
@@ -172,9 +176,17 @@ impl Appeal<'_> {
             _ => control.changes,
         };
         let importance = TRIED * (promise(control).min(1.0) * (1.0 - futility * control.idles) + effect);
-        let wear = (1.0 + control.usage.uses as f32).powf(0.4) * (1.0 + 0.5 * self.memory.heat(id));
+        let wear = self.wear(control) * (1.0 + 0.5 * self.memory.heat(id));
         importance * novelty * self.nearness(control) * (1.0 - 0.7 * control.leaves) / wear
             + self.of_other_rows(id, control)
+    }
+
+    /// Controls that run the same code wear out together, so those that run rare code come first.
+    /// What is typed or scrolled matters later, whatever it runs now.
+    fn wear(&self, control: &Control) -> f32 {
+        let path = control.usage.path.filter(|_| !matches!(control.role, Role::Field | Role::Scroll));
+        let runs = path.and_then(|path| self.map.path_runs.get(&path)).map_or(0.0, |runs| *runs as f32);
+        (1.0 + control.usage.uses as f32).powf(0.4).max(runs.powf(0.6))
     }
 
     /// Rows that look alike may not act alike, so when one does nothing the others get their turn.
@@ -213,6 +225,7 @@ fn promise(control: &Control) -> f32 {
         (Role::Rotate | Role::Interruption, _) => 0.03,
         (Role::Scroll, _) => 0.3,
         (Role::Radio | Role::Field, _) => 0.5,
+        (Role::Button, Intent::Dismiss) => 0.15,
         (_, Intent::Dismiss) => 0.04,
         (_, Intent::Inform) => 0.15,
         (_, Intent::Configure) => 3.0,

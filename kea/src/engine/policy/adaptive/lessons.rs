@@ -220,6 +220,7 @@ impl Lesson<'_> {
         } else if !stayed {
             // A menu closes when it opens something else.
             memory.stack.pop_if(|(_, is_popup)| *is_popup);
+            memory.visits[page].opened_by = self.attempt.as_ref().map(|attempt| attempt.control);
             memory.visits[page].opened_from = memory.stack.last().map(|(opener, _)| *opener);
             if memory.stack.len() >= DEEPEST_STACK {
                 memory.stack.remove(1);
@@ -242,7 +243,8 @@ impl Lesson<'_> {
         }
         page.facts.extend(facts);
         // The same page may act otherwise for another opener, or on another row.
-        facts.insert(opened_from);
+        let opened_by = memory.visits[here.page].opened_by;
+        facts.insert(opened_by);
         if let Some((subject, _)) = memory.subject.as_ref().filter(|(_, owner)| *owner != here.page) {
             facts.insert(memory.rows.get(&key(subject)).filter(|row| row.is_made).map(|_| subject));
         }
@@ -264,6 +266,7 @@ impl Lesson<'_> {
             rows,
             is_popup: here.view.is_popup,
             opened_from,
+            opened_by,
             near_tests,
         };
     }

@@ -32,6 +32,9 @@ pub struct Map {
     pub routes: BTreeMap<String, Route>,
     #[serde(skip)]
     pub pages: Vec<Page>,
+    /// How often each set of the app's blocks has been run, by any control.
+    #[serde(skip)]
+    pub path_runs: FxHashMap<i32, u32>,
     #[serde(skip)]
     index: FxHashMap<(PageId, Key), ControlId>,
     /// On how many pages a control with this key has been tried.
@@ -123,6 +126,8 @@ pub struct Usage {
     pub is_alias: bool,
     /// Whether it is a check that draws values.
     pub draws: bool,
+    /// Which of the app's blocks its last use ran, where the device can tell.
+    pub path: Option<i32>,
 }
 
 impl Map {

@@ -53,6 +53,7 @@ pub struct Visit {
     pub rows: usize,
     pub is_popup: bool,
     pub opened_from: Option<PageId>,
+    pub opened_by: Option<ControlId>,
     /// Bit `n` says that part of the precondition of test `n`, modulo 64, held.
     pub near_tests: u64,
 }

@@ -16,6 +16,7 @@ mod pages;
 mod planner;
 mod resets;
 mod routes;
+mod stocking;
 mod store;
 mod view;
 mod walks;
@@ -27,6 +28,7 @@ use rand::Rng as _;
 use rand::seq::IndexedRandom;
 
 use super::{Move, Policy, Situation};
+use crate::device::Reached;
 use crate::engine::event::{Event, Level};
 use crate::engine::outcome::{Abort, Nature, Outcome, Performed};
 use crate::engine::policy::{Briefing, Knowledge};
@@ -59,6 +61,11 @@ const LONGEST_WALK: u32 = 25;
 /// Less fits on a display that is turned, so it is turned back after so many steps.
 const LANDSCAPE_STEPS: u64 = 4;
 
+/// While fewer steps than this share are checks, they are wanted more. Exploring finds no logic bug by itself.
+const CHECK_SHARE: f32 = 0.12;
+/// Bounds the memory of an app whose every step runs other blocks.
+const MOST_PATHS: usize = 100_000;
+
 pub struct Adaptive {
     run: Arc<Run>,
     knowledge: Arc<Knowledge>,
@@ -83,6 +90,9 @@ pub struct Adaptive {
     known_routes: Vec<Walk>,
     is_closing: bool,
     watch: resets::Watch,
+    stocking: stocking::Stocking,
+    /// The share of the latest steps that were checks.
+    check_share: f32,
 }
 
 impl Adaptive {
@@ -123,6 +133,8 @@ impl Adaptive {
             known_routes: known_routes.into_iter().map(|(_, walk)| walk).collect(),
             is_closing: false,
             watch: resets::Watch::default(),
+            stocking: stocking::Stocking::default(),
+            check_share: CHECK_SHARE,
             run,
         })
     }
@@ -146,6 +158,7 @@ impl Adaptive {
             self.opened_step = self.memory.step;
         }
         self.note_misses(map, &here);
+        self.stocking.note_page(&here);
         for (_, test) in &here.checks {
             let is_walk = self
                 .walk
@@ -190,7 +203,10 @@ impl Adaptive {
         let map = &mut knowledge.map().map;
         // Another device may have added to it since the look.
         self.memory.grow_with(map);
-        let chosen = self.run_walks(map, here, situation).or_else(|| self.pursue(map, here, situation));
+        let chosen = self.run_walks(map, here, situation);
+        let chosen = chosen
+            .or_else(|| self.stocking.next(&mut Operator { map, memory: &mut self.memory, here, situation }));
+        let chosen = chosen.or_else(|| self.pursue(map, here, situation));
         let chosen = chosen.or_else(|| {
             let offers: Vec<usize> = (0..situation.offers.len()).collect();
             let offer =
@@ -221,12 +237,10 @@ impl Adaptive {
         }
         let (weights, usual) = (&self.run.settings.weights, Weights::default());
         let has_model = |test: usize| !self.run.suite.tests[test].models.is_empty();
-        let demand = Demand::of(
-            situation.standings,
-            &self.check_keys,
-            (weights.check / usual.check) as f32,
-            has_model,
-        );
+        let eagerness = (weights.check / usual.check) as f32;
+        let arrears = (eagerness * CHECK_SHARE / self.check_share.max(f32::EPSILON)).clamp(1.0, 10.0);
+        let demand =
+            Demand::of(situation.standings, &self.check_keys, eagerness * arrears * arrears, has_model);
         let settings = self.memory.setting_facts();
         let appeal = Appeal {
             map,
@@ -315,11 +329,25 @@ impl Policy for Adaptive {
         self.decide(&here, situation)
     }
 
+    fn observe_code(&mut self, reached: &Reached) {
+        let Some(attempt) = &self.attempt else { return };
+        let map = &mut self.knowledge.map().map;
+        if map.path_runs.len() < MOST_PATHS || map.path_runs.contains_key(&reached.path) {
+            *map.path_runs.entry(reached.path).or_default() += 1;
+        }
+        map.controls[attempt.control].usage.path = Some(reached.path);
+        if !reached.blocks.is_empty() {
+            self.memory.discovery_step = self.memory.step;
+        }
+    }
+
     fn observe(&mut self, performed: &Performed, time_explored: Duration) -> Result<(), Abort> {
         let step = &performed.taken.step;
         if self.trail.len() <= LONGEST_ROUTE {
             self.trail.push(step.clone());
         }
+        self.stocking.note_step(step);
+        map::learn(&mut self.check_share, matches!(step, Step::Check { .. }), 0.02);
         if let Step::Act(Action::Rotate { to }) = step {
             self.watch.turned_step = (*to == Orientation::Landscape).then_some(self.memory.step);
         }
@@ -347,6 +375,7 @@ impl Policy for Adaptive {
         self.memory.marks.iter_mut().for_each(|mark| mark.flips = 0);
         (self.attempt, self.plan, self.walk) = (None, None, None);
         self.trail.clear();
+        self.stocking.on_reset();
         self.watch = resets::Watch::default();
     }
 

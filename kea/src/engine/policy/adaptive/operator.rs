@@ -106,6 +106,13 @@ impl Operator<'_, '_> {
         rows.filter_map(|(handle, _)| handle.row.as_ref())
             .for_each(|row| typist.notice(&without_digits(row)));
         let may_be_awkward = self.map.controls[control].is_tried && !was_refused;
+        // What an editor makes of an item that has been emptied is seldom tried.
+        if !field.text().is_empty()
+            && self.memory.marks[control].typed.as_deref() != Some(field.text())
+            && rng.random_bool(0.3)
+        {
+            return Action::SetText { target: field.selector(), text: String::new() };
+        }
         let text = accepted.unwrap_or_else(|| {
             if may_be_awkward && rng.random_bool(0.35) {
                 typist.text_for(field, rng)

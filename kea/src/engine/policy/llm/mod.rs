@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::adaptive::Adaptive;
 use super::{Move, Policy, Situation};
+use crate::device::Reached;
 use crate::engine::event::Level;
 use crate::engine::outcome::{Abort, Performed};
 use crate::engine::policy::{Briefing, Knowledge};
@@ -153,6 +154,10 @@ impl Policy for Llm {
             }
             None => self.adaptive.decide(&here, situation),
         }
+    }
+
+    fn observe_code(&mut self, reached: &Reached) {
+        self.adaptive.observe_code(reached);
     }
 
     fn observe(&mut self, performed: &Performed, time_explored: Duration) -> Result<(), Abort> {

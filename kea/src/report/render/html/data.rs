@@ -21,6 +21,9 @@ pub struct Page<'a> {
     views: &'a [View],
     screens: Vec<Screen<'a>>,
     activities: Vec<Activity<'a>>,
+    classes: Vec<Class<'a>>,
+    /// When each of the app's methods that ran first did.
+    method_seconds: Vec<f32>,
     graph: Option<layout::Graph<'a>>,
     recent_steps: &'a VecDeque<StepTaken>,
     learned: &'a [String],
@@ -35,6 +38,14 @@ struct ShownFailure<'a> {
     occurrences: u64,
     reliability: String,
     replay_command: Option<String>,
+}
+
+/// With the classes that are nested in it.
+#[derive(Serialize)]
+struct Class<'a> {
+    name: &'a str,
+    methods: usize,
+    covered: usize,
 }
 
 #[derive(Serialize)]
@@ -70,11 +81,24 @@ pub fn page<'a>(fold: &'a Fold, summary: &'a Summary, folder: &RunFolder) -> Pag
         views: &fold.views.all,
         screens: exploration.screens.iter().map(screen).collect(),
         activities: exploration.activities(),
+        classes: classes(fold),
+        method_seconds: fold.coverage.methods().into_iter().flatten().map(|it| it as f32).collect(),
         graph: wants_graph(fold).then(|| layout::graph(exploration, &failed_screens)),
         recent_steps: &fold.recent_steps,
         learned: &fold.learned,
         images: images::addresses(fold, folder),
     }
+}
+
+fn classes(fold: &Fold) -> Vec<Class<'_>> {
+    let mut classes = BTreeMap::new();
+    for (class, methods) in fold.coverage.classes() {
+        let name = class.class.split('$').next().unwrap_or_default();
+        let outer = classes.entry(name).or_insert(Class { name, methods: 0, covered: 0 });
+        outer.methods += methods.len();
+        outer.covered += methods.iter().filter(|method| method.first_ran().is_some()).count();
+    }
+    classes.into_values().collect()
 }
 
 fn screen(place: &Place) -> Screen<'_> {

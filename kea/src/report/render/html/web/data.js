@@ -29,6 +29,7 @@
  * @typedef {{id: string, label: string, activity: string | null, seconds: number, image: string | null,
  *   display: Bounds, visits: number, widgets: number, untouched: string[]}} Reached
  * @typedef {{name: string, declared: boolean, seconds: number | null}} Activity
+ * @typedef {{name: string, methods: number, covered: number}} AppClass
  * @typedef {{screen: number, x: number, y: number}} GraphNode
  * @typedef {{from: number, to: number, text: string, times: number, onward: boolean}} GraphEdge
  * @typedef {{node_width: number, node_height: number, nodes: GraphNode[], edges: GraphEdge[]}} Graph
@@ -36,7 +37,7 @@
  *   check?: {outcome: string | Record<string, string>}}} Step
  * @typedef {{result: Result, seeds: string[], failures: Failure[], views: View[], screens: Reached[],
  *   activities: Activity[], graph: Graph | null, recent_steps: Step[], learned: string[],
- *   images: Record<string, string>}} Report
+ *   classes: AppClass[], method_seconds: number[], images: Record<string, string>}} Report
  */
 
 /** @type {Report} */

@@ -4,7 +4,7 @@ import { activityTotal, failureAddress, failuresOn, report } from "./data.js";
 import { badge, counted, duration, empty, html, number, paged, section, svg } from "./dom.js";
 import { phone } from "./screen.js";
 
-/** @import { Activity, Reached } from "./data.js" */
+/** @import { Activity, AppClass, Reached } from "./data.js" */
 
 /**
  * A count that rises over the run, with a mark where each failure was found.
@@ -65,6 +65,12 @@ function activityRow({ name, seconds }) {
   );
 }
 
+/** @param {AppClass} appClass */
+function classRow({ name, methods, covered }) {
+  const ran = `${number(covered)} of ${counted(methods, "method")} ran`;
+  return html("li", "", html("meter", { max: methods, value: covered, title: ran }), html("code", "", name), html("span", "aside", ran));
+}
+
 /** @param {Reached} screen */
 export function screenFacts(screen) {
   const touched = `${screen.widgets - screen.untouched.length} of ${counted(screen.widgets, "widget")} touched`;
@@ -88,6 +94,8 @@ export function explorationPage() {
   const unreachedFirst = activities.toSorted((a, b) => (a.seconds ?? -1) - (b.seconds ?? -1));
   const untouched = screens.reduce((sum, screen) => sum + screen.untouched.length, 0);
   const card = (/** @type {Reached} */ screen) => html("article", "card place", html("div", "shot", phone(screen)), screenFacts(screen));
+  const methods = report.classes.reduce((sum, it) => sum + it.methods, 0);
+  const mostMissedFirst = report.classes.toSorted((a, b) => b.methods - b.covered - (a.methods - a.covered));
   const content = [
     html("h1", "", "Exploration"),
     html(
@@ -95,8 +103,10 @@ export function explorationPage() {
       "charts",
       chart("Screens", screens.map((screen) => screen.seconds), 0),
       chart("Activities", reached, activityTotal),
+      methods > 0 && chart("Methods", report.method_seconds, methods),
     ),
     activities.length > 0 && section("Activities", "", paged(html("ul", "card rows"), unreachedFirst, activityRow)),
+    methods > 0 && section("Classes", "those with the most methods that never ran come first", paged(html("ul", "card rows"), mostMissedFirst, classRow)),
     section(
       "Screens",
       `${counted(untouched, "widget")} never touched`,

@@ -18,9 +18,11 @@ final class ClassConverter {
   private final Hierarchy hierarchy;
   private final Nesting nesting;
   private final Linking linking;
+  private final Probing probing;
   private final Consumer<String> warnings;
 
-  ClassConverter(Map<String, DexClassNode> classes, Consumer<String> warnings) {
+  ClassConverter(Map<String, DexClassNode> classes, Probing probing, Consumer<String> warnings) {
+    this.probing = probing;
     this.hierarchy = Hierarchy.seenBy(classes);
     this.nesting = new Nesting(classes, hierarchy);
     this.linking = new Linking(hierarchy);
@@ -37,6 +39,7 @@ final class ClassConverter {
         Bodies.bindNative(name, method);
       }
       if (method.instructions.size() > 0) {
+        probing.insert(node, method);
         KillPolls.insert(method);
         check(name, method);
       }

@@ -2,6 +2,7 @@ package kea.convert;
 
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -9,10 +10,12 @@ import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ForkJoinPool;
+import java.util.function.Consumer;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -26,28 +29,37 @@ public final class Converter {
   /**
    * Writes {@code jar} whole or not at all.
    *
+   * @param ownPackages those whose classes get probes
    * @return a line for each method that did not convert, and is unsupported if called
    */
-  public static List<String> convert(Path apk, Path jar) throws Refusal, IOException {
+  public static List<String> convert(Path apk, Path jar, String... ownPackages)
+      throws Refusal, IOException {
     ApkCode code = new ApkCode(apk);
     Queue<String> warnings = new ConcurrentLinkedQueue<>();
-    ClassConverter converter = new ClassConverter(code.outlines(), warnings::add);
+    Probing probing = new Probing(List.of(ownPackages));
+    ClassConverter converter = new ClassConverter(code.outlines(), probing, warnings::add);
     Map<String, byte[]> classes = new ConcurrentSkipListMap<>();
     ForkJoinPool pool = new ForkJoinPool();
     try {
-      code.outlines().keySet().stream()
-          .map(name -> pool.submit(() -> classes.put(name, converter.convert(code.read(name)))))
-          .toList()
-          .forEach(task -> task.join());
+      Consumer<String> convert = name -> classes.put(name, converter.convert(code.read(name)));
+      Set<String> names = code.outlines().keySet();
+      var libraries =
+          names.stream()
+              .filter(name -> !probing.covers(name))
+              .map(name -> pool.submit(() -> convert.accept(name)))
+              .toList();
+      names.stream().filter(probing::covers).forEach(convert);
+      libraries.forEach(task -> task.join());
     } finally {
       pool.shutdownNow();
     }
     converter.placeholders().forEach(name -> classes.put(name, ClassConverter.placeholder(name)));
-    write(classes, jar);
+    write(classes, probing.table(), jar);
     return warnings.stream().sorted().toList();
   }
 
-  private static void write(Map<String, byte[]> classes, Path jar) throws IOException {
+  private static void write(Map<String, byte[]> classes, String probes, Path jar)
+      throws IOException {
     Path partial = jar.resolveSibling(jar.getFileName() + "." + UUID.randomUUID() + ".part");
     try {
       try (var zip =
@@ -56,6 +68,9 @@ public final class Converter {
           zip.putNextEntry(stored(entry.getKey() + ".class", entry.getValue()));
           zip.write(entry.getValue());
         }
+        byte[] table = probes.getBytes(StandardCharsets.UTF_8);
+        zip.putNextEntry(stored("kea/probes.tsv", table));
+        zip.write(table);
       }
       Files.move(partial, jar, StandardCopyOption.ATOMIC_MOVE);
     } finally {

@@ -9,6 +9,7 @@ import android.view.inputmethod.InputConnection;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import kea.jvm.binder.Binders;
+import kea.jvm.runtime.Probes;
 import kea.jvm.system.SystemServer;
 import kea.tree.Fields;
 
@@ -36,6 +37,7 @@ final class Keyboard {
               field = nodes.findFocus(AccessibilityNodeInfo.FOCUS_INPUT);
             }
             if (field != null) {
+              Probes.follow(text, field.isPassword());
               Fields.setText(field, text);
             }
           });

@@ -6,6 +6,7 @@ import java.util.List;
 import kea.jvm.record.DeviceLog;
 import kea.jvm.record.Events;
 import kea.jvm.runtime.Clock;
+import kea.jvm.runtime.Probes;
 import kea.jvm.system.packages.InstalledApp;
 import kea.wire.Channel;
 import org.json.JSONArray;
@@ -64,6 +65,9 @@ public final class Session {
     }
     reply.put("elapsed", Math.max(0, Clock.uptimeMillis() - began));
     putList(reply, "events", Events.take());
+    reply.put("path", Probes.takePath());
+    putList(reply, "reached", Probes.takeReached());
+    putList(reply, "compared", Probes.takeCompared());
     putList(reply, "log", DeviceLog.take());
     if (isSpent || device.isSpent()) {
       reply.put("spent", true);
