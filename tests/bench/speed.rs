@@ -22,13 +22,13 @@ struct Row {
 }
 
 const ROWS: [Row; 8] = [
-    Row { name: "fast path", suite: "bare", arguments: "", phones: 1 },
-    Row { name: "fast path, adaptive", suite: "bare", arguments: "-p adaptive", phones: 1 },
-    Row { name: "fast path, with properties", suite: "notes", arguments: "", phones: 1 },
-    Row { name: "fast path, 4 phones", suite: "bare", arguments: "", phones: 4 },
-    Row { name: "fallback", suite: "bare", arguments: "--agent off", phones: 1 },
+    Row { name: "agent", suite: "bare", arguments: "", phones: 1 },
+    Row { name: "agent, adaptive", suite: "bare", arguments: "-p adaptive", phones: 1 },
+    Row { name: "agent, with properties", suite: "notes", arguments: "", phones: 1 },
+    Row { name: "agent, 4 phones", suite: "bare", arguments: "", phones: 4 },
+    Row { name: "stock commands", suite: "bare", arguments: "--agent off", phones: 1 },
     Row { name: "harmonyos", suite: "bare", arguments: "--system harmonyos", phones: 1 },
-    Row { name: "fast path, reaction_time 0.2", suite: "bare", arguments: "--reaction-time 0.2", phones: 1 },
+    Row { name: "agent, reaction_time 0.2", suite: "bare", arguments: "--reaction-time 0.2", phones: 1 },
     Row { name: "python, reaction_time 0.2", suite: "", arguments: "", phones: 1 },
 ];
 

@@ -29,7 +29,7 @@ struct Contender {
 }
 
 const CONTENDERS: [Contender; 5] = [
-    Contender { name: "random", policy: "random", events: 50_000, map_from: None },
+    Contender { name: "random", policy: "random", events: TARGET_EVENTS, map_from: None },
     Contender { name: "guided", policy: "guided", events: TARGET_EVENTS, map_from: None },
     Contender { name: "adaptive", policy: "adaptive", events: TARGET_EVENTS, map_from: None },
     Contender { name: "second-run", policy: "adaptive", events: TARGET_EVENTS, map_from: Some("") },
