@@ -152,7 +152,7 @@ mod tests {
             "Frame [0,0][100,200]
                Row #high clickable [0,0][100,40]
                Row #low clickable [0,160][100,200]
-               Bar clickable [0,150][100,200]
+               Box clickable [0,150][100,200]
                  Text #snackbar_text [0,150][80,200]
                  Button #undo clickable [80,150][100,200]",
         );

@@ -173,7 +173,7 @@ impl<'a> Explorer<'a> {
         // Its input may have arrived, and be the cause of a crash that is logged later.
         let performed = performed.inspect_err(|_| self.trail.push(step.clone(), author))?;
         if let Some(reached) = self.worker.note_reached()? {
-            self.policy.observe_code(&reached);
+            self.policy.observe_code(reached.path, !reached.blocks.is_empty());
         }
         self.typist.learn(self.worker.executor.app.lock().driver.take_compared());
         self.policy.observe(&performed, self.worker.time_explored())?;

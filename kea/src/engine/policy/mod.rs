@@ -13,7 +13,6 @@ use super::input::offer::Offer;
 use super::input::typist::Typist;
 use super::outcome::{Abort, Performed};
 use super::run::Run;
-use crate::device::Reached;
 use crate::draw::Rng;
 use crate::screen::{Action, Screen};
 use crate::settings::PolicyName;
@@ -41,8 +40,9 @@ pub trait Policy {
         Ok(())
     }
 
-    /// On a device that can tell, this comes before each `observe`, with what the step ran of the app's code.
-    fn observe_code(&mut self, _: &Reached) {}
+    /// On a device that can tell, this comes before each `observe`, with a hash of the blocks that the step ran
+    /// of the app's code, and whether one of them is new.
+    fn observe_code(&mut self, _path: i32, _is_new: bool) {}
 
     /// The app has started afresh, whoever asked for that.
     fn on_reset(&mut self) {}

@@ -28,7 +28,6 @@ use rand::Rng as _;
 use rand::seq::IndexedRandom;
 
 use super::{Move, Policy, Situation};
-use crate::device::Reached;
 use crate::engine::event::{Event, Level};
 use crate::engine::outcome::{Abort, Nature, Outcome, Performed};
 use crate::engine::policy::{Briefing, Knowledge};
@@ -329,14 +328,14 @@ impl Policy for Adaptive {
         self.decide(&here, situation)
     }
 
-    fn observe_code(&mut self, reached: &Reached) {
+    fn observe_code(&mut self, path: i32, is_new: bool) {
         let Some(attempt) = &self.attempt else { return };
         let map = &mut self.knowledge.map().map;
-        if map.path_runs.len() < MOST_PATHS || map.path_runs.contains_key(&reached.path) {
-            *map.path_runs.entry(reached.path).or_default() += 1;
+        if map.path_runs.len() < MOST_PATHS || map.path_runs.contains_key(&path) {
+            *map.path_runs.entry(path).or_default() += 1;
         }
-        map.controls[attempt.control].usage.path = Some(reached.path);
-        if !reached.blocks.is_empty() {
+        map.controls[attempt.control].usage.path = Some(path);
+        if is_new {
             self.memory.discovery_step = self.memory.step;
         }
     }

@@ -11,7 +11,6 @@ use rustc_hash::FxHashMap;
 
 use super::adaptive::Adaptive;
 use super::{Move, Policy, Situation};
-use crate::device::Reached;
 use crate::engine::event::Level;
 use crate::engine::outcome::{Abort, Performed};
 use crate::engine::policy::{Briefing, Knowledge};
@@ -156,8 +155,8 @@ impl Policy for Llm {
         }
     }
 
-    fn observe_code(&mut self, reached: &Reached) {
-        self.adaptive.observe_code(reached);
+    fn observe_code(&mut self, path: i32, is_new: bool) {
+        self.adaptive.observe_code(path, is_new);
     }
 
     fn observe(&mut self, performed: &Performed, time_explored: Duration) -> Result<(), Abort> {
