@@ -4,8 +4,8 @@ use kea_sim::{Crash, Effects, Event, Manifest, Page, Spec, Widget};
 
 use super::lab::{Bench, PACKAGE};
 
-/// One tap deletes them all, so rows do not pile up by chance.
-#[derive(Clone, Default)]
+/// One tap deletes all that were added, so rows do not pile up by chance.
+#[derive(Clone)]
 struct Tasks {
     tasks: Vec<String>,
     /// The task that is being edited, if it is not new, and its text.
@@ -36,7 +36,7 @@ impl kea_sim::App for Tasks {
     fn handle(&mut self, event: Event, effects: &mut Effects) {
         match (event, self.editor.take()) {
             (Event::Click { id: "add", .. }, _) => self.editor = Some((None, String::new())),
-            (Event::Click { id: "delete", .. }, _) => self.tasks.clear(),
+            (Event::Click { id: "delete", .. }, _) => self.tasks.retain(|task| task == "Milk"),
             (Event::Click { id: "task", key, .. }, _) => {
                 self.editor = Some((Some(key), self.tasks[key].clone()))
             }
@@ -59,11 +59,25 @@ fn waits_for_more(app: &kea::App) {
     app.expect(kea::prelude::id("list")).to_exist();
 }
 
+fn failures_from(tasks: &[&str]) -> String {
+    let tasks = tasks.iter().map(|task| (*task).to_owned()).collect();
+    let bench = Bench::of(&Spec::default().with_app(Tasks { tasks, editor: None }));
+    let variables = [
+        ("KEA_COUNT", "700"),
+        ("KEA_POLICY", "adaptive"),
+        ("KEA_SHRINK_TIMEOUT", "0"),
+        ("KEA_SEED", "1"),
+        ("KEA_RESTART_EVERY", "100"),
+    ];
+    bench.run(module_path!(), &variables).failures()
+}
+
 #[test]
-fn adaptive_fills_a_list_and_empties_an_item() {
-    let bench = Bench::of(&Spec::default().with_app(Tasks::default()));
-    let variables =
-        [("KEA_COUNT", "500"), ("KEA_POLICY", "adaptive"), ("KEA_SHRINK_TIMEOUT", "0"), ("KEA_SEED", "1")];
-    let failures = bench.run(module_path!(), &variables).failures();
-    assert!(failures.contains("TooMany") && failures.contains("Emptied"), "{failures}");
+fn adaptive_fills_an_empty_list() {
+    assert!(failures_from(&[]).contains("TooMany"));
+}
+
+#[test]
+fn adaptive_empties_an_item() {
+    assert!(failures_from(&["Milk"]).contains("Emptied"));
 }

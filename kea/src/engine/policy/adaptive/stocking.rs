@@ -41,7 +41,8 @@ pub struct Stocking {
 struct Work {
     next: usize,
     rounds_left: u32,
-    rows: usize,
+    /// When the last round began.
+    rows: Option<usize>,
     typed: Vec<String>,
 }
 
@@ -103,7 +104,7 @@ impl Stocking {
         let here = operator.here;
         if here.page == *page && self.is_due(operator) {
             self.last_step = operator.memory.step;
-            self.work = Some(Work { next: 0, rounds_left: MOST_ROUNDS, rows: 0, typed: Vec::new() });
+            self.work = Some(Work { next: 0, rounds_left: MOST_ROUNDS, rows: None, typed: Vec::new() });
         }
         if std::mem::take(&mut self.has_scrolled) {
             let (check, _) = here.checks.choose(operator.situation.rng)?;
@@ -119,10 +120,10 @@ impl Stocking {
             return Some(operator.take(offer, action));
         }
         if work.next == 0 {
-            if here.view.rows <= work.rows {
+            if Some(here.view.rows) <= work.rows {
                 work.rounds_left = work.rounds_left.min(ROUNDS_PAST_FULL);
             }
-            (work.rounds_left, work.rows) = (work.rounds_left - 1, here.view.rows);
+            (work.rounds_left, work.rows) = (work.rounds_left - 1, Some(here.view.rows));
         }
         let known = &actions[work.next];
         let Some(offer) = offer_for(known, operator.situation.screen, operator.situation.offers) else {
