@@ -59,6 +59,10 @@ impl Executor {
         Ok(Limits::on(screen, avoided, &self.guard.allow))
     }
 
+    pub fn allows_all(&self) -> bool {
+        self.guard.allow.is_all()
+    }
+
     /// Answers a permission prompt for an initializer, within the same limits.
     pub(super) fn consent(&self) -> Consent {
         let (run, allow) = (self.run.clone(), self.guard.allow.clone());
@@ -94,8 +98,7 @@ impl Executor {
             let is_there = action.target().is_none_or(|target| loaded.has(target));
             return if is_there { self.act(action, author, manner, &loaded) } else { Ok(Outcome::Done) };
         }
-        let is_bound =
-            author == Author::Kea && !(self.guard.allow.is_all() && self.run.settings.avoid.is_empty());
+        let is_bound = author == Author::Kea && !(self.allows_all() && self.run.settings.avoid.is_empty());
         let aim = match self.aim(action, manner, screen, is_bound) {
             Ok(aim) => aim,
             Err(halt) => return outcome_of(halt),

@@ -84,8 +84,12 @@ fn activity(worker: &Worker, screen: &Screen) -> Result<Option<String>, Abort> {
 pub fn offers(worker: &mut Worker, screen: &Screen, limits: &Limits) -> Result<Vec<Offer>, Abort> {
     let weights = weights(worker);
     let mut all = offer::offers(screen, &weights);
-    let intents = worker.executor.app.lock().driver.controls().map(|controls| controls.declared_intents());
-    all.extend(Offer::of_links(intents.unwrap_or_default(), &weights));
+    // A link may sign out, pay or post at once, and has no label by which the guard could tell.
+    if worker.executor.allows_all() {
+        let intents =
+            worker.executor.app.lock().driver.controls().map(|controls| controls.declared_intents());
+        all.extend(Offer::of_links(intents.unwrap_or_default(), &weights));
+    }
     if limits.are_none() {
         return Ok(all);
     }
