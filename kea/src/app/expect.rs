@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use super::session::describe_missing;
-use super::{App, Pace, Record, Refutation, Session, Wanted};
+use super::{App, Pace, Refutation, Session, Wanted};
 use crate::screen::start::text_matches;
 use crate::screen::{Action, Node, Screen, Selector};
 
@@ -85,9 +85,10 @@ impl Expectation {
     pub fn to_have_count(&self, expected: usize) {
         let holds = |screen: &Screen| (screen.count(&self.selector) == expected) != self.is_negated;
         if let Some(screen) = self.refuted_once_loaded(holds) {
-            let found = format!("it matches {}", screen.count(&self.selector));
+            let found = screen.count(&self.selector);
             let noun = if expected == 1 { "widget" } else { "widgets" };
-            self.fail(&screen, &self.worded(format!("to match {expected} {noun}")), found, Wanted::Count);
+            let claim = self.worded(format!("to match {expected} {noun}"));
+            self.fail(&screen, &claim, format!("it matches {found}"), Wanted::Count { expected, found });
         }
     }
 
@@ -215,13 +216,10 @@ impl Expectation {
 
     #[track_caller]
     fn fail(&self, screen: &Screen, claim: &str, found: String, wanted: Wanted) -> ! {
-        if let Some(node) = screen.find(&self.selector) {
-            self.app.blame(node);
-        }
         let found = found.replacen(&format!("{} is not", self.selector), "it is not", 1);
         let (selector, claim) = (self.selector.clone(), claim.to_owned());
         let message = format!("expected {selector} {claim}, but {found}");
-        self.app.lock().record(Record::Refuted(Refutation { selector, claim, found, wanted }));
+        self.app.blame(screen.find(&self.selector), Refutation { selector, claim, found, wanted });
         panic!("{message}");
     }
 }

@@ -61,7 +61,10 @@ impl Session {
     }
 
     pub fn act_on(&mut self, action: &Action, Aim { target, screen, within }: Aim) -> Result<(), Halt> {
-        let field = || target.clone().or_else(|| screen.find(focused(true).editable(true)));
+        let field = || match &target {
+            Some(target) => target.field(),
+            None => screen.find(focused(true).editable(true)),
+        };
         if let Some(text) = action.text()
             && field().is_some_and(|field| field.is_password())
         {
@@ -223,8 +226,7 @@ impl Session {
     }
 
     fn set_text(&mut self, selector: &Selector, node: Node, at: Point, text: &str) -> Result<(), Halt> {
-        // A selector often names the labelled frame around a field.
-        let field = if node.is_editable() { node } else { node.find(editable(true)).unwrap_or(node) };
+        let field = node.field().unwrap_or(node);
         if field.is_slider() {
             return Err(Fault::Unsupported(format!(
                 "{selector} is a slider and takes no text; use `set_progress`"
@@ -234,9 +236,6 @@ impl Session {
         let at = field.tap_point().unwrap_or(at);
         let may_raise_keyboard = !field.is_focused() && !field.screen().has_keyboard();
         let is_hidden = field.is_password();
-        if is_hidden {
-            typed_as_password(text);
-        }
         self.send(Input::SetText { field, at, text: text.to_owned() })?;
         if self.settler.is_immediate() && !text.is_empty() {
             return Ok(());

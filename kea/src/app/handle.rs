@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::circumstances::CallSite;
-use super::{Expectation, Halt, Locator, Record, Session};
+use super::{Expectation, Halt, Locator, Record, Refutation, Session};
 use crate::device::{Capability, ShellOutput};
 use crate::draw::{Choice, Domain, Draws, Generator};
 use crate::probe::Probe;
@@ -234,9 +234,10 @@ impl App {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Points the report at the widget that fails this check.
-    pub(crate) fn blame(&self, node: Node) {
-        self.lock().record(Record::Faulted(node));
+    /// Tells the report what fails this check, and points it at the widget, if there is one.
+    pub(crate) fn blame(&self, node: Option<Node>, refutation: Refutation) {
+        let records = node.map(Record::Faulted).into_iter().chain([Record::Refuted(refutation)]);
+        records.for_each(|record| self.lock().record(record));
     }
 
     /// Has the last call count as made at this file and line.

@@ -36,7 +36,10 @@ pub struct Refutation {
 pub enum Wanted {
     Presence,
     Text(String),
-    Count,
+    Count {
+        expected: usize,
+        found: usize,
+    },
     /// Anything but the first match as it is.
     Change,
 }

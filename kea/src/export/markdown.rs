@@ -1,15 +1,12 @@
 //! A bug text.
 
 use super::one_line;
-use crate::trace::{Saved, Walkthrough};
+use crate::trace::{Ending, Saved, Walkthrough};
 
 const LONGEST_TITLE: usize = 120;
 
 pub fn report(saved: &Saved, walkthrough: &Walkthrough) -> String {
     let Walkthrough { app_version, model, system, setup, steps, ending, .. } = walkthrough;
-    let title: String = one_line(&saved.test.replace('_', " ")).chars().take(LONGEST_TITLE).collect();
-    let title =
-        if ending.crashed { "the app stops".to_owned() } else { format!("the test \"{title}\" fails") };
     let version =
         if app_version.is_empty() { "version unknown".to_owned() } else { format!("version {app_version}") };
     let start = match saved.reset.as_deref() {
@@ -17,7 +14,7 @@ pub fn report(saved: &Saved, walkthrough: &Walkthrough) -> String {
         _ => "Start the app with no data, as after a new install.",
     };
     let mut lines = vec![
-        format!("# {}: {}", escaped(&saved.app), escaped(&title)),
+        format!("# {}: {}", escaped(&saved.app), escaped(&title(saved, ending))),
         String::new(),
         format!("- **App:** {}", escaped(&format!("{}, {version}", saved.app))),
         format!("- **Device:** {}", escaped(&format!("{model}, {system}"))),
@@ -38,10 +35,26 @@ pub fn report(saved: &Saved, walkthrough: &Walkthrough) -> String {
     lines.push(format!("\n## Expected\n\n{}", escaped(&ending.expected)));
     lines.push(format!("\n## Got\n\n{}", escaped(&ending.got)));
     let details = [&saved.message, saved.source.as_deref().unwrap_or_default()].join("\n");
-    lines.push("\n## What kea reported\n".to_owned());
+    let (heading, details) =
+        if ending.stack.is_empty() { ("What kea reported", &details) } else { ("The log", &ending.stack) };
+    lines.push(format!("\n## {heading}\n"));
     // Indented code cannot be ended from within, as a fence can.
-    lines.extend(details.lines().map(|line| format!("    {}", one_line(line))));
+    lines.extend(details.lines().map(|line| format!("    {}", one_line(&line.replace('\t', "    ")))));
     lines.join("\n") + "\n"
+}
+
+/// What a list of tickets would show.
+fn title(saved: &Saved, ending: &Ending) -> String {
+    let rule = saved.test.rsplit("::").next().unwrap_or_default().replace('_', " ");
+    let title = match ending.got.strip_prefix("It ").filter(|_| ending.crashed) {
+        Some(crash) => format!("the app {crash}"),
+        None => format!("the rule \"{rule}\" is broken"),
+    };
+    let title = one_line(&title);
+    match title.char_indices().nth(LONGEST_TITLE) {
+        Some((end, _)) => format!("{}…", &title[..end]),
+        None => title,
+    }
 }
 
 /// Only what Markdown would act on is escaped, since many people read the text as it is.

@@ -1,8 +1,9 @@
 //! Properties that hold for most apps, opted into by name.
 
+use super::state::{self, Kept, holds_state};
 use super::{Code, Precondition, Property};
 use crate::app::{App, Halt};
-use crate::screen::{Node, Orientation, Screen, Selector};
+use crate::screen::Orientation;
 
 const OPTIONAL_BUILTINS: [(&str, &Property); 6] = [
     ("state_survives_background", &SURVIVES_BACKGROUND),
@@ -100,48 +101,17 @@ const fn about_state(run: super::Function<App>) -> Property {
     }
 }
 
-/// Apps may clear a password on purpose.
-fn holds_state(node: &Node) -> bool {
-    let is_filled = node.is_editable() && !node.is_password() && !node.text().is_empty();
-    (is_filled || node.is_checkable()) && !node.window().kind.is_overlay()
-}
-
-fn state_of(node: &Node) -> String {
-    match (node.is_editable(), node.is_checked()) {
-        (true, _) => format!("{:?}", node.text()),
-        (false, true) => "checked".to_owned(),
-        (false, false) => "unchecked".to_owned(),
-    }
-}
-
-fn states(screen: &Screen) -> Vec<(Selector, Node)> {
-    let named = screen.nodes().filter(holds_state).map(|node| (node.selector(), node));
-    // After a list has scrolled, a position names another row.
-    let is_comparable = |node: &Node| !node.ancestors().any(|outer| outer.is_scrollable());
-    named.filter(|(selector, node)| !selector.counts_positions() || is_comparable(node)).collect()
-}
-
-/// A widget that is no longer there decides nothing: menus close, and lists scroll.
 fn survives(app: &App, what: &str, disturb: impl FnOnce()) -> Result<(), String> {
-    let before = states(&app.screen());
+    let before = app.screen();
     disturb();
-    let after = app.screen();
-    let still_there: Vec<_> =
-        before.iter().filter_map(|(name, old)| Some((name, old, after.find(name)?))).collect();
-    app.assume(after.shows_app() && !still_there.is_empty());
-    match still_there.into_iter().find(|(_, old, new)| state_of(old) != state_of(new)) {
-        None => Ok(()),
-        Some((name, old, new)) => {
-            app.blame(new.clone());
-            Halt::Violated {
-                signature: format!("{} {}", old.widget().short_class(), old.widget().bare_id()),
-                message: format!(
-                    "{name} was {} before {what}, and is {} after it",
-                    state_of(old),
-                    state_of(&new)
-                ),
-            }
-            .unwind()
-        }
+    let kept = state::in_both(&before, &app.screen());
+    app.assume(!kept.is_empty());
+    let Some(lost) = kept.into_iter().find(Kept::has_changed) else { return Ok(()) };
+    app.blame(Some(lost.after.clone()), lost.refutation());
+    let (widget, [before, after]) = (lost.before.widget(), lost.states());
+    Halt::Violated {
+        signature: format!("{} {}", widget.short_class(), widget.bare_id()),
+        message: format!("{} was {before} before {what}, and is {after} after it", lost.name),
     }
+    .unwind()
 }

@@ -5,6 +5,7 @@ mod callers;
 mod guard;
 mod models;
 mod registration;
+mod state;
 mod suite;
 
 pub use builtin::builtins;

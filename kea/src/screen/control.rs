@@ -193,9 +193,10 @@ impl fmt::Display for Control {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let state = |on: &bool| if *on { "on" } else { "off" };
         match self {
-            Self::Start { intent } => match intent.as_link() {
-                Some(url) => write!(f, "Open the link {url:?}"),
-                None => write!(f, "Send the intent {intent}"),
+            Self::Start { intent } => match (intent.as_link(), intent.as_shared_text()) {
+                (Some(url), _) => write!(f, "Open the link {url:?}"),
+                (_, Some(text)) => write!(f, "From another app, share the text {text:?} with this one"),
+                _ => write!(f, "Send the intent {intent}"),
             },
             Self::Broadcast { intent } => write!(f, "Broadcast {intent}"),
             Self::PutFile { path, .. } => write!(f, "Put the file {path:?} on the device"),

@@ -4,6 +4,8 @@ use std::fmt::{self, Write};
 use serde::{Deserialize, Serialize};
 
 const VIEW: &str = "android.intent.action.VIEW";
+const SEND: &str = "android.intent.action.SEND";
+const SHARED_TEXT: &str = "android.intent.extra.TEXT";
 
 /// A message for the app under test: an Android intent, or a HarmonyOS want. It reaches no other app.
 ///
@@ -99,6 +101,17 @@ impl Intent {
     /// Its URL, if it is nothing more than a link.
     pub(crate) fn as_link(&self) -> Option<&str> {
         self.uri.as_deref().filter(|url| *self == Self::link(*url))
+    }
+
+    /// What a share sheet sends for this text.
+    pub(crate) fn sharing(text: &str) -> Self {
+        Self::new(SEND).mime_type("text/plain").extra(SHARED_TEXT, text)
+    }
+
+    /// Its text, if it is nothing more than a shared text.
+    pub(crate) fn as_shared_text(&self) -> Option<&str> {
+        let Some(Extra::Text(text)) = self.extras.get(SHARED_TEXT) else { return None };
+        (*self == Self::sharing(text)).then_some(text)
     }
 
     /// Its URI and the texts of its extras.

@@ -62,6 +62,12 @@ pub fn look_alike(a: &Screen, b: &Screen) -> bool {
     a.shows_app() && b.shows_app() && (Place::of(a) == Place::of(b) || have_like_outlines())
 }
 
+/// Whether the window in front is a dialog, a menu or a sheet.
+pub fn shows_popup(screen: &Screen) -> bool {
+    let (window, display) = (screen.front().map(|window| window.bounds).unwrap_or_default(), screen.bounds());
+    window.width() * 10 < display.width() * 9 || window.top * 8 > display.height()
+}
+
 /// Of the parts in either sorted list, the share that is in both.
 pub fn likeness(a: &[Digest], b: &[Digest]) -> f32 {
     let (mut in_a, mut in_b, mut both) = (0, 0, 0);
@@ -99,9 +105,7 @@ impl<'a> Structure<'a> {
     }
 
     pub fn outline(&self, censor: Censor) -> Outline {
-        let (display, front) = (self.screen.bounds(), self.screen.front());
-        let window = front.map(|window| window.bounds).unwrap_or_default();
-        let is_popup = window.width() * 10 < display.width() * 9 || window.top * 8 > display.height();
+        let (front, is_popup) = (self.screen.front(), shows_popup(self.screen));
         let (outside, inside): (Vec<Node>, Vec<Node>) = app_nodes(self.screen)
             .take(front.map_or(0, |window| window.nodes.end))
             .partition(|node| self.list_positions[node.position()].is_none());

@@ -34,6 +34,16 @@ impl Node {
         self.is_clickable() || self.is_long_clickable()
     }
 
+    /// Itself, or the nearest widget around it, that takes touches.
+    pub(crate) fn receiver(&self) -> Option<Node> {
+        std::iter::once(self.clone()).chain(self.ancestors()).find(Node::takes_touches)
+    }
+
+    /// The text field that it is, that it frames, or that it is the label in, as in Compose.
+    pub(crate) fn field(&self) -> Option<Node> {
+        self.self_or_inner(Flag::Editable).or_else(|| self.ancestors().find(Node::is_editable))
+    }
+
     /// Whether it is `outer`, or lies in it and leaves its touches to it.
     pub(crate) fn is_label_of(&self, outer: &Node) -> bool {
         let mut between = std::iter::once(self.clone()).chain(self.ancestors()).take_while(|it| it != outer);

@@ -23,7 +23,8 @@ impl Node {
     pub(crate) fn in_words(&self, censor: Censor) -> String {
         let quoted = |text: &str| {
             let text = censor(text);
-            let cut: String = text.chars().take(LONGEST_CAPTION).collect();
+            let first_line = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+            let cut: String = first_line.chars().take(LONGEST_CAPTION).collect();
             format!("{:?}", if cut.len() < text.len() { cut + "…" } else { cut })
         };
         let (caption, id) = (self.caption(), self.widget().bare_id().replace('_', " "));
@@ -37,6 +38,9 @@ impl Node {
         let rivals = [before.as_slice(), &after].concat();
         if rivals.is_empty() && (caption.is_some() || self.noun() == "list") {
             return name;
+        }
+        if self.is_editable() && self.others_in_window().all(|other| !other.is_editable()) {
+            return "the text field".to_owned();
         }
         match self.row_label(&rivals) {
             Some(label) if self.ancestors().any(|it| is_list(&it)) => {
@@ -90,9 +94,15 @@ impl Node {
                     && other.caption().is_none()
             }
         };
-        let others = self.window().nodes.clone().map(|position| self.screen().node(position));
-        let others = others.filter(|other| is_alike(other) && !self.is_nested_with(other));
+        // A list's title and preview often say the same, and a tap on either does the same.
+        let is_apart = |other: &Node| self.receiver().is_none_or(|own| other.receiver() != Some(own));
+        let others = self.others_in_window().filter(|other| is_alike(other) && is_apart(other));
         others.partition(|other| other.position() < self.position())
+    }
+
+    fn others_in_window(&self) -> impl Iterator<Item = Node> + '_ {
+        let all = self.window().nodes.clone().map(|position| self.screen().node(position));
+        all.filter(|other| !self.is_nested_with(other))
     }
 
     fn is_nested_with(&self, other: &Node) -> bool {
@@ -118,13 +128,27 @@ impl Node {
         let third = |at: i32, length: i32| (at * 3 / length.max(1)).clamp(0, 2) as usize;
         let down = ["top", "middle", "bottom"][third(centre.y, display.height())];
         let across = [" left", "", " right"][third(centre.x, display.width())];
-        format!("at the {down}{across}")
+        if (down, across) == ("middle", "") {
+            "in the middle".to_owned()
+        } else {
+            format!("at the {down}{across}")
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use crate::screen::sketch::sketch;
+
+    #[test]
+    fn a_name_is_no_longer_than_it_needs_to_be() {
+        let screen = sketch(
+            "Frame\n  Row clickable\n    Text 'Tea'\n    Text 'Tea'\n  Field #edit editable\n  Text 'a|b'",
+        );
+        let screen = screen.with_widgets(|widget| widget.text = widget.text.replace('|', "\n"));
+        let words = [3, 4, 5].map(|position| screen.node(position).in_words(str::to_owned));
+        assert_eq!(words, [r#""Tea""#, "the text field", r#""a…""#]);
+    }
 
     #[test]
     fn a_widget_is_named_by_what_it_says_and_then_by_what_is_around_it() {

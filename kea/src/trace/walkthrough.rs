@@ -57,6 +57,8 @@ pub struct Ending {
     pub got: String,
     /// Whether the app crashed or froze.
     pub crashed: bool,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub stack: String,
     /// What would have shown, had it gone right.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub right: Option<Landmark>,

@@ -35,8 +35,7 @@ impl Filter {
         if self.has_action("SEND")
             && self.all("mimeType").any(|it| ["text/plain", "text/*", "*/*"].contains(&it))
         {
-            let share = Intent::new("android.intent.action.SEND").mime_type("text/plain");
-            return Some(share.extra("android.intent.extra.TEXT", "Shared text"));
+            return Some(Intent::sharing("Shared text"));
         }
         let is_link = self.has_action("VIEW")
             && self.has_category("BROWSABLE")

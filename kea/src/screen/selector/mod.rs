@@ -252,23 +252,31 @@ impl Selector {
         }
     }
 
-    /// Such as `The widget with the id "item" and the text "Milk" that is checked`.
+    /// Such as `"Milk", checked,` or `the widget with the id "list"`, to begin a sentence.
     pub(crate) fn in_words(&self) -> String {
-        let (mut texts, mut flags) = (Vec::new(), Vec::new());
+        let (mut name, mut flags) = ("a widget".to_owned(), String::new());
+        let mut has_label = false;
         for part in &self.parts {
             match part {
-                Part::Text(Field::Id, Comparison::Equals, id) => texts.push(format!("the id {id:?}")),
-                Part::Text(Field::Text, Comparison::Equals, text) => texts.push(format!("the text {text:?}")),
-                Part::Flag(flag, wanted) => {
-                    flags.push(
-                        format!(" that is {}{flag:?}", if *wanted { "" } else { "not " }).to_lowercase(),
-                    );
+                Part::Text(Field::Id | Field::RawId, Comparison::Equals, _) if has_label => {}
+                Part::Text(Field::Id | Field::RawId, Comparison::Equals, id) => {
+                    name = format!("the widget with the id {id:?}");
                 }
-                _ => return format!("The widget {self}"),
+                Part::Text(Field::Text | Field::Shown | Field::Desc | Field::Hint, how, label) => {
+                    has_label = true;
+                    name = match how {
+                        Comparison::Equals => format!("{label:?}"),
+                        Comparison::Contains => format!("a text with {label:?} in it"),
+                        Comparison::StartsWith => format!("a text that starts with {label:?}"),
+                    };
+                }
+                Part::Flag(flag, wanted) => {
+                    flags += &format!(", {}{flag:?}", if *wanted { "" } else { "not " }).to_lowercase();
+                }
+                _ => return format!("the widget {self}"),
             }
         }
-        let with = if texts.is_empty() { "" } else { " with " };
-        format!("The widget{with}{}{}", texts.join(" and "), flags.join(" and"))
+        if flags.is_empty() { name } else { format!("{name}{flags},") }
     }
 
     /// The id, the text and the description that it asks for, if it asks for nothing else.
