@@ -1,7 +1,7 @@
 //! `cargo kea export`
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use kea::internal::export::{self, Format};
@@ -9,25 +9,25 @@ use kea::internal::settings::Sources;
 use kea::internal::trace::Saved;
 
 use crate::outcome::{Failure, Outcome, print, remark};
-use crate::own;
+use crate::{own, saved};
 
 /// Print a saved failure for someone who has no kea
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cargo kea export kea-regressions/search.json --as text > bug.md
-  cargo kea export kea-regressions/search.json --as maestro > bug.yaml
-  cargo kea export kea-regressions/search.json --as adb > bug.sh")]
+  cargo kea export search --as maestro > bug.yaml
+  cargo kea export search --as adb > bug.sh")]
 pub struct Args {
-    /// A file in kea-regressions/, or in failures/ of a run's folder
+    /// A saved failure's file, or a part of the name of the test that failed
     #[arg(value_name = "FAILURE")]
-    failure: PathBuf,
+    failure: String,
     /// What to print
     #[arg(long = "as", value_name = "FORMAT", default_value = "text")]
     format: Format,
 }
 
 pub fn run(args: &Args, sources: &Sources) -> Outcome {
-    print(render(&args.failure, args.format, sources)?.trim_end())?;
+    print(render(&saved::named(&args.failure, sources)?, args.format, sources)?.trim_end())?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -7,13 +7,13 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use kea::internal::device::{self, CrashSearch, Driver, Fault, MAX_DUMP_BYTES};
-use kea::internal::screen::{Label, Row, Widget, nearest, rows_of};
+use kea::internal::screen::{Label, Widget, nearest, rows_of};
 use kea::internal::settings::{Origin, Sources};
 use kea::{Screen, Selector};
 use serde_json::{Value, json};
 
 use crate::outcome::{Failure, Outcome, print, remark};
-use crate::settings;
+use crate::{drive, settings};
 
 const LAUNCH_WITHIN: Duration = Duration::from_secs(20);
 const POLL: Duration = Duration::from_millis(50);
@@ -39,34 +39,61 @@ pub struct Args {
 
 pub fn run(args: Args, sources: &Sources) -> Outcome {
     let selector = args.select.as_deref().map(parse_selector).transpose()?;
-    let screen = match &args.file {
+    let Listing { widgets, why_none } = match &args.file {
         Some(_) if ["app_path", "device"].iter().any(|key| sources.flags.contains_key(key)) => {
             return Err(Failure::bad_input(
                 "a saved dump needs no app and no device; leave out the file, or -a and -d",
             ));
         }
-        Some(file) => saved_screen(file)?,
-        None => live_screen(sources)?,
+        Some(file) => Listing::of(&saved_screen(file)?, selector.as_ref()),
+        None => match Listing::of_session(selector.as_ref(), sources)? {
+            Some(listing) => listing,
+            None => Listing::of(&live_screen(sources)?, selector.as_ref()),
+        },
     };
-    let mut rows = rows_of(&screen);
-    if let Some(selector) = &selector {
-        let mut matches = screen.all(selector).into_iter().peekable();
-        rows.retain(|row| matches.next_if_eq(&row.node).is_some());
-    }
     if args.json {
-        print(format_args!("{:#}", json!({"nodes": rows.iter().map(to_json).collect::<Value>()})))?;
+        let nodes: Value = widgets.into_iter().map(|(_, node)| node).collect();
+        print(format_args!("{:#}", json!({"nodes": nodes})))?;
         return Ok(ExitCode::SUCCESS);
     }
-    for row in &rows {
-        print(if selector.is_some() { row.line() } else { row.indented_line() })?;
-    }
-    match (selector, rows.len()) {
-        (Some(selector), 0) => return Err(no_match(&selector, &screen)),
+    widgets.iter().try_for_each(|(line, _)| print(line))?;
+    match (selector, widgets.len()) {
+        (Some(_), 0) => return Err(Failure::other(why_none)),
         (Some(_), 1) => remark("1 widget matches."),
         (Some(_), count) => remark(format_args!("{count} widgets match; `app.find` takes the first.")),
         (None, _) => {}
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The widgets that were asked for.
+struct Listing {
+    /// Each as a line, and as JSON.
+    widgets: Vec<(String, Value)>,
+    why_none: String,
+}
+
+impl Listing {
+    fn of(screen: &Screen, selector: Option<&Selector>) -> Self {
+        let mut rows = rows_of(screen);
+        let Some(selector) = selector else {
+            let widgets = rows.iter().map(|row| (row.indented_line(), row.to_json())).collect();
+            return Self { widgets, why_none: String::new() };
+        };
+        let mut matches = screen.all(selector).into_iter().peekable();
+        rows.retain(|row| matches.next_if_eq(&row.node).is_some());
+        let why_none = if rows.is_empty() { no_match(selector, screen) } else { String::new() };
+        Self { widgets: rows.iter().map(|row| (row.line(), row.to_json())).collect(), why_none }
+    }
+
+    /// A session of `drive` holds the device, and has the screen that its user means.
+    fn of_session(selector: Option<&Selector>, sources: &Sources) -> Outcome<Option<Self>> {
+        let line = selector.map_or("screen".to_owned(), |selector| format!("find {selector}"));
+        let Some(reply) = drive::ask_session(&line, sources)? else { return Ok(None) };
+        let Some(screen) = reply.screen else { return Err(Failure::other(reply.text)) };
+        let widgets = screen.widgets.into_iter().map(|widget| (widget.line, widget.node)).collect();
+        Ok(Some(Self { widgets, why_none: reply.text }))
+    }
 }
 
 fn parse_selector(text: &str) -> Outcome<Selector> {
@@ -134,27 +161,16 @@ fn first_screen(driver: &mut dyn Driver) -> Result<Screen, Fault> {
     }
 }
 
-fn to_json(row: &Row) -> Value {
-    let Row { node, index, parent, depth } = row;
-    let mut entry = json!({
-        "index": index, "parent": parent, "depth": depth, "selector": node.selector(),
-        "id": node.id(), "text": node.text(), "desc": node.desc(), "hint": node.hint(),
-        "class": node.class(), "package": node.package(), "bounds": node.bounds(),
-    });
-    row.flags().into_iter().for_each(|(name, is_set)| entry[name] = is_set.into());
-    entry
-}
-
-fn no_match(selector: &Selector, screen: &Screen) -> Failure {
+fn no_match(selector: &Selector, screen: &Screen) -> String {
     let labels = screen.nodes().flat_map(|node| {
         let (id, text, desc, hint) =
             (node.id().into(), node.text().into(), node.desc().into(), node.hint().into());
         Label::all_of(&Widget { id, text, desc, hint, ..Widget::default() }).collect::<Vec<_>>()
     });
-    Failure::other(match nearest(selector, labels).join(", ") {
+    match nearest(selector, labels).join(", ") {
         none if none.is_empty() => {
             format!("nothing matches {selector}; leave out --select to see every widget")
         }
         near => format!("nothing matches {selector}; the nearest on this screen: {near}"),
-    })
+    }
 }

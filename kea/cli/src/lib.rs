@@ -14,6 +14,7 @@ mod own;
 mod probe;
 mod provenance;
 mod report;
+mod saved;
 mod settings;
 mod sim;
 mod stubs;

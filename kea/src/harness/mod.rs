@@ -8,7 +8,7 @@ mod trials;
 
 use std::process::ExitCode;
 
-pub use driven::{DRIVEN_VARIABLE, Order, be_driven};
+pub use driven::{ASK_FOR_VERSION, DRIVEN_VARIABLE, Order, be_driven};
 pub use launch::{Commands, Request, run};
 pub use process::ending_signals;
 

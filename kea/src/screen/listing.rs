@@ -1,5 +1,7 @@
 //! A screen as `inspect` and `drive` list it.
 
+use serde_json::{Value, json};
+
 use super::{Node, Screen};
 
 const DEEPEST_INDENT: usize = 40;
@@ -23,7 +25,7 @@ pub fn rows_of(screen: &Screen) -> Vec<Row> {
 }
 
 impl Row {
-    pub fn flags(&self) -> [(&'static str, bool); 11] {
+    fn flags(&self) -> [(&'static str, bool); 11] {
         let node = &self.node;
         [
             ("clickable", node.is_clickable()),
@@ -57,6 +59,17 @@ impl Row {
             }
         }
         format!("{line} {}", node.bounds())
+    }
+
+    pub fn to_json(&self) -> Value {
+        let Self { node, index, parent, depth } = self;
+        let mut entry = json!({
+            "index": index, "parent": parent, "depth": depth, "selector": node.selector(),
+            "id": node.id(), "text": node.text(), "desc": node.desc(), "hint": node.hint(),
+            "class": node.class(), "package": node.package(), "bounds": node.bounds(),
+        });
+        self.flags().into_iter().for_each(|(name, is_set)| entry[name] = is_set.into());
+        entry
     }
 
     pub fn indented_line(&self) -> String {

@@ -70,10 +70,10 @@ impl Step {
             Self::Check { property, .. } => format!("\n        .check({property:?})"),
         });
         let name = name.rsplit("::").next().unwrap_or(name);
-        format!(
+        secrets::read_from_variables(&format!(
             "#[kea::main_path]\nfn to_{name}() -> Steps {{\n    Steps::new(){}\n}}",
             calls.collect::<String>()
-        )
+        ))
     }
 }
 

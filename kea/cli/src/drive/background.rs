@@ -9,7 +9,7 @@ use std::process::{ExitCode, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
-use kea::internal::engine::drive::{HELP, Reply, Status};
+use kea::internal::engine::drive::{Command, HELP, Reply, SessionCommand, Status};
 use kea::internal::settings::{self, Sources};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -31,6 +31,12 @@ const READY: &str = "kea drive is ready: ";
 struct Listing {
     session: Session,
     flags: Vec<String>,
+}
+
+impl Listing {
+    fn fits(&self, sources: &Sources) -> bool {
+        sources.flag_args().iter().all(|flag| self.flags.contains(flag))
+    }
 }
 
 /// Its lock says that the session lives, since a killed one leaves its file behind.
@@ -65,29 +71,41 @@ pub fn session(sources: &Sources) -> Outcome<Option<Session>> {
     Ok(listing(sources)?.map(|listing| listing.session))
 }
 
+/// Starts a session if this folder has none.
 pub fn send(line: &str, suite_flags: &[String], sources: &Sources) -> Outcome<Reply> {
-    let is_quit = ["quit", "exit"].contains(&line);
+    let is_quit = match Command::parse(line) {
+        Ok(Command::Help) => return Ok(Reply::saying(HELP.to_owned())),
+        Ok(command) => command == Command::Session(SessionCommand::Quit),
+        Err(mistake) => return Ok(Reply::refusal(mistake)),
+    };
     let session = match listing(sources)? {
-        _ if line == "help" => return Ok(Reply::saying(HELP.to_owned())),
-        Some(Listing { flags, .. })
-            if !is_quit && sources.flag_args().iter().any(|flag| !flags.contains(flag)) =>
-        {
+        Some(listing) if is_quit || listing.fits(sources) => listing.session,
+        Some(_) => {
             return Err(Failure::bad_input(
                 "this folder's session has other settings; leave the flags out, or end it first with `drive quit`",
             ));
         }
-        Some(listing) => listing.session,
         None if is_quit => return Ok(Reply::saying("This folder has no session.".to_owned())),
         None => start(suite_flags, sources)?,
     };
+    let reply = post(&session, line)?;
+    while is_quit && listing(sources)?.is_some() {
+        std::thread::sleep(LOOK_EVERY);
+    }
+    Ok(reply)
+}
+
+/// `None` if this folder has no session with these settings.
+pub fn ask_session(line: &str, sources: &Sources) -> Outcome<Option<Reply>> {
+    listing(sources)?.filter(|listing| listing.fits(sources)).map(|it| post(&it.session, line)).transpose()
+}
+
+fn post(session: &Session, line: &str) -> Outcome<Reply> {
     let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
     let answered = agent.post(session.url("command")).send(line);
     let body = answered.and_then(|mut it| it.body_mut().with_config().limit(LONGEST_REPLY).read_to_string());
     let body =
         body.map_err(|error| Failure::other(format!("the session does not answer: {error}; try again")))?;
-    while is_quit && listing(sources)?.is_some() {
-        std::thread::sleep(LOOK_EVERY);
-    }
     serde_json::from_str(&body).map_err(Failure::other)
 }
 

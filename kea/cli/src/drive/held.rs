@@ -1,93 +1,175 @@
-//! The program that holds the device, and the lines to and from it.
+//! A session's hold on the device. It outlives the properties' program, which is replaced when they are edited.
 
-use std::io::{BufRead, BufReader, Lines, Write};
-use std::process::{Child, ChildStdout, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread::{self, JoinHandle};
 
-use kea::internal::engine::drive::Reply;
-use kea::internal::harness::Order;
+use kea::internal::engine::drive::{Command, Reply, SessionCommand, Status};
 use kea::internal::settings::Sources;
 use kea::internal::trace::Author;
-use serde_json::json;
 
-use crate::outcome::{Failure, Outcome, remark};
-use crate::own;
+use super::program::Program;
+use crate::outcome::{Failure, Outcome};
+use crate::saved;
 
-/// Enough for the compiler's last few errors.
-const MOST_KEPT_LINES: usize = 80;
+const REBUILT: &str = "kea has built the properties again.";
 
 /// Dropping it puts the device back.
-pub struct Held(Mutex<Option<Program>>);
+pub struct Held(Mutex<State>);
 
-struct Program {
-    process: Child,
-    replies: Lines<BufReader<ChildStdout>>,
-    /// Passes on what it prints, and gives the last of that.
-    remarks: JoinHandle<Vec<String>>,
+struct State {
+    flags: Vec<String>,
+    sources: Sources,
+    /// `None` once the session has ended.
+    program: Option<Program>,
+    /// The lines that have made the recording. They may hold passwords, and so are never shown.
+    history: Vec<String>,
 }
 
 impl Held {
     /// Builds the properties that `flags` choose, and starts the app. Also gives its first screen.
     pub fn open(flags: &[String], sources: &Sources) -> Outcome<(Self, Reply)> {
-        let mut command = own::command(["drive", "--role=holder"], sources)?;
-        command.args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut process = command.spawn().map_err(Failure::other)?;
-        let (out, errors) = process.stdout.take().zip(process.stderr.take()).expect("both are piped");
-        let remarks = thread::spawn(|| {
-            let mut last = Vec::new();
-            for line in BufReader::new(errors).split(b'\n').map_while(Result::ok) {
-                last.drain(..last.len().saturating_sub(MOST_KEPT_LINES));
-                last.push(String::from_utf8_lossy(&line).into_owned());
-                last.last().into_iter().for_each(remark);
-            }
-            last
-        });
-        let mut program = Program { process, replies: BufReader::new(out).lines(), remarks };
-        match program.ask("reset", Author::User) {
-            Some(first) => Ok((Self(Mutex::new(Some(program))), first)),
-            None => Err(program.end().told()),
-        }
+        let mut program = Program::build(flags, sources, true).map_err(Failure::told)?;
+        let Some(first) = program.ask("reset", Author::User) else { return Err(program.end().told()) };
+        let (flags, sources) = (flags.to_vec(), sources.clone());
+        Ok((Self(Mutex::new(State { flags, sources, program: Some(program), history: Vec::new() })), first))
     }
 
     pub fn obey(&self, line: &str, author: Author) -> Reply {
-        let mut program = self.program();
-        if ["quit", "exit"].contains(&line.trim()) {
-            program.take().map(Program::end);
-            return Reply::default();
-        }
-        let reply = program.as_mut().and_then(|program| program.ask(line, author));
-        reply.unwrap_or_else(|| {
-            Reply::refusal(program.take().map_or("the session has ended".to_owned(), |it| it.end().message))
-        })
+        self.state().obey(line, author).unwrap_or_else(|refusal| *refusal)
     }
 
     pub fn is_open(&self) -> bool {
-        self.program().as_mut().is_some_and(|program| matches!(program.process.try_wait(), Ok(None)))
+        self.state().program.as_mut().is_some_and(Program::is_running)
     }
 
-    fn program(&self) -> MutexGuard<'_, Option<Program>> {
+    fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Drop for Held {
     fn drop(&mut self) {
-        self.program().take().map(Program::end);
+        self.state().program.take().map(Program::end);
     }
 }
 
-impl Program {
-    /// `None` if it has ended.
-    fn ask(&mut self, line: &str, author: Author) -> Option<Reply> {
-        writeln!(self.process.stdin.as_ref()?, "{}", json!(Order { line: line.to_owned(), author })).ok()?;
-        serde_json::from_str(&self.replies.next()?.ok()?).ok()
+/// The error is the reply to a command that was stopped half way.
+type Answer<T = Reply> = Result<T, Box<Reply>>;
+
+fn refusal(why: String) -> Box<Reply> {
+    Box::new(Reply::refusal(why))
+}
+
+impl State {
+    fn obey(&mut self, line: &str, author: Author) -> Answer {
+        match Command::parse(line).map_err(refusal)? {
+            Command::Session(SessionCommand::Quit) => {
+                self.program.take().map(Program::end);
+                Ok(Reply::default())
+            }
+            Command::Session(SessionCommand::Undo) => {
+                let count = self.history.len().checked_sub(1);
+                self.repeat(count.ok_or(refusal("the recording is empty".to_owned()))?, None)
+            }
+            Command::Session(SessionCommand::Rewind) => {
+                let mark = self.history.iter().rposition(|it| Command::parse(it) == Ok(Command::Mark));
+                self.repeat(mark.ok_or(refusal("there is no mark; `mark` sets one".to_owned()))? + 1, None)
+            }
+            Command::Session(SessionCommand::Rebuild) => {
+                let program = self.build()?;
+                self.repeat(self.count_before_checks(), Some(program)).map(|it| after(REBUILT, it))
+            }
+            Command::Check(_) | Command::Properties => {
+                let Some(program) = self.build_if_edited()? else { return self.send(line, author) };
+                self.repeat(self.count_before_checks(), Some(program))?;
+                let note = format!("{REBUILT} It has come back to the screen from before your last checks.");
+                self.send(line, author).map(|reply| after(&note, reply))
+            }
+            Command::Replay(name) => {
+                let file = saved::named(&name, &self.sources).map_err(|it| refusal(it.message))?;
+                self.start_afresh(&format!("replay {}", file.display()), author)
+            }
+            Command::Reset | Command::Follow(_) => self.start_afresh(line, author),
+            _ => self.send(line, author),
+        }
     }
 
-    /// Closing its input asks it to. Gives why it ended, should that have been its own doing.
-    fn end(mut self) -> Failure {
-        let status = self.process.wait().ok().and_then(|status| status.code()).filter(|code| *code != 0);
-        let said = self.remarks.join().unwrap_or_default().join("\n");
-        Failure::with_status(format!("the session has ended:\n{said}"), status.unwrap_or(1) as u8)
+    fn send(&mut self, line: &str, author: Author) -> Answer {
+        let Some(reply) = self.program.as_mut().and_then(|program| program.ask(line, author)) else {
+            let why = self.program.take().map(|program| format!(":\n{}", program.end().message));
+            return Err(refusal(format!("the session has ended{}", why.unwrap_or_default())));
+        };
+        self.history.extend(reply.is_recorded.then(|| line.to_owned()));
+        Ok(reply)
     }
+
+    /// For a line that begins with a reset.
+    fn start_afresh(&mut self, line: &str, author: Author) -> Answer {
+        let edited = self.build_if_edited()?;
+        if edited.is_some() {
+            self.replace_program(edited);
+            self.history.clear();
+            self.send("reset", author)?;
+        }
+        let earlier = self.history.len();
+        let reply = self.send(line, author)?;
+        // One that was refused outright has left the recording as it was.
+        if reply.is_recorded || reply.status != Status::Refused {
+            self.history.drain(..earlier);
+        }
+        Ok(reply)
+    }
+
+    /// The session goes on with the old program if the new one does not build.
+    fn build(&self) -> Answer<Program> {
+        Program::build(&self.flags, &self.sources, false).map_err(|failure| refusal(failure.message))
+    }
+
+    fn build_if_edited(&self) -> Answer<Option<Program>> {
+        let new = self.build()?;
+        if self.program.as_ref().is_some_and(|old| old.version != new.version) {
+            return Ok(Some(new));
+        }
+        new.end();
+        Ok(None)
+    }
+
+    fn replace_program(&mut self, new: Option<Program>) {
+        if let Some(new) = new {
+            self.program.take().map(Program::end);
+            new.listen();
+            self.program = Some(new);
+        }
+    }
+
+    /// A check that is tried again after an edit should begin where the last one did.
+    fn count_before_checks(&self) -> usize {
+        let is_check = |line: &String| matches!(Command::parse(line), Ok(Command::Check(_)));
+        self.history.iter().rposition(|line| !is_check(line)).map_or(0, |last| last + 1)
+    }
+
+    /// Takes the first lines of the history again from a reset, in a new program if there is one. Nobody has asked to
+    /// buy or send anything twice, so the guard holds them as it does kea's own steps.
+    fn repeat(&mut self, count: usize, new: Option<Program>) -> Answer {
+        let recording = self.send("code", Author::Kea)?.text;
+        self.replace_program(new);
+        let lines = std::mem::take(&mut self.history);
+        let mut last = self.send("reset", Author::Kea)?;
+        for (number, line) in (1..).zip(&lines[..count]) {
+            let reply = self.send(line, Author::Kea)?;
+            if !reply.is_recorded {
+                let text = format!(
+                    "The recording was:\n{recording}\nIts step {number} cannot be taken again: {}",
+                    reply.text
+                );
+                return Err(Box::new(Reply { text, status: Status::Refused, ..reply }));
+            }
+            last = reply;
+        }
+        let now = self.send("screen", Author::Kea)?;
+        Ok(if last.status == Status::Failed { Reply { screen: now.screen, ..last } } else { now })
+    }
+}
+
+fn after(note: &str, reply: Reply) -> Reply {
+    Reply { text: format!("{note}\n{}", reply.text).trim_end().to_owned(), ..reply }
 }

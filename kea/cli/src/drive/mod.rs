@@ -1,21 +1,24 @@
 //! `cargo kea drive`
 //!
-//! The properties' own program holds the device (`held`). The terminal, the browser (`server`) and later commands
+//! The properties' own program holds the device (`program`, `held`). The terminal, the browser (`server`) and later commands
 //! (`background`) all send it the same lines.
 
 mod background;
 mod held;
+mod program;
 mod server;
 
 use std::io::{self, BufRead, IsTerminal};
+use std::path::{self, Path};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+pub use background::ask_session;
 use base64::prelude::{BASE64_STANDARD, Engine};
 pub use held::Held;
-use kea::internal::engine::drive::{HELP, Reply, Status};
+use kea::internal::engine::drive::{Command, HELP, Reply, Status, is_selector};
 use kea::internal::settings::Sources;
 use kea::internal::trace::Author;
 use server::Server;
@@ -74,16 +77,19 @@ pub fn run(args: Args, sources: Sources) -> Outcome {
     }
 }
 
-/// The shell has taken the quotes off, so a label or a text gets its own again.
+/// The shell has taken the quotes off, so a label or a text gets its own again. The session may be in another folder.
 fn line_of(words: &[String]) -> String {
-    let Some((verb, rest)) = words.split_first().filter(|(verb, _)| *verb == "type") else {
-        return words.join(" ");
-    };
-    match rest {
-        [] => verb.clone(),
-        [text] => format!("type {text:?}"),
-        [widget, text @ ..] if widget.contains('(') => format!("type {widget} {:?}", text.join(" ")),
-        [label, text @ ..] => format!("type {label:?} {:?}", text.join(" ")),
+    let quoted = |widget: &String| if is_selector(widget) { widget.clone() } else { format!("{widget:?}") };
+    match words {
+        [verb, text] if verb == "type" => format!("type {text:?}"),
+        [verb, widget] if verb == "expect" => format!("expect {}", quoted(widget)),
+        [verb, widget, text @ ..] if verb == "type" || verb == "expect" => {
+            format!("{verb} {} {:?}", quoted(widget), text.join(" "))
+        }
+        [verb, file] if verb == "replay" && Path::new(file).is_file() => {
+            format!("replay {}", path::absolute(file).unwrap_or_default().display())
+        }
+        _ => words.join(" "),
     }
 }
 
@@ -136,8 +142,7 @@ pub fn picture(reply: &Reply) -> Option<(&str, &str)> {
 }
 
 fn show(line: &str, reply: &Reply) -> Outcome<Status> {
-    let Some(file) = line.strip_prefix("screenshot").filter(|_| reply.status == Status::Done).map(str::trim)
-    else {
+    let (Ok(Command::Screenshot(file)), Status::Done) = (Command::parse(line), reply.status) else {
         let text = as_text(reply);
         return if text.is_empty() { Ok(()) } else { print(text) }.map(|()| reply.status);
     };
@@ -147,7 +152,7 @@ fn show(line: &str, reply: &Reply) -> Outcome<Status> {
         Some((kind, _)) if file.is_empty() => {
             Err(format!("name a new file for the picture, which is an {kind}"))
         }
-        Some((kind, bytes)) => std::fs::File::create_new(file)
+        Some((kind, bytes)) => std::fs::File::create_new(&file)
             .and_then(|mut new| io::Write::write_all(&mut new, &bytes))
             .map(|()| format!("Saved the {kind} in {file}."))
             .map_err(|error| format!("cannot write {file}: {error}; name a new file")),

@@ -1,18 +1,17 @@
 //! What the tools work on: one project, and its device while that is being driven.
 
-use std::path::Path;
 use std::process::Command;
 
 use clap::ValueEnum;
 use kea::internal::engine::drive::{Reply, Status};
 use kea::internal::export::Format;
-use kea::internal::settings::{self, Sources};
+use kea::internal::settings::Sources;
 use kea::internal::trace::{Author, Saved};
 
 use crate::drive::Held;
 use crate::outcome::{Failure, Outcome, TEST_FAILED, shown_from};
 use crate::suite::{self, BuildOptions};
-use crate::{export, own};
+use crate::{export, own, saved};
 
 /// The verdicts come last, and an agent pays for every line.
 const MOST_LINES: usize = 400;
@@ -32,27 +31,17 @@ impl Bench {
         self.held = None;
     }
 
-    pub fn reload(&mut self) -> Outcome<Reply> {
-        self.release();
-        let (held, first) = Held::open(&self.build.as_args(), &self.sources)?;
-        self.held = Some(held);
-        Ok(first)
-    }
-
     /// An agent is not the user, so the guard holds.
     pub fn obey(&mut self, line: &str) -> Outcome<Reply> {
         if !self.held.as_ref().is_some_and(Held::is_open) {
-            let first = self.reload()?;
+            self.release();
+            let (held, first) = Held::open(&self.build.as_args(), &self.sources)?;
+            self.held = Some(held);
             if first.status != Status::Done {
                 return Ok(first);
             }
         }
         Ok(self.held.as_ref().map(|held| held.obey(line, Author::Kea)).unwrap_or_default())
-    }
-
-    pub fn record(&mut self, name: &str) -> Outcome<Reply> {
-        let (path, property) = (self.obey(&format!("path {name}"))?, self.obey(&format!("property {name}"))?);
-        Ok(Reply { text: format!("{}\n\n{}", path.text, property.text), ..property })
     }
 
     pub fn explore(&mut self, pattern: Option<&str>, seconds: u32, count: Option<u32>) -> Outcome<Reply> {
@@ -91,14 +80,8 @@ impl Bench {
     }
 
     pub fn failures(&self) -> Outcome<Reply> {
-        let settings = settings::read(&self.sources)?.settings;
-        let folders = [
-            ("The latest run", Some(settings.output_dir.join("latest/failures"))),
-            ("Saved", settings.regressions),
-        ];
         let mut lines = Vec::new();
-        for (title, folder) in folders.into_iter().filter_map(|(title, folder)| Some((title, folder?))) {
-            let files = Saved::files_in(&folder).map_err(Failure::other)?;
+        for (title, files) in saved::folders(&self.sources)? {
             lines.push(format!("{title}: {}", files.len()));
             lines.extend(files.iter().map(|file| match Saved::load(file) {
                 Ok(Saved { test, message, known, .. }) => {
@@ -114,10 +97,11 @@ impl Bench {
     pub fn export(&mut self, file: &str, format: &str) -> Outcome<Reply> {
         let format = Format::from_str(format, true)
             .map_err(|_| Failure::bad_input("the format is text, maestro or adb"))?;
+        let file = saved::named(file, &self.sources)?;
         // It may have to replay the failure, on the same device.
-        if Saved::load(Path::new(file)).is_ok_and(|saved| saved.walkthrough().is_none()) {
+        if Saved::load(&file).is_ok_and(|saved| saved.walkthrough().is_none()) {
             self.release();
         }
-        export::render(Path::new(file), format, &self.sources).map(Reply::saying)
+        export::render(&file, format, &self.sources).map(Reply::saying)
     }
 }

@@ -27,6 +27,7 @@ pub use project::{OWN_FOLDER, package_near, uses_kea};
 use crate::built_in::{demo, smoke};
 use crate::command_line::command_like;
 use crate::outcome::{BAD_INPUT, Failure, Outcome, TEST_FAILED, remark, shown_from};
+use crate::saved;
 
 /// Started under this name, this program is a test program with no Rust properties.
 pub const OWN_TEST_PROGRAM: &str = "kea-properties";
@@ -77,8 +78,8 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cargo kea replay kea-regressions/*.json")]
 pub struct ReplayArgs {
-    /// A file that kea saved under `regressions`
-    #[arg(value_name = "FILE", required = true)]
+    /// A saved failure's file, or a part of the name of the test that failed
+    #[arg(value_name = "FAILURE", required = true)]
     files: Vec<String>,
     #[command(flatten)]
     build: cargo::Options,
@@ -92,7 +93,11 @@ struct Program<'a> {
 }
 
 pub fn replay(args: ReplayArgs, mut sources: Sources) -> Outcome {
-    sources.flags.entry("replay").or_default().extend(args.files);
+    for name in &args.files {
+        let file = saved::named(name, &sources)?;
+        let file = shown_from(&sources.working_dir, &file).to_string();
+        sources.flags.entry("replay").or_default().push(file);
+    }
     let files = settings::read(&sources.without_file())?.settings.replay;
     let all: Vec<Saved> =
         files.iter().map(|file| Saved::load(file)).collect::<Result<_, _>>().map_err(Failure::bad_input)?;

@@ -22,6 +22,61 @@ fn lines_from_a_file_act_print_the_screen_and_are_recorded() {
 }
 
 #[test]
+fn an_expectation_is_recorded_whether_or_not_it_holds() {
+    let lines = "tap skip\ntap Search\nmark\ntype id('query') milk\nexpect 'Search your notes' milk\n\
+        rotate landscape\nexpect id('query') milk\nexpect-gone Groceries\ncode search_stays";
+    User::new()
+        .run_with_input("drive -d sim:notes", lines)
+        .exits(101)
+        .says("Recorded app.expect(id(\"query\")).to_have_text(\"milk\"), which holds.")
+        .says("which fails: it has \"\"")
+        .says("use kea::prelude::*;\n\n#[kea::main_path]\nfn to_search_stays()")
+        .says("    let typed = app.draw(words());\n    app.find(id(\"query\")).set_text(&typed);\n")
+        .says(".to_have_text(&typed);\n    app.expect(text(\"Groceries\")).to_be_gone();\n}");
+}
+
+#[test]
+fn undo_and_rewind_take_the_app_and_the_recording_back() {
+    let session = Session::start(User::new(), "-d sim:notes");
+    let user = &session.user;
+    user.run("drive undo").exits(1).says("the recording is empty");
+    for line in ["tap Skip", "mark", "long-press Groceries", "tap Delete"] {
+        user.run(&format!("drive {line}")).exits(0);
+    }
+    user.run("inspect").exits(0).says("11 notes");
+    user.run("drive undo").exits(0).says("text=\"Delete\"");
+    user.run("drive code").says("long_click").omits("Delete\")).click");
+    user.run("drive rewind").exits(0).says("12 notes");
+    user.run("drive code").says(".click(id(\"done\"))").omits("long_click");
+    user.run("inspect --json --select 'id(\"count\")'").exits(0).says("\"text\": \"12 notes\"");
+    user.run("inspect --select 'id(\"cont\")'").exits(1).says("id(\"count\")");
+}
+
+#[test]
+fn a_step_that_the_guard_forbids_is_not_taken_again_and_its_recording_is_shown() {
+    User::new()
+        .run_with_input("drive -d sim:notes --avoid 'id(\"sort\")'", "tap Skip\ntap Sort\ntap Title\nundo")
+        .exits(1)
+        .says(".text(\"Title\")).click();")
+        .says("Its step 2 cannot be taken again");
+}
+
+#[test]
+fn a_main_path_and_a_saved_failure_bring_the_app_to_their_screen() {
+    let user = User::new();
+    user.run_with_input("drive --demo", "follow large_card")
+        .exits(101)
+        .says("Tap \"Large cards\"")
+        .says("locked_notes_show_no_text fails");
+    user.run_with_input("drive --demo", "follow nowhere").exits(1).says("no main path is named `nowhere`");
+    user.write("kea-regressions/deleted.json", include_str!("saved_format_2.json"));
+    user.run_with_input("drive --demo", "replay delet\npath")
+        .exits(101)
+        .says("deleted_note_is_gone fails")
+        .says(".click(id(\"sort\"))");
+}
+
+#[test]
 fn a_missing_widget_a_crash_and_a_password_are_told_apart() {
     let user = User::new();
     user.run_with_input("drive -d sim:notes", "tap Skp\npath")
@@ -92,6 +147,32 @@ fn check_runs_a_python_property() {
     user.run_with_input("drive -f search.py -d sim:notes+fixed", "tap Skip\ntap Search\ncheck survives")
         .exits(0)
         .says("survives holds");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_check_after_an_edit_runs_the_new_code_on_the_same_screen() {
+    let session =
+        Session::start(python::user_with(&[("search.py", python::SEARCH)]), "-f search.py -d sim:notes");
+    let user = &session.user;
+    let edit = |from: &str, to: &str| user.write("search.py", &user.read("search.py").replace(from, to));
+    user.run("drive tap Skip").exits(0);
+    user.run("drive tap Search").exits(0);
+    user.run("drive check survives").exits(101).omits("built the properties");
+    edit("assert ", "assert ( ");
+    user.run("drive check survives").exits(1).says("search.py");
+    user.run("drive find 'id(\"query\")'").exits(0);
+    edit("assert ( ", "assert True or ");
+    user.run("drive check survives").exits(0).says("built the properties again").says("survives holds");
+    assert_eq!(user.run("drive path").stdout.matches(".check(").count(), 1);
+}
+
+#[test]
+#[ignore = "needs Chromium and Node: see .ci/web"]
+fn the_page_lists_properties_and_checks_one() {
+    let session = Session::start(User::new(), "--demo");
+    session.user.run("drive tap Search").exits(0);
+    browse("checksByButton", &session.address, "");
 }
 
 #[test]

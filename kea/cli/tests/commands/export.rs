@@ -130,14 +130,31 @@ fn each_bug_text_has_the_version_the_device_and_steps_in_plain_words() {
         {
             assert!(text.contains(part), "no {part} in:\n{text}");
         }
+        assert_eq!(
+            test == "kea::no_crash",
+            text.contains("## The log\n") && text.contains("\n        at "),
+            "{text}"
+        );
         let told = text.split("## What kea reported").next().unwrap();
         assert!(!told.contains("id(") && !told.contains("class("), "{text}");
         assert_eq!(text.contains("Check "), text.contains("   - "), "a check hides its actions:\n{text}");
         if test == "words_are_counted" {
-            assert!(text.contains("The widget that shows \"") && text.contains("  "), "{text}");
+            assert!(text.contains("should show \"2 words\" in place of \"") && text.contains("  "), "{text}");
         }
         assert_eq!(text.contains("<secret"), text.contains("stands for a password"), "{text}");
     }
+}
+
+#[test]
+fn a_failure_is_found_by_a_part_of_its_tests_name() {
+    let user = User::new();
+    user.run("export gone").exits(2).says("no run here has saved a failure");
+    user.write("kea-regressions/note_is_gone.json", include_str!("saved_format_2.json"));
+    user.run("export gone").exits(0).says("Running plan");
+    user.run("replay gone").exits(101).says("to be gone");
+    user.run("export search").exits(2).says("kea-regressions/note_is_gone.json");
+    user.write("kea-regressions/tag_is_gone.json", include_str!("saved_format_2.json"));
+    user.run("export gone").exits(2).says("fits several").says("tag_is_gone.json");
 }
 
 /// Never write the sample anew: users have such files.

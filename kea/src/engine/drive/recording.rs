@@ -1,72 +1,121 @@
-//! What was done by hand, as Rust to paste.
+//! What was done by hand.
 
-use crate::screen::place::app_nodes;
+use std::time::Duration;
+
 use crate::screen::{Screen, Selector};
-use crate::trace::{Step, secrets};
+use crate::trace::Step;
 
 #[derive(Default)]
 pub struct Recording {
-    /// Each with the screen that it was taken on.
-    steps: Vec<(Step, Screen)>,
-    /// How many of them are the main path.
+    entries: Vec<Entry>,
+    /// How many of them come before the property.
     mark: Option<usize>,
 }
 
+#[derive(Clone)]
+pub struct Entry {
+    pub done: Done,
+    pub before: Screen,
+}
+
+#[derive(Clone)]
+pub enum Done {
+    Step(Step),
+    Wait(Duration),
+    Expect(Selector, Claim),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Claim {
+    Exists,
+    IsGone,
+    HasText(String),
+}
+
+/// What a recording can be printed as.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    MainPath,
+    Initializer,
+    Property,
+    /// The main path and the property, with their import.
+    File,
+}
+
 impl Recording {
-    pub fn add(&mut self, step: Step, before: Screen) {
-        self.steps.push((step, before));
+    pub fn add(&mut self, done: Done, before: Screen) {
+        self.entries.push(Entry { done, before });
     }
 
     pub fn mark(&mut self) {
-        self.mark = Some(self.steps.len());
+        self.mark = Some(self.entries.len());
     }
 
-    pub fn main_path(&self, name: &str) -> String {
-        let steps: Vec<Step> =
-            self.steps[..self.mark.unwrap_or(self.steps.len())].iter().map(|it| it.0.clone()).collect();
-        with_secrets_from_variables(&Step::to_main_path(name.strip_prefix("to_").unwrap_or(name), &steps))
+    pub fn is_marked(&self) -> bool {
+        self.mark.is_some()
     }
 
-    /// It applies where its first action could be taken, and expects what is new on `now`.
-    pub fn property(&self, name: &str, now: &Screen) -> String {
-        let steps = &self.steps[self.mark.unwrap_or(0)..];
-        let actions: Vec<_> = (steps.iter())
-            .filter_map(
-                |(step, before)| {
-                    if let Step::Act(action) = step.masked() { Some((action, before)) } else { None }
-                },
-            )
-            .collect();
-        let when = match actions.first() {
-            Some((action, before)) => action.target().cloned().or_else(|| telling_widget(before, None)),
-            None => telling_widget(now, None),
-        };
-        let when = when.map_or("s.shows_app()".to_owned(), |selector| format!("s.has({selector})"));
-        let check = match telling_widget(now, actions.last().map(|(_, before)| *before)) {
-            Some(selector) => format!("app.expect({selector}).to_exist();"),
-            None => "assert!(app.screen().shows_app());".to_owned(),
-        };
-        let calls: String =
-            actions.iter().map(|(action, _)| format!("    {};\n", action.to_call())).collect();
-        with_secrets_from_variables(&format!(
-            "#[kea::property(when = |s| {when})]\nfn {name}(app: &App) {{\n{calls}    // Say here what must be true now.\n    {check}\n}}"
-        ))
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// With no mark, that is all of them.
+    pub fn before_the_mark(&self) -> &[Entry] {
+        &self.entries[..self.mark.unwrap_or(self.entries.len())]
+    }
+
+    /// With no mark, that is all of them.
+    pub fn after_the_mark(&self) -> &[Entry] {
+        &self.entries[self.mark.unwrap_or(0)..]
     }
 }
 
-/// A widget with a label that `screen` has, and `earlier` had not.
-fn telling_widget(screen: &Screen, earlier: Option<&Screen>) -> Option<Selector> {
-    let screen = secrets::masked_screen(screen);
-    let labelled =
-        app_nodes(&screen).filter(|node| !node.text().is_empty() && !secrets::has_stand_in(node.text()));
-    let mut selectors = labelled.map(|node| node.selector());
-    selectors.find(|selector| earlier.is_none_or(|earlier| !earlier.has(selector)))
+impl Claim {
+    pub fn holds(&self, selector: &Selector, screen: &Screen) -> bool {
+        match self {
+            Self::Exists => screen.has(selector),
+            Self::IsGone => !screen.has(selector),
+            Self::HasText(text) => screen.find(selector).is_some_and(|node| node.has_text(text)),
+        }
+    }
 }
 
-/// Typing the stand-in would sign nobody in.
-fn with_secrets_from_variables(code: &str) -> String {
-    secrets::stand_ins(code).into_iter().fold(code.to_owned(), |changed, span| {
-        let variable = r#"secret(std::env::var("APP_PASSWORD").expect("APP_PASSWORD is set"))"#;
-        changed.replace(&format!(" \"{}\")", &code[span]), &format!(" {variable})"))
-    })
+impl Done {
+    pub fn map_texts(&self, change: &dyn Fn(&str) -> String) -> Self {
+        match self {
+            Self::Step(step) => Self::Step(step.map_texts(change)),
+            Self::Wait(_) => self.clone(),
+            Self::Expect(selector, Claim::HasText(text)) => {
+                Self::Expect(selector.map_texts(change), Claim::HasText(change(text)))
+            }
+            Self::Expect(selector, claim) => Self::Expect(selector.map_texts(change), claim.clone()),
+        }
+    }
+
+    /// The widget that it needs.
+    pub fn target(&self) -> Option<&Selector> {
+        match self {
+            Self::Step(Step::Act(action)) => action.target(),
+            Self::Expect(selector, Claim::Exists | Claim::HasText(_)) => Some(selector),
+            _ => None,
+        }
+    }
+
+    pub fn typed(&self) -> Option<&str> {
+        if let Self::Step(Step::Act(action)) = self { action.text() } else { None }
+    }
+
+    /// The statement that does it, without its semicolon. One property cannot check another.
+    pub fn to_call(&self) -> Option<String> {
+        Some(match self {
+            Self::Step(Step::Check { .. }) => return None,
+            Self::Step(Step::Act(action)) => action.to_call(),
+            Self::Wait(time) => format!("app.sleep(std::time::Duration::from_millis({}))", time.as_millis()),
+            Self::Expect(selector, Claim::Exists) => format!("app.expect({selector}).to_exist()"),
+            Self::Expect(selector, Claim::IsGone) => format!("app.expect({selector}).to_be_gone()"),
+            Self::Expect(selector, Claim::HasText(text)) => {
+                format!("app.expect({selector}).to_have_text({text:?})")
+            }
+        })
+    }
 }

@@ -1,10 +1,11 @@
 //! What a command comes to. It holds no secret.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::app::describe_missing;
+use super::named::Named;
 use crate::screen::place::Place;
-use crate::screen::{Bounds, Row, Screen, Selector, rows_of};
+use crate::screen::{Bounds, Row, Screen, rows_of};
 use crate::trace::secrets::masked_screen;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -19,12 +20,15 @@ pub enum Status {
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Reply {
     pub status: Status,
     pub text: String,
     pub screen: Option<Shown>,
     /// A `data:` address.
     pub image: Option<String>,
+    /// Whether the command is now a part of the recording.
+    pub is_recorded: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -35,15 +39,15 @@ pub struct Shown {
     pub widgets: Vec<ShownWidget>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct ShownWidget {
     /// As `inspect` prints it.
     pub line: String,
-    pub selector: String,
+    /// As `inspect --json` does.
+    pub node: Value,
     /// The part that a finger can reach, if any.
     pub exposed: Option<Bounds>,
-    pub is_field: bool,
-    pub takes_touches: bool,
 }
 
 impl Reply {
@@ -55,24 +59,30 @@ impl Reply {
         Self { status: Status::Refused, ..Self::saying(text) }
     }
 
+    pub(super) fn recorded(self) -> Self {
+        Self { is_recorded: true, ..self }
+    }
+
     pub(super) fn showing(self, screen: &Screen) -> Self {
-        let widget = |row: &Row| ShownWidget {
-            line: row.indented_line(),
-            selector: row.node.selector().to_string(),
-            exposed: row.node.exposed(),
-            is_field: row.node.is_editable(),
-            takes_touches: row.node.takes_touches(),
-        };
-        let widgets = rows_of(&masked_screen(screen)).iter().map(widget).collect();
+        let widgets =
+            rows_of(&masked_screen(screen)).iter().map(|row| shown(row, row.indented_line())).collect();
+        self.with_widgets(screen, widgets)
+    }
+
+    pub(super) fn of_matches(widget: &Named, screen: &Screen) -> Self {
+        let (rows, matches) = (rows_of(&masked_screen(screen)), widget.matches(screen));
+        let reply =
+            if matches.is_empty() { Self::refusal(widget.describe_missing(screen)) } else { Self::default() };
+        let matching = matches.iter().map(|node| &rows[node.position()]);
+        reply.with_widgets(screen, matching.map(|row| shown(row, row.line())).collect())
+    }
+
+    fn with_widgets(self, screen: &Screen, widgets: Vec<ShownWidget>) -> Self {
         let id = Place::of(screen).map(|place| place.to_string());
         Self { screen: Some(Shown { id, display: screen.bounds(), widgets }), ..self }
     }
+}
 
-    pub(super) fn of_matches(selector: &Selector, screen: &Screen) -> Self {
-        let (rows, matches) = (rows_of(&masked_screen(screen)), screen.all(selector));
-        if matches.is_empty() {
-            return Self::refusal(describe_missing(selector, screen));
-        }
-        Self::saying(matches.iter().map(|node| rows[node.position()].line()).collect::<Vec<_>>().join("\n"))
-    }
+fn shown(row: &Row, line: String) -> ShownWidget {
+    ShownWidget { line, node: row.to_json(), exposed: row.node.exposed() }
 }

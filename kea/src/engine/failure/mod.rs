@@ -13,5 +13,6 @@ mod triage;
 
 pub use evidence::rule_out_freezes;
 pub use finding::{Sighting, merge_repeat};
+pub use replay::{Plan, replay};
 pub use saved::replay_regressions;
 pub use triage::triage;

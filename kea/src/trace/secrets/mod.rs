@@ -16,7 +16,7 @@ pub use on_screen::{Sight, masked_node, masked_screen, node_without_secrets};
 use regex::Regex;
 use rustc_hash::FxHashSet;
 use search::Search;
-pub use stand_in::{could_be, has_stand_in, spans as stand_ins};
+pub use stand_in::{could_be, has_stand_in, read_from_variables, spans as stand_ins};
 
 /// Widget ids and classes as kea prints them, and hashes.
 static NAMES: LazyLock<Regex> = LazyLock::new(|| {

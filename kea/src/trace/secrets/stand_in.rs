@@ -31,3 +31,17 @@ pub fn could_be(masked: &str, text: &str) -> bool {
     let parts: Vec<String> = ANY.split(masked).map(regex::escape).collect();
     Regex::new(&format!(r"(?s)\A{}\z", parts.join(".+"))).is_ok_and(|pattern| pattern.is_match(text))
 }
+
+/// Rust in which each text that is a stand-in is read from a variable. Typing the stand-in would sign nobody in.
+pub fn read_from_variables(code: &str) -> String {
+    let mut literals: Vec<String> = Vec::new();
+    for literal in spans(code).into_iter().map(|span| format!("\"{}\"", &code[span])) {
+        if code.contains(&literal) && !literals.contains(&literal) {
+            literals.push(literal);
+        }
+    }
+    (1..).zip(literals).fold(code.to_owned(), |code, (number, literal)| {
+        let name = if number == 1 { "APP_PASSWORD".to_owned() } else { format!("APP_PASSWORD_{number}") };
+        code.replace(&literal, &format!(r#"secret(std::env::var("{name}").expect("{name} is set"))"#))
+    })
+}

@@ -34,7 +34,24 @@ export const driving = {
       await page.mouse.up();
     }
     await page.keyboard.type("from the page\n");
-    await page.locator("#path", { hasText: '.set_text(id("body"), "from the page")' }).waitFor();
+    await page.locator("#code", { hasText: '.set_text(&typed)' }).waitFor();
+
+    await page.getByLabel("records that it must show").check();
+    await page.locator('body[aria-busy="false"]').waitFor();
+    await pointAt(page, 500, 900, 'id("body")  // EditText text=');
+    await page.mouse.down();
+    await page.mouse.up();
+    await page.locator("#said", { hasText: "which holds" }).waitFor();
+    await page.locator("#code", { hasNotText: "A guess" }).waitFor();
+    await page.getByRole("button", { name: "Undo" }).click();
+    await page.locator("#code", { hasText: "A guess" }).waitFor();
     await page.locator("#picture").evaluate((image) => /** @type {HTMLImageElement} */ (image).decode());
+  },
+
+  /** On the demo's app, with its search open. */
+  async checksByButton(page) {
+    await page.getByRole("button", { name: "List properties" }).click();
+    await page.getByRole("button", { name: "Check" }).first().click();
+    await page.locator("#said.failed", { hasText: "search_survives_rotation fails" }).waitFor();
   },
 };

@@ -2,7 +2,9 @@
 
 /**
  * @typedef {{left: number, top: number, right: number, bottom: number}} Area
- * @typedef {{line: string, selector: string, exposed: Area | null, is_field: boolean, takes_touches: boolean}} Widget
+ * @typedef {{selector: string, text: string, desc: string}} Words
+ * @typedef {Record<"editable" | "clickable" | "long_clickable" | "checkable" | "checked", boolean>} Flags
+ * @typedef {{line: string, node: Words & Flags, exposed: Area | null}} Widget
  * @typedef {{display: Area, widgets: Widget[]}} Shown
  * @typedef {{status: string, text: string, screen: Shown | null, image: string | null}} Reply
  */
@@ -18,6 +20,7 @@ const input = /** @type {HTMLInputElement} */ (element("line"));
 let shown = { display: { left: 0, top: 0, right: 1, bottom: 1 }, widgets: [] };
 /** Commands go one at a time, so that no picture is older than the last action. */
 let queue = Promise.resolve();
+let isBusy = false;
 
 /**
  * @param {string} line
@@ -31,9 +34,25 @@ async function ask(line) {
   }
 }
 
-/** @param {Reply} reply */
+/** @param {Pick<Reply, "status" | "text">} reply A property that applies gets a button. */
 function say({ status, text }) {
-  Object.assign(element("said"), { className: status, textContent: text });
+  const lines = text.split(/^/m).flatMap((line) => {
+    const name = line.match(/^(\S+): applies here$/m)?.[1];
+    if (!name) return [line];
+    const button = Object.assign(document.createElement("button"), { textContent: "Check" });
+    button.addEventListener("click", () => send(`check ${name}`));
+    return [line.trimEnd(), button, "\n"];
+  });
+  element("said").className = status;
+  element("said").replaceChildren(...lines);
+}
+
+/** @param {string} text */
+function copy(text) {
+  navigator.clipboard.writeText(text).then(
+    () => say({ status: "done", text: `Copied:\n${text}` }),
+    () => say({ status: "refused", text: `The browser does not let this page copy. Select it here:\n${text}` }),
+  );
 }
 
 /**
@@ -51,13 +70,20 @@ async function refresh() {
   phone.style.setProperty("--ratio", String(shown.display.right / shown.display.bottom));
   if (reply.image) element("picture").setAttribute("src", reply.image);
   else element("picture").removeAttribute("src");
-  for (const kind of ["path", "property"]) update(kind, (await ask(kind)).text);
+  update("code", (await ask("code")).text);
 }
 
 /** @param {string} line */
 function send(line) {
   pointed.hidden = true;
-  queue = queue.then(async () => say(await ask(line))).then(refresh);
+  setBusy(true);
+  queue = queue.then(async () => say(await ask(line))).then(refresh).then(() => setBusy(false));
+}
+
+/** @param {boolean} busy */
+function setBusy(busy) {
+  isBusy = busy;
+  document.body.ariaBusy = String(busy);
 }
 
 /** @param {MouseEvent} event Gives shares of the display's width and height. */
@@ -71,9 +97,37 @@ function widgetAt(event) {
   const [across, down] = sharesOf(event);
   const [x, y] = [across * shown.display.right, down * shown.display.bottom];
   const under = shown.widgets.filter(({ exposed: it }) => it && it.left <= x && x < it.right && it.top <= y && y < it.bottom);
-  const fromReceiver = under.slice(Math.max(0, under.findLastIndex((widget) => widget.takes_touches)));
+  const takesTouches = (/** @type {Widget} */ { node }) => node.clickable || node.long_clickable;
+  const fromReceiver = under.slice(Math.max(0, under.findLastIndex(takesTouches)));
   // Empty layouts often lie over what people see.
-  return fromReceiver.findLast((widget) => widget.takes_touches || / (text|desc)="/.test(widget.line)) ?? under.at(-1);
+  return fromReceiver.findLast((widget) => takesTouches(widget) || widget.node.text || widget.node.desc) ?? under.at(-1);
+}
+
+/** @param {Widget} widget Gives the field that it is, or that it is the label in. */
+function fieldOf({ exposed: inner }) {
+  const holds = (/** @type {Area} */ outer) =>
+    inner && outer.left <= inner.left && outer.top <= inner.top && inner.right <= outer.right && inner.bottom <= outer.bottom;
+  return shown.widgets.findLast(({ node, exposed }) => node.editable && exposed && holds(exposed));
+}
+
+/** @param {Widget} widget Gives the command that expects it as it is now. */
+function expectation({ node: { selector, text, editable, checkable, checked } }) {
+  const quoted = JSON.stringify(text);
+  if (checkable) return `expect ${selector}.checked(${checked})`;
+  return (text || editable) && !selector.includes(quoted) ? `expect ${selector} ${quoted}` : `expect ${selector}`;
+}
+
+/** @param {Widget} widget */
+function click(widget) {
+  const meaning = /** @type {HTMLInputElement} */ (document.querySelector('[name="click"]:checked')).value;
+  const field = fieldOf(widget);
+  if (meaning === "copy") copy(widget.node.selector);
+  else if (meaning === "expect") send(expectation(widget));
+  else if (!field) send(`tap ${widget.node.selector}`);
+  else {
+    input.value = `type ${field.node.selector} `;
+    input.focus();
+  }
 }
 
 phone.addEventListener("pointermove", (event) => {
@@ -94,18 +148,21 @@ phone.addEventListener("click", (event) => {
   if (Math.hypot(end[0] - start[0], end[1] - start[1]) > LEAST_SWIPE) {
     const [from, to] = [start, end].map((point) => point.map((share) => Math.round(share * 1000)));
     send(JSON.stringify({ do: "swipe_between", from, to, ms: 400 }));
-  } else if (widget?.is_field) {
-    input.value = `type ${widget.selector} `;
-    input.focus();
   } else if (widget) {
-    send(`tap ${widget.selector}`);
+    click(widget);
   }
 });
 phone.addEventListener("contextmenu", (event) => {
   event.preventDefault();
   const widget = widgetAt(event);
-  if (widget) send(`long-press ${widget.selector}`);
+  if (widget) send(`long-press ${widget.node.selector}`);
 });
+phone.addEventListener("wheel", (event) => {
+  event.preventDefault();
+  // One turn of a wheel is many events.
+  if (!isBusy && event.deltaY !== 0) send(`swipe ${event.deltaY > 0 ? "up" : "down"}`);
+});
+element("copy").addEventListener("click", () => copy(element("code").textContent ?? ""));
 for (const button of document.querySelectorAll("button[data-line]")) {
   button.addEventListener("click", () => send(button.getAttribute("data-line") ?? ""));
 }
