@@ -11,6 +11,8 @@ use crate::settings::working_dir;
 use crate::trace::Passage;
 
 const MOST_STACK_LINES: usize = 40;
+/// A failure that was not shrunk may have hundreds, and its last ones tell the most.
+const MOST_STEPS: usize = 40;
 const SOURCE_LINES_AROUND: u32 = 2;
 
 /// The whole account of a test's failures.
@@ -78,12 +80,16 @@ fn steps(failure: &Failure) -> String {
     let setup = failure.by_hand().into_iter().flat_map(|it| &it.setup);
     out.extend(setup.map(|it| format!("  First, in an initializer: {}\n", line(&it.words))));
     let width = failure.steps.len().to_string().len();
-    for (number, step) in (1..).zip(passages(failure)) {
+    let left_out = failure.steps.len().saturating_sub(MOST_STEPS);
+    if left_out > 0 {
+        let _ = writeln!(out, "  ... {} in the report, and then:", counted(left_out, "step"));
+    }
+    for (number, step) in (1..).zip(passages(failure)).skip(left_out) {
         let _ = writeln!(out, "  {number:width$}. {}", block(step.words(), width + 4).trim());
         out.extend(step.parts().map(|part| format!("  {:width$}  - {}\n", "", line(part))));
     }
     out.extend(failure.by_hand().into_iter().flat_map(|it| it.notes()).map(|note| block(&note, 2)));
-    if !failure.rust.trim().is_empty() {
+    if left_out == 0 && !failure.rust.trim().is_empty() {
         let _ = write!(out, "\nAs Rust:\n{}", block(&failure.rust, 4));
     }
     out

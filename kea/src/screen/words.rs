@@ -42,13 +42,17 @@ impl Node {
         if self.is_editable() && self.others_in_window().all(|other| !other.is_editable()) {
             return "the text field".to_owned();
         }
+        let whereabouts = self.whereabouts();
         match self.row_label(&rivals) {
             Some(label) if self.ancestors().any(|it| is_list(&it)) => {
                 format!("{name} in the row {}", quoted(&label))
             }
-            Some(label) => format!("{name} beside {}", quoted(&label)),
-            None if rivals.is_empty() => format!("{name} {}", self.whereabouts()),
-            None => format!("{name} (number {} of {})", before.len() + 1, rivals.len() + 1),
+            // Outside a list, a number is a count or a time, which the reader's screen may not have.
+            Some(label) if !label.contains(char::is_numeric) => format!("{name} beside {}", quoted(&label)),
+            _ if rivals.iter().all(|rival| rival.whereabouts() != whereabouts) => {
+                format!("{name} {whereabouts}")
+            }
+            _ => format!("{name} (number {} of {})", before.len() + 1, rivals.len() + 1),
         }
     }
 

@@ -24,7 +24,7 @@ const PROPERTIES: &str = include_str!("properties.template");
 
 /// Set a repository up: a small package, a config.yml and a first property
 ///
-/// Looks for the app's APK or HAP. Overwrites nothing.
+/// Looks for the app's APK or HAP, unless -a names it. A device given with -d goes into config.yml. Overwrites nothing.
 #[derive(clap::Args)]
 pub struct Args {
     /// Where to put the package [default: kea-tests/ in a Gradle, DevEco or Cargo project, else here]
@@ -49,6 +49,7 @@ pub fn run(args: Args, sources: &Sources) -> Outcome {
     }
     let provenance = Provenance::find()?;
     let (app, system) = app_and_system(sources, repository)?;
+    let device = sources.flags.get("device");
 
     let tests = folder.join("tests");
     fs::create_dir_all(&tests).map_err(Failure::writing(&tests))?;
@@ -57,8 +58,10 @@ pub fn run(args: Args, sources: &Sources) -> Outcome {
         .replace("{suffix}", &format!("{suffix:08x}"))
         .replace("{patches}", &provenance.patches())
         .replace("{dependency}", &provenance.dependency());
-    let config =
-        CONFIG.replace("{system}", name_of(system)).replace("{app}", &app_line(app.as_ref(), &folder));
+    let config = CONFIG
+        .replace("{system}", name_of(system))
+        .replace("{device}", &device_line(device.map(Vec::as_slice).unwrap_or_default()))
+        .replace("{app}", &app_line(app.as_ref(), &folder));
     let config_name = if folder.join("config.yaml").exists() { "config.yaml" } else { "config.yml" };
     let lock_file = if folder.join("Cargo.toml").exists() { None } else { provenance::lock_file() };
     let files = [
@@ -89,7 +92,7 @@ pub fn run(args: Args, sources: &Sources) -> Outcome {
         notes.push(format!("Cargo.toml names kea by a folder of this machine; {cure}."));
     }
     notes.iter().try_for_each(|note| print(format_args!("\n{note}")))?;
-    print_next_steps(here, &folder)?;
+    print_next_steps(here, &folder, device.is_some() && !kept.contains(&config_name))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -124,6 +127,14 @@ fn app_line(app: Option<&App>, folder: &Path) -> String {
     }
 }
 
+fn device_line(given: &[String]) -> String {
+    match given {
+        [] => "# device: emulator-5554".to_owned(),
+        [one] => format!("device: {}", json!(one)),
+        several => format!("device: {}", json!(several)),
+    }
+}
+
 fn relative(from: &Path, to: &Path) -> PathBuf {
     let from = from.canonicalize().unwrap_or_else(|_| from.to_owned());
     // Paths that share only the root do not move together.
@@ -152,17 +163,21 @@ fn app_note(app: Option<&App>, here: &Path) -> String {
     }
 }
 
-fn print_next_steps(here: &Path, folder: &Path) -> Outcome<()> {
+fn print_next_steps(here: &Path, folder: &Path, has_device: bool) -> Outcome<()> {
     print("\nNext:")?;
     if folder != here && folder != here.join(OWN_FOLDER) {
         print(format_args!("  cd {}", kea::probe::quote(&shown_from(here, folder).to_string())))?;
     }
-    print(
+    print(if has_device {
+        "  cargo kea doctor   check that all is ready\n  \
+           cargo kea drive    look at the app, and record a property\n  \
+           cargo kea          test the app"
+    } else {
         "  cargo kea -d sim:+fixed   try it on a simulated phone, with a sample app\n  \
            cargo kea -d jvm          test your APK with no phone\n  \
            cargo kea                 test the app on the attached phone\n  \
-           cargo kea inspect         get selectors for your own properties",
-    )
+           cargo kea drive           look at the app, and record a property"
+    })
 }
 
 /// Returns whether the file is new. One that exists is left as it is.

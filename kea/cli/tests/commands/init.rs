@@ -23,6 +23,13 @@ fn an_empty_folder_gets_a_package_that_depends_on_this_kea() {
 }
 
 #[test]
+fn a_device_that_is_given_goes_into_the_settings() {
+    let user = User::new();
+    user.run("init -d jvm").exits(0).says("cargo kea doctor");
+    assert!(setting(&user, "device").to_string().contains("jvm"), "{}", user.read("config.yml"));
+}
+
+#[test]
 fn nothing_is_overwritten() {
     let user = User::new();
     user.write("config.yaml", "seed: 4").write(".gitignore", "mine");
