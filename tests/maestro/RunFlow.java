@@ -97,7 +97,7 @@ public final class RunFlow {
       case "capabilities" -> List.of(maestro.Capability.FAST_HIERARCHY);
       case "contentDescriptor", "waitForAppToSettle" -> hierarchy();
       case "waitUntilScreenIsStatic" -> true;
-      case "isKeyboardVisible" -> shell("dumpsys input_method").contains("mInputShown=true");
+      case "isKeyboardVisible" -> showsKeyboard();
       case "launchApp" ->
           shell("monkey -p " + values[0] + " -c android.intent.category.LAUNCHER 1");
       case "stopApp" -> shell("am force-stop " + values[0]);
@@ -127,10 +127,22 @@ public final class RunFlow {
     return ((Point) point).getX() + " " + ((Point) point).getY();
   }
 
+  private boolean showsKeyboard() throws IOException {
+    return shell("dumpsys input_method").contains("mInputShown=true");
+  }
+
+  /** Maestro's own dump has the keyboard's window, which the stock one leaves out. */
   private TreeNode hierarchy() throws Exception {
     byte[] xml = adb("shell", "uiautomator dump /sdcard/d.xml >/dev/null; cat /sdcard/d.xml");
     var parser = DocumentBuilderFactory.newInstance().newDocumentBuilder();
-    return tree(parser.parse(new ByteArrayInputStream(xml)).getDocumentElement());
+    var dump = parser.parse(new ByteArrayInputStream(xml));
+    if (showsKeyboard()) {
+      Element keyboard = dump.createElement("node");
+      keyboard.setAttribute("resource-id", "android:id/inputArea");
+      keyboard.setAttribute("bounds", "[0,2390][1080,2400]");
+      dump.getDocumentElement().appendChild(keyboard);
+    }
+    return tree(dump.getDocumentElement());
   }
 
   private static TreeNode tree(Element node) {

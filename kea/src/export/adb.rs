@@ -86,7 +86,7 @@ fn body(
         Action::ClickAt { at } => format!("tap {}", thousandths(*at)),
         Action::SetProgress { to, .. } => format!("tap {}", thousandths((*to, Share::new(0.5)))),
         Action::SetText { text, .. } => {
-            [vec![format!("tap {at}; erase")], typing(text, walkthrough)?].concat().join("; ")
+            [vec![format!("focus {at}; erase")], typing(text, walkthrough)?].concat().join("; ")
         }
         Action::TypeText { text } => [vec![":".to_owned()], typing(text, walkthrough)?].concat().join("; "),
         Action::Swipe { direction, .. } | Action::SwipeScreen { direction } => stroke(Swipe::new(*direction)),
@@ -189,9 +189,10 @@ fn parts(widget: &Landmark) -> String {
         id => Some(format!("{}\n:id/{id}\"", attribute("resource-id", id))),
     });
     parts.extend(widget.checked.map(|checked| attribute("checked", &checked.to_string())));
-    parts.extend(
-        widget.empty_but_for.iter().map(|hint| attribute("text", "") + "\n" + &attribute("text", hint)),
-    );
+    parts.extend(widget.empty_but_for.as_deref().map(|hint| match hint {
+        "" => attribute("text", ""),
+        start => format!("{}\n{}", attribute("text", ""), attribute("text", start).trim_end_matches('"')),
+    }));
     parts.iter().map(|part| quote(part)).collect::<Vec<_>>().join(" ")
 }
 
@@ -224,4 +225,12 @@ fn verdict(Ending { got, crashed, right, wrong, .. }: &Ending) -> String {
         quote(&format!("The failure shows. {}", one_line(got)))
     ));
     lines.join("\n")
+}
+
+#[test]
+fn an_empty_field_is_known_by_the_start_of_a_long_hint() {
+    let screen = crate::screen::sketch::sketch("Frame\n  Field editable");
+    let screen = screen.with_widgets(|widget| widget.hint = "Call Ann\nBuy milk".to_owned());
+    let empty = Landmark::as_shown(&screen.node(1)).unwrap();
+    assert!(parts(&empty).ends_with("' text=\"\"\n text=\"Call Ann'"), "{}", parts(&empty));
 }

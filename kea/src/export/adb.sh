@@ -43,6 +43,9 @@ point() { echo "$((left + (right - left) * $1 / 1000)) $((top + (bottom - top) *
 
 tap() { phone input tap "$(point "$1" "$2")"; }
 
+# A tap on a field that has the focus may open a picker.
+focus() { case $widget in *' focused="true"'*) ;; *) tap "$@" ;; esac }
+
 # stroke ACROSS DOWN TO_ACROSS TO_DOWN MILLISECONDS
 stroke() { phone input swipe "$(point "$1" "$2")" "$(point "$3" "$4")" "$5"; }
 

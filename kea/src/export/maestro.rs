@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Piece, heading, one_line, pieces, secret_variables};
+use crate::device::full_permission;
 use crate::screen::{Action, Control, Direction, Key, Orientation, Share};
 use crate::trace::{Instruction, Landmark, Saved, Walkthrough};
 
@@ -11,6 +12,10 @@ const USAGE: &str = "\
 # Run it with `maestro test FILE`. The steps begin on an app with no data. The flow keeps the app's data unless you add
 # `-e CLEAR=true`, which erases it.
 ";
+/// Every keyboard's window has the first. Maestro itself knows a keyboard by the second.
+const KEYBOARD_IDS: &str = r"android:id/inputArea|com\.google\.android\.inputmethod\.latin:id/.*";
+/// Those of home screens, and of the system's dialog about a crash or a hang.
+const IDS_AFTER_A_CRASH: &str = r".*launcher.*:id/.*|com\.miui\.home:id/.*|android:id/aerr_.*";
 const MOST_ERASED: u32 = 200;
 const MOST_SWIPES: u32 = 15;
 
@@ -29,19 +34,19 @@ pub fn flow(saved: &Saved, walkthrough: &Walkthrough) -> String {
         add(&comment, vec![script(&format!("output.{variable} = {value}"))]);
     }
     let clear = json!({"when": {"true": "${typeof CLEAR !== 'undefined' && CLEAR == 'true'}"}, "commands": ["clearState"]});
-    add("Start the app", vec![json!({"runFlow": clear}), json!("launchApp")]);
+    add("Start the app", vec![json!({"runFlow": clear}), launch(true, &walkthrough.permissions)]);
     let mut has_typed = false;
     for (instruction, action, is_optional) in walkthrough.instructions() {
-        let lacking =
-            || vec![json!({"assertTrue": {"condition": "${false}", "label": "Maestro cannot do this step"}})];
-        let mut commands =
-            action.and_then(|it| commands(it, instruction, walkthrough)).unwrap_or_else(lacking);
-        // Maestro's typing always raises the keyboard.
-        if has_typed
-            && !instruction.keyboard
-            && instruction.action != Some(Action::Press { key: Key::Search })
-        {
-            commands.insert(0, json!("hideKeyboard"));
+        let mut commands = (action.and_then(|it| commands(it, instruction, walkthrough)))
+            .unwrap_or_else(|| vec![give_up("Maestro cannot do this step")]);
+        // This device may show a keyboard where kea's did not. It would cover a widget, or take a Back.
+        let may_meet_keyboard = match action {
+            Some(Action::Press { key: Key::Back }) => true,
+            Some(Action::Press { key: Key::Search | Key::Enter } | Action::TypeText { .. }) => false,
+            _ => has_typed,
+        };
+        if may_meet_keyboard && !instruction.keyboard {
+            commands.insert(0, close_keyboard());
         }
         has_typed = action.is_some_and(|action| action.text().is_some());
         if let Some(widget) = instruction.widget.as_ref().and_then(selector).filter(|_| is_optional) {
@@ -54,6 +59,22 @@ pub fn flow(saved: &Saved, walkthrough: &Walkthrough) -> String {
     lines.join("\n") + "\n"
 }
 
+/// Unless it is told which permissions to grant, Maestro grants them all.
+fn launch(stops_it: bool, permissions: &[String]) -> Value {
+    let granted: serde_json::Map<_, _> =
+        permissions.iter().map(|it| (full_permission(it), "allow".into())).collect();
+    json!({"launchApp": {"stopApp": stops_it, "permissions": granted}})
+}
+
+/// With no keyboard, `hideKeyboard` is a press of Back.
+fn close_keyboard() -> Value {
+    json!({"runFlow": {"when": {"visible": {"id": KEYBOARD_IDS}}, "commands": ["hideKeyboard"]}})
+}
+
+fn give_up(why: &str) -> Value {
+    json!({"assertTrue": {"condition": "${false}", "label": why}})
+}
+
 fn line(command: &Value) -> String {
     match command.as_object().and_then(|it| it.iter().next()) {
         Some((name, value)) => format!("- {name}: {value}"),
@@ -63,13 +84,13 @@ fn line(command: &Value) -> String {
 
 /// The commands that fail while the bug is there, and what to say of them.
 fn check(saved: &Saved, walkthrough: &Walkthrough) -> (&'static str, Vec<Value>) {
-    let (ending, own_ids) = (&walkthrough.ending, format!("{}:id/", saved.app));
-    let mut widgets = walkthrough.instructions().filter_map(|(it, ..)| it.widget.as_ref());
-    let has_own_ids = widgets.any(|widget| widget.id.starts_with(&own_ids));
+    let ending = &walkthrough.ending;
+    if ending.crashed {
+        let comment = "This fails if the app has left the screen. It cannot tell if Android has started the app again; \
+                       the script of `--as adb` can";
+        return (comment, vec![still_in_front(saved, walkthrough)]);
+    }
     let assertion = match (&ending.right, &ending.wrong[..]) {
-        _ if ending.crashed => {
-            has_own_ids.then(|| json!({"assertVisible": {"id": pattern(&own_ids) + ".*"}}))
-        }
         (Some(right), _) => selector(right).map(|it| json!({"assertVisible": it})),
         (None, [wrong]) if wrong.empty_but_for.is_none() => {
             selector(wrong).map(|it| json!({"assertNotVisible": it}))
@@ -89,8 +110,19 @@ fn check(saved: &Saved, walkthrough: &Walkthrough) -> (&'static str, Vec<Value>)
         }
         None => (
             "Compare this picture with Expected and Got, above",
-            vec![json!({"takeScreenshot": "kea-failure"})],
+            vec![json!({"takeScreenshot": "kea-failure"}), give_up("Only a person can judge this screen")],
         ),
+    }
+}
+
+/// Maestro reads no log, and cannot ask for a widget's package.
+fn still_in_front(saved: &Saved, walkthrough: &Walkthrough) -> Value {
+    let own_ids = format!("{}:id/", saved.app);
+    let mut widgets = walkthrough.instructions().filter_map(|(it, ..)| it.widget.as_ref());
+    if widgets.any(|widget| widget.id.starts_with(&own_ids)) {
+        json!({"assertVisible": {"id": pattern(&own_ids) + ".*"}})
+    } else {
+        json!({"assertNotVisible": {"id": format!("(?!{})({IDS_AFTER_A_CRASH})", pattern(&own_ids))}})
     }
 }
 
@@ -115,7 +147,7 @@ fn commands(action: &Action, instruction: &Instruction, walkthrough: &Walkthroug
         });
         pieces.map(|text| json!({"inputText": text})).collect::<Vec<_>>()
     };
-    let (home, resume) = (json!({"pressKey": "Home"}), json!({"launchApp": {"stopApp": false}}));
+    let (home, resume) = (json!({"pressKey": "Home"}), launch(false, &[]));
     let state = |on: bool| if on { "enabled" } else { "disabled" };
     Some(match action {
         Action::Click { .. } => vec![json!({"tapOn": touched()?})],
@@ -146,7 +178,7 @@ fn commands(action: &Action, instruction: &Instruction, walkthrough: &Walkthroug
         Action::ScrollTo { wanted, .. } => {
             vec![json!({"scrollUntilVisible": {"element": selector(&Landmark::of_selector(wanted)?)?}})]
         }
-        Action::Press { key: Key::Back } if instruction.keyboard => vec![json!("hideKeyboard")],
+        Action::Press { key: Key::Back } if instruction.keyboard => vec![close_keyboard()],
         Action::Press { key } => vec![json!({"pressKey": key_name(*key)?})],
         Action::Rotate { to: Orientation::Portrait } => vec![json!({"setOrientation": "PORTRAIT"})],
         Action::Rotate { .. } => vec![json!({"setOrientation": "LANDSCAPE_LEFT"})],
@@ -154,11 +186,10 @@ fn commands(action: &Action, instruction: &Instruction, walkthrough: &Walkthroug
         Action::Background => vec![home, resume],
         Action::KillInBackground => vec![home, json!("killApp"), resume],
         Action::Resume => vec![resume],
-        Action::Restart => vec![json!("launchApp")],
-        Action::Control(Control::Start { intent }) => vec![json!({"openLink": literal(intent.as_link()?)})],
+        Action::Restart => vec![launch(true, &[])],
+        Action::Control(Control::Start { intent }) => vec![json!({"openLink": link(intent.as_link()?)})],
         Action::Control(Control::Permission { name, granted }) => {
-            let permissions =
-                json!({crate::device::full_permission(name): if *granted { "allow" } else { "deny" }});
+            let permissions = json!({full_permission(name): if *granted { "allow" } else { "deny" }});
             vec![json!({"setPermissions": {"permissions": permissions}})]
         }
         Action::Control(Control::Network { on }) => vec![json!({"setAirplaneMode": state(!on)})],
@@ -178,10 +209,10 @@ fn key_name(key: Key) -> Option<&'static str> {
         Key::Enter | Key::Search => "Enter",
         Key::Menu => "Remote Menu",
         Key::Delete => "Backspace",
-        Key::Tab => "Tab",
         Key::VolumeUp => "Volume Up",
         Key::VolumeDown => "Volume Down",
-        Key::Recents => return None,
+        // Maestro's Tab is the space bar on Android.
+        Key::Recents | Key::Tab => return None,
     })
 }
 
@@ -211,6 +242,42 @@ fn literal(text: &str) -> String {
     text.replace("${", "${String.fromCharCode(36)}{")
 }
 
+/// Maestro puts a link in a command of the device's shell, between double quotes.
+fn link(url: &str) -> String {
+    let encoded =
+        |c: char| if "$`\"\\".contains(c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() };
+    url.chars().map(encoded).collect()
+}
+
 fn percents((across, down): (Share, Share)) -> String {
     format!("{:.0}%,{:.0}%", across.get() * 100.0, down.get() * 100.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::screen::Intent;
+    use crate::trace::{Ending, Passage};
+
+    fn flow_of(action: Action, ending: Ending) -> String {
+        let actions = vec![Instruction { action: Some(action), ..Instruction::told(String::new()) }];
+        let walkthrough =
+            Walkthrough { steps: vec![Passage { check: None, actions }], ending, ..Walkthrough::default() };
+        flow(&Saved { app: "org.app".to_owned(), ..Saved::default() }, &walkthrough)
+    }
+
+    #[test]
+    fn no_flow_passes_for_want_of_an_assertion() {
+        let back = || Action::Press { key: Key::Back };
+        let crash = flow_of(back(), Ending { crashed: true, ..Ending::default() });
+        assert!(crash.lines().last().unwrap().starts_with("- assertNotVisible"), "{crash}");
+        assert!(flow_of(back(), Ending::default()).lines().last().unwrap().contains("${false}"));
+    }
+
+    #[test]
+    fn a_flow_grants_nothing_of_its_own_and_a_link_stays_text() {
+        let open = Action::Control(Control::Start { intent: Intent::link("a://$(id)`id`\"") });
+        let flow = flow_of(open, Ending::default());
+        assert!(flow.contains(r#""permissions":{}"#) && flow.contains("a://%24(id)%60id%60%22"), "{flow}");
+    }
 }

@@ -9,6 +9,7 @@ use crate::screen::{Bounds, Node, Point, Screen, Selector, Share, lasting};
 /// A container with more inside it is not a row or a button.
 const LARGEST_ROW: usize = 24;
 const MOST_OF_A_SCREEN: usize = 40;
+const LONGEST_START: usize = 20;
 
 /// An empty text asks for nothing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,7 +26,7 @@ pub struct Landmark {
     pub class: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checked: Option<bool>,
-    /// For a field that is empty, its hint, which some dumps show as its text.
+    /// For a field that is empty, the start of its hint, which some dumps show as its text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub empty_but_for: Option<String>,
     /// Its position among the widgets of its window that fit all that.
@@ -40,11 +41,19 @@ fn is_first(index: &usize) -> bool {
     *index == 0
 }
 
+/// Tools spell it in different ways.
+fn is_odd(c: char) -> bool {
+    c.is_control() || c == '"' || c.len_utf16() > 1
+}
+
 /// `text`, if every tool reads it the same, and it will read the same in a later run.
 fn findable(text: &str) -> String {
-    let is_odd = |c: char| c.is_control() || c == '"' || c.len_utf16() > 1;
     let is_secret = secrets::shows_in(text) || secrets::has_stand_in(text);
     lasting(text).filter(|_| !text.contains(is_odd) && !is_secret).unwrap_or_default().to_owned()
+}
+
+fn findable_start(text: &str) -> String {
+    findable(&text.chars().take_while(|c| !is_odd(*c)).take(LONGEST_START).collect::<String>())
 }
 
 impl Landmark {
@@ -76,7 +85,8 @@ impl Landmark {
         let shown = Self {
             text: findable(node.text()),
             checked: node.is_checkable().then_some(node.is_checked()),
-            empty_but_for: (node.is_editable() && node.text().is_empty()).then(|| findable(node.hint())),
+            empty_but_for: (node.is_editable() && node.text().is_empty())
+                .then(|| findable_start(node.hint())),
             ..Self::bare(node)
         };
         (shown.text == node.text() && !node.is_password()).then_some(shown)
@@ -100,7 +110,8 @@ impl Landmark {
         (!text.is_empty() && findable(text) == text).then(|| Self { text: text.to_owned(), ..self })
     }
 
-    fn bare(node: &Node) -> Self {
+    /// The widget, whatever it holds and wherever it is.
+    pub fn bare(node: &Node) -> Self {
         let text = if node.is_editable() { String::new() } else { findable(node.text()) };
         let desc = if text.is_empty() { findable(node.desc()) } else { String::new() };
         let is_mute = node.id().is_empty() && text.is_empty() && desc.is_empty();

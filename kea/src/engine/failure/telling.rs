@@ -64,10 +64,11 @@ pub fn ending(worker: &Worker, failure: &Failure, records: &[Record], screen: &S
         return Ending { expected, got, wrong: as_it_was(faulted), ..Ending::default() };
     };
     let landmark = Landmark::of_selector(&refutation.selector);
+    let field = faulted.filter(|node| node.is_editable()).map(Landmark::bare);
     let (right, wrong) = match &refutation.wanted {
         Wanted::Presence => (landmark, None),
         Wanted::Text(text) => {
-            (landmark.filter(|it| it.text.is_empty()).and_then(|it| it.showing(text)), faulted)
+            (landmark.filter(|it| it.text.is_empty()).or(field).and_then(|it| it.showing(text)), faulted)
         }
         Wanted::Count { .. } => (None, None),
         Wanted::Change => (None, faulted),
