@@ -7,6 +7,7 @@ file that DRIVE_LOG names. Only the commands that scripts and flows use are know
 import base64
 import json
 import os
+import re
 import shlex
 import sys
 import urllib.request
@@ -15,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 LOG = Path(os.environ["DRIVE_LOG"])
-KEYS = {"3": "home", "4": "back", "66": "enter", "82": "menu", "HOME": "home", "ENTER": "enter", "REMOTE_MENU": "menu"}
+KEYS = {"3": "home", "4": "back", "66": "enter", "82": "menu", "REMOTE_MENU": "menu"}
 FLAGS = ["checkable", "checked", "clickable", "enabled", "focused", "selected"]
 
 
@@ -24,9 +25,9 @@ def drive(line: str | dict[str, object]) -> Any:
     body = line if isinstance(line, str) else json.dumps(line)
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address, body.encode()) as answer:
         reply = json.load(answer)
-    if reply["status"] == "failed":
+    for process in re.findall(r"no_crash fails: ([\w.]+)", reply["text"]):
         with LOG.open("a") as log:
-            log.writelines(f"{os.getpid()} {line}\n" for line in reply["text"].splitlines())
+            log.write(f"E AndroidRuntime: Process: {process}, PID: {os.getpid()}\n")
     return reply
 
 
@@ -65,9 +66,14 @@ def run(words: list[str]) -> str:
         case ["input", "keyevent", *keys] if "67" in keys:
             drive("clear focused(true).editable(true)")
         case ["input", "keyevent", key]:
-            drive(f"press {KEYS[key.removeprefix('KEYCODE_')]}")
+            name = key.removeprefix("KEYCODE_")
+            drive(f"press {KEYS.get(name, name)}")
         case ["settings", "put", "system", "user_rotation", turns]:
             drive("rotate portrait" if turns == "0" else "rotate landscape")
+        case ["am", "start", *options] if "android.intent.action.SEND" in options:
+            extras = {"android.intent.extra.TEXT": {"text": options[options.index("--es") + 2]}}
+            intent = {"action": "android.intent.action.SEND", "mime_type": "text/plain", "extras": extras}
+            drive({"do": "control", "control": "start", "intent": intent})
         case ["monkey", *_]:
             drive("launch")
         case ["pm", "clear", _]:

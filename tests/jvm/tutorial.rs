@@ -1,4 +1,5 @@
-//! The tutorial, followed as it is written: its commands are run, its files saved, and its output compared.
+//! The tutorial, followed as it is written: its commands are run, its files saved, and its output compared. The
+//! script that it exports is then run against the same app.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -8,10 +9,11 @@ use libtest_mimic::Trial;
 
 use crate::{lab, listed_app_case};
 
+const ADB: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/jvm/adb_stand_in.py");
 const PAGE: &str = include_str!("../../docs/tutorial.md");
 
 pub fn cases() -> Vec<Trial> {
-    vec![listed_app_case("tutorial::can_be_followed".to_owned(), "kea-simpletask-10.0.7.apk", follow)]
+    vec![listed_app_case("tutorial::can_be_followed".to_owned(), "kea-activitydiary-1.1.8.apk", follow)]
 }
 
 struct Reader(tempfile::TempDir);
@@ -42,7 +44,7 @@ fn follow(apk: &Path) {
         match language {
             "sh" if block.contains("cargo install") => {}
             "sh" if block.starts_with("curl") => {
-                fs::copy(apk, reader.0.path().join("simpletask.apk")).unwrap();
+                fs::copy(apk, reader.0.path().join("diary.apk")).unwrap();
             }
             "sh" => printed = reader.types(block),
             "text" => {
@@ -56,7 +58,11 @@ fn follow(apk: &Path) {
             }
         }
     }
-    for (file, mark) in [("bug.sh", "#!/bin/sh"), ("bug.yaml", "appId:")] {
-        assert!(fs::read_to_string(reader.0.path().join(file)).unwrap().contains(mark), "{file}");
-    }
+    assert!(fs::read_to_string(reader.0.path().join("bug.yaml")).unwrap().contains("appId:"));
+    let script = reader.types(&format!(
+        r#"adb() {{ python3 '{ADB}' "$@"; }}
+        export DRIVE_LOG=log DRIVE_ADDRESS=$(cargo kea drive screen 2>&1 | grep -o 'http://127[^ ]*')
+        . ./bug.sh"#
+    ));
+    assert!(script.contains("The failure shows."), "{script}");
 }
