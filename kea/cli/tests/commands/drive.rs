@@ -90,6 +90,8 @@ fn a_missing_widget_a_crash_and_a_password_are_told_apart() {
         .exits(0)
         .omits("tr0ub4dor")
         .says("std::env::var(\"APP_PASSWORD\")");
+    let stand_in = r#"{"do": "type_text", "text": "<secret>"}"#;
+    user.run_with_input("drive -d sim:notes", stand_in).exits(1).says("type it yourself");
     user.write("mine.png", "mine").run_with_input("drive -d sim:notes", "screenshot mine.png").exits(1);
     assert_eq!(user.read("mine.png"), "mine");
 }

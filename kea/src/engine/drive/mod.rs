@@ -64,7 +64,12 @@ impl Console {
     fn carry_out(&mut self, command: Command, author: Author) -> Result<Reply, Abort> {
         Ok(match command {
             Command::Take(Step::Act(action), Some(label)) => self.act_on_label(&action, label, author)?,
-            Command::Take(step, _) => self.perform(&step, author)?,
+            Command::Take(step, _) => match step.map_texts(&secrets::reveal) {
+                step if step.lacks_a_secret() => Reply::refusal(
+                    "that step types a secret that this session does not know; type it yourself".into(),
+                ),
+                step => self.perform(&step, author)?,
+            },
             Command::Expect(widget, claim) => self.expect(&widget, claim)?,
             Command::Check(name) => self.check(&name)?,
             Command::Screen => Reply::default().showing(&self.screen()?),

@@ -12,7 +12,7 @@ use crate::report::render::{json, wants_graph};
 use crate::report::store::RunFolder;
 use crate::report::{Summary, Verdict, account};
 use crate::screen::{Action, Bounds};
-use crate::trace::{Passage, Walkthrough};
+use crate::trace::{Passage, Walkthrough, secrets};
 
 #[derive(Serialize)]
 pub struct Page<'a> {
@@ -149,7 +149,7 @@ pub fn page<'a>(fold: &'a Fold, summary: &'a Summary, folder: &RunFolder) -> Pag
             .map(|it| Leg {
                 previous: it.previous,
                 words: &it.words,
-                rust: it.action.to_rust(),
+                rust: secrets::read_from_variables(&it.action.to_rust()),
                 action: &it.action,
             })
             .collect(),
