@@ -109,6 +109,7 @@ mod manual {
     pages! {
         Readme: "README.md",
         Tutorial: "docs/tutorial.md",
+        Rust: "docs/rust.md",
         Cookbook: "docs/cookbook.md",
         Safety: "docs/safety.md",
         Properties: "docs/properties.md",
