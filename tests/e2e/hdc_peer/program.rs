@@ -104,7 +104,8 @@ fn its_interactive_shell_needs_a_terminal() {
     probe.expect(r"\$ ", LONG).unwrap();
     probe.input("stty -echo -onlcr; echo $USER-1\n").unwrap();
     probe.expect("stty: inaccessible or not found", LONG).unwrap();
-    probe.expect("shell-1", LONG).unwrap();
+    // What is typed before the prompt is echoed around it.
+    probe.expect(r"shell-1\s+\$ ", LONG).unwrap();
     probe.input("echo $USER-2; exit 3\n").unwrap();
     let finished = probe.finish(LONG).unwrap();
     assert!(
