@@ -10,7 +10,7 @@ use super::program::Program;
 use crate::outcome::{Failure, Outcome};
 use crate::saved;
 
-const REBUILT: &str = "kea has built the properties again.";
+const REBUILT: &str = "kea has built the properties again, and taken the recorded steps again.";
 
 /// Dropping it puts the device back.
 pub struct Held(Mutex<State>);
@@ -76,13 +76,12 @@ impl State {
             }
             Command::Session(SessionCommand::Rebuild) => {
                 let program = self.build()?;
-                self.repeat(self.count_before_checks(), Some(program)).map(|it| after(REBUILT, it))
+                self.repeat(self.count_before_checks(), Some(program)).map(after_rebuilding)
             }
             Command::Check(_) | Command::Properties => {
                 let Some(program) = self.build_if_edited()? else { return self.send(line, author) };
                 self.repeat(self.count_before_checks(), Some(program))?;
-                let note = format!("{REBUILT} It has come back to the screen from before your last checks.");
-                self.send(line, author).map(|reply| after(&note, reply))
+                self.send(line, author).map(after_rebuilding)
             }
             Command::Replay(name) => {
                 let file = saved::named(&name, &self.sources).map_err(|it| refusal(it.message))?;
@@ -170,6 +169,6 @@ impl State {
     }
 }
 
-fn after(note: &str, reply: Reply) -> Reply {
-    Reply { text: format!("{note}\n{}", reply.text).trim_end().to_owned(), ..reply }
+fn after_rebuilding(reply: Reply) -> Reply {
+    Reply { text: format!("{REBUILT}\n{}", reply.text).trim_end().to_owned(), ..reply }
 }

@@ -23,7 +23,7 @@ use super::regressions::test_of;
 use super::run::Run;
 use super::worker::Worker;
 use crate::app::{App, Pace};
-use crate::device::{Choice, CrashKind};
+use crate::device::{Choice, CrashKind, Need};
 use crate::property::{Body, Heartbeat};
 use crate::screen::place::hash_of;
 use crate::screen::{Action, Screen};
@@ -54,7 +54,7 @@ impl Console {
                 )),
                 Err(abort) => Reply::refusal(abort.to_string()),
             },
-            Ok(Err(abort @ Abort::Lacking(_))) => Reply::refusal(format!("{abort}. Only `reset` can follow")),
+            Ok(Err(Abort::Lacking(need))) => lacking(&need),
             Ok(Err(abort)) => Reply::refusal(abort.to_string()),
         };
         self.worker.flush_log().ok();
@@ -98,7 +98,14 @@ impl Console {
                 Reply::saying("The main path ends here, and the property begins.".to_owned()).recorded()
             }
             Command::Print(form, name) => {
-                Reply::saying(code::print(&self.recording, form, &name, &self.screen()?))
+                // The app may be gone, and the recording must not go with it.
+                let last = self.app().lock().last_screen().cloned();
+                Reply::saying(code::print(
+                    &self.recording,
+                    form,
+                    &name,
+                    &last.map_or_else(|| self.screen(), Ok)?,
+                ))
             }
             Command::Help => Reply::saying(HELP.to_owned()),
             Command::Session(command) => {
@@ -144,7 +151,8 @@ impl Console {
         let seed = hash_of((self.worker.run.settings.seed, self.recording.count()));
         let performed = self.worker.executor.perform(step, author, manner, seed)?;
         if let Some(unmet) = performed.unmet {
-            return Err(Abort::Lacking(Box::new(unmet.need)));
+            // So that `undo` takes this step back, and not the one before.
+            return Ok(lacking(&unmet.need).recorded());
         }
         let obstacle = performed.outcome.obstacle();
         let is_recorded = obstacle.is_none() || performed.inputs > 0;
@@ -276,4 +284,8 @@ impl Console {
         reply.text = reply.text.trim_start().to_owned();
         Ok(reply.showing(&self.screen()?))
     }
+}
+
+fn lacking(need: &Need) -> Reply {
+    Reply::refusal(format!("unsupported: {need}. The app has been stopped; go on with `undo` or `reset`"))
 }
