@@ -8,6 +8,7 @@ mod apks;
 mod components;
 mod controls;
 mod coverage;
+mod driving;
 mod lab;
 mod lifecycle;
 mod other_apps;
@@ -16,6 +17,7 @@ mod published;
 mod refusals;
 mod sandbox;
 mod stack;
+mod terminal;
 mod tutorial;
 mod verdicts;
 mod windows;
@@ -66,6 +68,7 @@ fn main() -> ExitCode {
         published::cases,
         api_demos::cases,
         verdicts::cases,
+        driving::cases,
         sandbox::cases,
         refusals::cases,
         process::cases,
