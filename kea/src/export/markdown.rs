@@ -67,7 +67,9 @@ fn escaped(text: &str) -> String {
         let is_markup = match letter {
             '_' => !(is_word(position.checked_sub(1)) && is_word(Some(position + 1))),
             '#' | '-' | '+' | '>' | '=' => position == 0,
-            _ => "\\`*[]<&~$".contains(letter),
+            '&' => is_word(Some(position + 1)) || letters.get(position + 1) == Some(&'#'),
+            '$' => letters.iter().filter(|it| **it == '$').count() > 1,
+            _ => "\\`*[]<~".contains(letter),
         };
         out.extend(is_markup.then_some('\\'));
         out.push(letter);
@@ -78,5 +80,6 @@ fn escaped(text: &str) -> String {
 #[test]
 fn an_apps_text_stays_text() {
     assert_eq!(escaped("Tap \"Deep Field #1\" in a_b"), "Tap \"Deep Field #1\" in a_b");
+    assert_eq!(escaped("A & B &lt; $5"), r"A & B \&lt; $5");
     assert_eq!(escaped("# <img>\n[x](y) _z_ \x1b"), r"\# \<img> \[x\](y) \_z\_");
 }

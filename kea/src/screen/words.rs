@@ -44,7 +44,11 @@ impl Node {
         }
         let whereabouts = self.whereabouts();
         match self.row_label(&rivals) {
-            Some(label) if self.ancestors().any(|it| is_list(&it)) => {
+            Some(label) if self.is_editable() && caption.is_none() => format!("the field {}", quoted(&label)),
+            Some(label)
+                if self.ancestors().any(|it| is_list(&it))
+                    || rivals.iter().any(|it| self.is_in_like_row(it)) =>
+            {
                 format!("{name} in the row {}", quoted(&label))
             }
             // Outside a list, a number is a count or a time, which the reader's screen may not have.
@@ -113,6 +117,12 @@ impl Node {
         self.subtree().contains(&other.position()) || other.subtree().contains(&self.position())
     }
 
+    /// Whether their containers are alike, up to the one that holds both. A short list in Compose is known only by that.
+    fn is_in_like_row(&self, other: &Node) -> bool {
+        let mut apart = self.ancestors().zip(other.ancestors()).take_while(|(own, others)| own != others);
+        self.depth() == other.depth() && apart.all(|(a, b)| (a.id(), a.class()) == (b.id(), b.class()))
+    }
+
     /// What the smallest row around it says, if that row holds none of its `rivals`.
     fn row_label(&self, rivals: &[Node]) -> Option<String> {
         let is_own_row = |row: &Node| {
@@ -121,10 +131,13 @@ impl Node {
                 && row.bounds().height() * 3 <= self.screen().bounds().height()
                 && rivals.iter().all(|rival| !row.subtree().contains(&rival.position()))
         };
-        self.ancestors().take_while(is_own_row).find_map(|row| {
-            let mut labels = row.descendants().filter(|it| !it.text().is_empty() && !it.is_editable());
-            labels.find(|it| !self.is_nested_with(it))?.own_words()
-        })
+        let labels = self.ancestors().take_while(is_own_row).flat_map(|row| {
+            let labels = row.descendants().filter(|it| !it.text().is_empty() && !it.is_editable());
+            // Another button of the row says what can be done, and not which row it is.
+            let is_button = |label: &Node| label.receiver().is_some_and(|it| !it.is_nested_with(self));
+            labels.filter(|it| !self.is_nested_with(it)).map(|it| (is_button(&it), it)).collect::<Vec<_>>()
+        });
+        labels.min_by_key(|(is_button, _)| *is_button)?.1.own_words()
     }
 
     fn whereabouts(&self) -> String {
@@ -152,6 +165,18 @@ mod tests {
         let screen = screen.with_widgets(|widget| widget.text = widget.text.replace('|', "\n"));
         let words = [3, 4, 5].map(|position| screen.node(position).in_words(str::to_owned));
         assert_eq!(words, [r#""Tea""#, "the text field", r#""a…""#]);
+    }
+
+    #[test]
+    fn a_row_is_known_by_its_title_even_where_no_list_shows() {
+        let row = |title: &str| {
+            format!(
+                "\n  View\n    View\n      Button 'Play' clickable\n      Icon @Download clickable\n    Text '{title}'"
+            )
+        };
+        let screen =
+            sketch(&format!("Frame [0,0][1000,2000]{}{}", row("Deep_Field_#1"), row("Deep_Field_#2")));
+        assert_eq!(screen.node(4).in_words(str::to_owned), r#""Download" in the row "Deep Field #1""#);
     }
 
     #[test]

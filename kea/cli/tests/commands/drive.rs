@@ -184,3 +184,11 @@ fn the_page_shows_selectors_and_acts() {
     browse("drivesByPointer", &session.address, "");
     session.user.run("drive screen").exits(0).says("text=\"from the page\"");
 }
+
+#[test]
+fn a_button_of_a_row_with_no_ids_is_named_by_that_row() {
+    User::new()
+        .run_with_input("drive -d sim:podcasts", "tap Deep Field\ntap Download")
+        .exits(0)
+        .says("Tap \"Download\" in the row \"Deep Field #");
+}

@@ -60,7 +60,8 @@ pub fn ending(worker: &Worker, failure: &Failure, records: &[Record], screen: &S
     };
     let Some(Record::Refuted(refutation)) = own.last() else {
         let rule = test.name.rsplit("::").next().unwrap_or_default().replace('_', " ");
-        let (expected, got) = (format!("The rule \"{rule}\" holds."), failure.message.clone());
+        let (expected, got) =
+            (format!("The rule \"{rule}\" holds."), authors_words(&failure.message).to_owned());
         return Ending { expected, got, wrong: as_it_was(faulted), ..Ending::default() };
     };
     let landmark = Landmark::of_selector(&refutation.selector);
@@ -76,6 +77,12 @@ pub fn ending(worker: &Worker, failure: &Failure, records: &[Record], screen: &S
     let [expected, got] = in_words(refutation, faulted).map(|words| sentence(&words));
     let wrong = if right.is_some() { Vec::new() } else { as_it_was(wrong) };
     Ending { expected, got, right, wrong, ..Ending::default() }
+}
+
+/// Without what `assert_eq!` puts around them.
+fn authors_words(message: &str) -> &str {
+    let own = message.strip_prefix("assertion `left").and_then(|rest| rest.split_once("right` failed: "));
+    own.and_then(|(_, rest)| rest.split("\n  left: ").next()).unwrap_or(message)
 }
 
 /// What was expected and what was found, with no selector where words will do. `found_node` is its first match.
@@ -117,7 +124,13 @@ fn sentence(text: &str) -> String {
 mod tests {
     use super::*;
     use crate::screen::sketch::sketch;
-    use crate::screen::start::{class, id};
+    use crate::screen::start::{class, id, text};
+
+    #[test]
+    fn an_assertion_is_told_in_its_authors_words() {
+        let message = "assertion `left == right` failed: it is queued twice\n  left: 2\n right: 1";
+        assert_eq!([message, "plain"].map(authors_words), ["it is queued twice", "plain"]);
+    }
 
     #[test]
     fn a_failed_expectation_is_told_without_its_selector() {
@@ -144,6 +157,10 @@ mod tests {
         assert_eq!(
             told(id("item").text("Tea").checked(true), "to match 1 widget", "it matches 0", count),
             r#""Tea", checked, should show once. It shows 0 times."#
+        );
+        assert_eq!(
+            told(id("hits").child(text("Tea")), "to exist", "it is not on screen", Wanted::Presence),
+            r#""Tea" should be on the screen. It is not there."#
         );
         assert_eq!(
             told(id("hit_list"), "to exist", "it is not on screen; nearest: id(\"hits\")", Wanted::Presence),

@@ -273,6 +273,7 @@ impl Selector {
                 Part::Flag(flag, wanted) => {
                     flags += &format!(", {}{flag:?}", if *wanted { "" } else { "not " }).to_lowercase();
                 }
+                Part::Related(_, inner) => (name, flags, has_label) = (inner.in_words(), String::new(), true),
                 _ => return format!("the widget {self}"),
             }
         }
