@@ -216,9 +216,7 @@ fn verdict(Ending { got, crashed, right, wrong, .. }: &Ending) -> String {
             "differs() {}\nwhole_screen",
             passes("the screen differs from the one that kea saw")
         ));
-        lines.extend(
-            wrong.iter().map(|widget| format!("[ -n \"$(matching {})\" ] || differs", parts(widget))),
-        );
+        lines.extend(wrong.iter().map(|widget| format!("[ -n \"$(nth {})\" ] || differs", search(widget))));
     }
     lines.push(format!(
         "printf '%s\\n' {}\nexit 1\n",

@@ -20,11 +20,18 @@ matching() {
     printf '%s' "$lines"
 }
 
-# is_there TRIES NUMBER PART...: waits for that one of the matching widgets, and sets its edges.
+# nth NUMBER PART...: that one of the matching widgets.
+nth() {
+    number=$1
+    shift
+    matching "$@" | sed -n "${number}p"
+}
+
+# is_there TRIES NUMBER PART...: waits for that widget, and sets its edges.
 is_there() {
-    tries=$1 number=$2
-    shift 2
-    while look && widget=$(matching "$@" | sed -n "${number}p") && [ -z "$widget" ]; do
+    tries=$1
+    shift
+    while look && widget=$(nth "$@") && [ -z "$widget" ]; do
         tries=$((tries - 1))
         [ "$tries" -gt 0 ] || return 1
         sleep 1

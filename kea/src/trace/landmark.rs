@@ -92,10 +92,15 @@ impl Landmark {
         (shown.text == node.text() && !node.is_password()).then_some(shown)
     }
 
-    /// What the app shows on a screen.
+    /// What the app shows on a screen. One that shows twice is there twice, since that may be the fault.
     pub fn all_on(screen: &Screen) -> Vec<Self> {
         let shown = app_nodes(screen).filter_map(|node| Self::as_shown(&node));
-        shown.filter(Self::has_words).take(MOST_OF_A_SCREEN).collect()
+        let shown: Vec<Self> = shown.filter(Self::has_words).take(MOST_OF_A_SCREEN).collect();
+        let numbered = shown.iter().enumerate().map(|(position, own)| Self {
+            index: shown[..position].iter().filter(|earlier| *earlier == own).count(),
+            ..own.clone()
+        });
+        numbered.collect()
     }
 
     /// `None` if the selector asks for more than other tools can.
