@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use kea::internal::device::{self, CrashSearch, Driver, Fault, MAX_DUMP_BYTES};
-use kea::internal::screen::{Label, Widget, nearest, rows_of};
+use kea::internal::screen::{Label, Row, Widget, nearest, rows_of};
 use kea::internal::settings::{Origin, Sources};
 use kea::{Screen, Selector};
 use serde_json::{Value, json};
@@ -39,25 +39,25 @@ pub struct Args {
 
 pub fn run(args: Args, sources: &Sources) -> Outcome {
     let selector = args.select.as_deref().map(parse_selector).transpose()?;
-    let Listing { widgets, why_none } = match &args.file {
+    let of_screen = |screen: Screen| Listing::of(&screen, selector.as_ref(), args.json);
+    let Listing { lines, nodes, why_none } = match &args.file {
         Some(_) if ["app_path", "device"].iter().any(|key| sources.flags.contains_key(key)) => {
             return Err(Failure::bad_input(
                 "a saved dump needs no app and no device; leave out the file, or -a and -d",
             ));
         }
-        Some(file) => Listing::of(&saved_screen(file)?, selector.as_ref()),
+        Some(file) => of_screen(saved_screen(file)?),
         None => match Listing::of_session(selector.as_ref(), sources)? {
             Some(listing) => listing,
-            None => Listing::of(&live_screen(sources)?, selector.as_ref()),
+            None => of_screen(live_screen(sources)?),
         },
     };
     if args.json {
-        let nodes: Value = widgets.into_iter().map(|(_, node)| node).collect();
         print(format_args!("{:#}", json!({"nodes": nodes})))?;
         return Ok(ExitCode::SUCCESS);
     }
-    widgets.iter().try_for_each(|(line, _)| print(line))?;
-    match (selector, widgets.len()) {
+    lines.iter().try_for_each(print)?;
+    match (selector, lines.len()) {
         (Some(_), 0) => return Err(Failure::other(why_none)),
         (Some(_), 1) => remark("1 widget matches."),
         (Some(_), count) => remark(format_args!("{count} widgets match; `app.find` takes the first.")),
@@ -66,24 +66,29 @@ pub fn run(args: Args, sources: &Sources) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-/// The widgets that were asked for.
+/// The widgets that were asked for, in at least the form that was asked for.
+#[derive(Default)]
 struct Listing {
-    /// Each as a line, and as JSON.
-    widgets: Vec<(String, Value)>,
+    lines: Vec<String>,
+    nodes: Vec<Value>,
     why_none: String,
 }
 
 impl Listing {
-    fn of(screen: &Screen, selector: Option<&Selector>) -> Self {
-        let mut rows = rows_of(screen);
-        let Some(selector) = selector else {
-            let widgets = rows.iter().map(|row| (row.indented_line(), row.to_json())).collect();
-            return Self { widgets, why_none: String::new() };
-        };
-        let mut matches = screen.all(selector).into_iter().peekable();
-        rows.retain(|row| matches.next_if_eq(&row.node).is_some());
-        let why_none = if rows.is_empty() { no_match(selector, screen) } else { String::new() };
-        Self { widgets: rows.iter().map(|row| (row.line(), row.to_json())).collect(), why_none }
+    fn of(screen: &Screen, selector: Option<&Selector>, as_json: bool) -> Self {
+        let (mut rows, mut listing) = (rows_of(screen), Self::default());
+        if let Some(selector) = selector {
+            let mut matches = screen.all(selector).into_iter().peekable();
+            rows.retain(|row| matches.next_if_eq(&row.node).is_some());
+            listing.why_none.extend(rows.is_empty().then(|| no_match(selector, screen)));
+        }
+        if as_json {
+            listing.nodes = rows.iter().map(Row::to_json).collect();
+        } else {
+            listing.lines =
+                rows.iter().map(if selector.is_some() { Row::line } else { Row::indented_line }).collect();
+        }
+        listing
     }
 
     /// A session of `drive` holds the device, and has the screen that its user means.
@@ -91,8 +96,8 @@ impl Listing {
         let line = selector.map_or("screen".to_owned(), |selector| format!("find {selector}"));
         let Some(reply) = drive::ask_session(&line, sources)? else { return Ok(None) };
         let Some(screen) = reply.screen else { return Err(Failure::other(reply.text)) };
-        let widgets = screen.widgets.into_iter().map(|widget| (widget.line, widget.node)).collect();
-        Ok(Some(Self { widgets, why_none: reply.text }))
+        let (lines, nodes) = screen.widgets.into_iter().map(|widget| (widget.line, widget.node)).unzip();
+        Ok(Some(Self { lines, nodes, why_none: reply.text }))
     }
 }
 

@@ -53,7 +53,10 @@ fn findable(text: &str) -> String {
 }
 
 fn findable_start(text: &str) -> String {
-    findable(&text.chars().take_while(|c| !is_odd(*c)).take(LONGEST_START).collect::<String>())
+    // A secret that is cut short may no longer be recognised.
+    let masked = secrets::mask(text);
+    let start = masked.chars().take_while(|c| !is_odd(*c) && *c != '<').take(LONGEST_START);
+    findable(&start.collect::<String>())
 }
 
 impl Landmark {
