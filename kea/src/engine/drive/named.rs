@@ -62,14 +62,19 @@ pub fn field(label: &str, screen: &Screen) -> Option<Node> {
     labels.iter().find_map(Node::field).or_else(|| labels.iter().find_map(next_to))
 }
 
-/// Those that say exactly this, or else in any case, since buttons are often drawn in capitals.
+/// Those that say exactly this, or else in any case, since buttons are often drawn in capitals. A keyboard has keys
+/// such as Delete and Search, so it counts only where nothing else says so.
 fn saying(label: &str, screen: &Screen) -> Vec<Node> {
-    let with = |fits: &dyn Fn(&str) -> bool| -> Vec<Node> {
-        let nodes = screen.nodes().filter(|node| node.window().kind != WindowKind::Bar);
-        nodes.filter(|node| [node.text(), node.desc(), node.hint()].into_iter().any(fits)).collect()
+    let among = |is_wanted: fn(WindowKind) -> bool| {
+        let with = |fits: &dyn Fn(&str) -> bool| -> Vec<Node> {
+            let nodes = screen.nodes().filter(|node| is_wanted(node.window().kind));
+            nodes.filter(|node| [node.text(), node.desc(), node.hint()].into_iter().any(fits)).collect()
+        };
+        let exact = with(&|words| !words.is_empty() && words == screen.as_dumped(label));
+        if exact.is_empty() { with(&|words| is_like(words, label)) } else { exact }
     };
-    let exact = with(&|words| !words.is_empty() && words == screen.as_dumped(label));
-    if exact.is_empty() { with(&|words| is_like(words, label)) } else { exact }
+    let own = among(|kind| !kind.is_overlay());
+    if own.is_empty() { among(|kind| kind == WindowKind::Keyboard) } else { own }
 }
 
 fn is_like(words: &str, label: &str) -> bool {
@@ -80,6 +85,21 @@ fn is_like(words: &str, label: &str) -> bool {
 mod tests {
     use super::*;
     use crate::screen::sketch::sketch;
+
+    #[test]
+    fn a_key_of_the_keyboard_does_not_stand_for_the_apps_button() {
+        let screen = sketch(
+            "Frame [0,0][1000,2000]
+               Button #capitals 'DELETE' clickable [0,0][200,100]
+               Button #covered 'Search' clickable [0,1900][200,2000]
+             Keyboard [0,1200][1000,2000]
+               Key #key @Delete clickable [0,1200][100,1300]
+               Key #key @Search clickable [100,1200][200,1300]
+               Key #key @Shift clickable [200,1200][300,1300]",
+        );
+        let touched = ["Delete", "Search", "Shift"].map(|it| to_touch(it, &screen).unwrap().id().to_owned());
+        assert_eq!(touched, ["capitals", "covered", "key"]);
+    }
 
     #[test]
     fn a_label_finds_the_widget_that_a_person_means() {
