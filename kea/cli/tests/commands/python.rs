@@ -93,7 +93,7 @@ fn every_other_way_to_go_wrong_fails_that_test_with_its_place() {
     }
     let user = user_with(&[("good.py", SEARCH), ("bad.py", "\n    if True\n")]);
     user.run("-f bad.py --list").exits(2).says("bad.py:4: SyntaxError");
-    user.run("-f . -d sim:notes+fixed --count 1").exits(101).says("bad::loads").says("at bad.py:4");
+    user.run("-f . -d sim:notes+fixed --count 1 --seed 1").exits(101).says("bad::loads").says("at bad.py:4");
     let user = user_with(&[("p.py", SEARCH)]).variable("KEA_PYTHON", "/no/python");
     user.run("-f p.py -d sim").exits(2).says("Install Python 3.9");
 }
