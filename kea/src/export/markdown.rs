@@ -45,7 +45,7 @@ pub fn report(saved: &Saved, walkthrough: &Walkthrough) -> String {
 
 /// What a list of tickets would show.
 fn title(saved: &Saved, ending: &Ending) -> String {
-    let rule = saved.test.rsplit("::").next().unwrap_or_default().replace('_', " ");
+    let rule = Ending::rule_of(&saved.test);
     let title = match ending.got.strip_prefix("It ").filter(|_| ending.crashed) {
         Some(crash) => format!("the app {crash}"),
         None => format!("the rule \"{rule}\" is broken"),

@@ -103,7 +103,8 @@ impl Node {
             }
         };
         // A list's title and preview often say the same, and a tap on either does the same.
-        let is_apart = |other: &Node| self.receiver().is_none_or(|own| other.receiver() != Some(own));
+        let receiver = self.receiver();
+        let is_apart = |other: &Node| receiver.is_none() || other.receiver() != receiver;
         let others = self.others_in_window().filter(|other| is_alike(other) && is_apart(other));
         others.partition(|other| other.position() < self.position())
     }

@@ -67,6 +67,13 @@ pub struct Ending {
     pub wrong: Vec<Landmark>,
 }
 
+impl Ending {
+    /// A test's name as a person would say it.
+    pub fn rule_of(test: &str) -> String {
+        test.rsplit("::").next().unwrap_or_default().replace('_', " ")
+    }
+}
+
 impl Instruction {
     /// `target` is the widget of `screen` that the action was done on.
     pub fn new(action: &Action, target: Option<&Node>, screen: &Screen) -> Self {

@@ -103,8 +103,7 @@ impl State {
 
     /// For a line that begins with a reset.
     fn start_afresh(&mut self, line: &str, author: Author) -> Answer {
-        let edited = self.build_if_edited()?;
-        if edited.is_some() {
+        if let Some(edited) = self.build_if_edited()? {
             self.replace_program(edited);
             self.history.clear();
             self.send("reset", author)?;
@@ -132,12 +131,10 @@ impl State {
         Ok(None)
     }
 
-    fn replace_program(&mut self, new: Option<Program>) {
-        if let Some(new) = new {
-            self.program.take().map(Program::end);
-            new.listen();
-            self.program = Some(new);
-        }
+    fn replace_program(&mut self, new: Program) {
+        self.program.take().map(Program::end);
+        new.listen();
+        self.program = Some(new);
     }
 
     /// A check that is tried again after an edit should begin where the last one did.
@@ -150,7 +147,9 @@ impl State {
     /// buy or send anything twice, so the guard holds them as it does kea's own steps.
     fn repeat(&mut self, count: usize, new: Option<Program>) -> Answer {
         let recording = self.send("code", Author::Kea)?.text;
-        self.replace_program(new);
+        if let Some(new) = new {
+            self.replace_program(new);
+        }
         let lines = std::mem::take(&mut self.history);
         let mut last = self.send("reset", Author::Kea)?;
         for (number, line) in (1..).zip(&lines[..count]) {

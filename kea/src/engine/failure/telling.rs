@@ -59,7 +59,7 @@ pub fn ending(worker: &Worker, failure: &Failure, records: &[Record], screen: &S
         node.and_then(Landmark::as_shown).map_or(Landmark::all_on(screen), |it| vec![it])
     };
     let Some(Record::Refuted(refutation)) = own.last() else {
-        let rule = test.name.rsplit("::").next().unwrap_or_default().replace('_', " ");
+        let rule = Ending::rule_of(&test.name);
         let (expected, got) =
             (format!("The rule \"{rule}\" holds."), authors_words(&failure.message).to_owned());
         return Ending { expected, got, wrong: as_it_was(faulted), ..Ending::default() };

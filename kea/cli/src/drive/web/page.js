@@ -20,7 +20,6 @@ const input = /** @type {HTMLInputElement} */ (element("line"));
 let shown = { display: { left: 0, top: 0, right: 1, bottom: 1 }, widgets: [] };
 /** Commands go one at a time, so that no picture is older than the last action. */
 let queue = Promise.resolve();
-let isBusy = false;
 
 /**
  * @param {string} line
@@ -76,14 +75,10 @@ async function refresh() {
 /** @param {string} line */
 function send(line) {
   pointed.hidden = true;
-  setBusy(true);
-  queue = queue.then(async () => say(await ask(line))).then(refresh).then(() => setBusy(false));
-}
-
-/** @param {boolean} busy */
-function setBusy(busy) {
-  isBusy = busy;
-  document.body.ariaBusy = String(busy);
+  document.body.ariaBusy = "true";
+  queue = queue.then(async () => say(await ask(line))).then(refresh).then(() => {
+    document.body.ariaBusy = "false";
+  });
 }
 
 /** @param {MouseEvent} event Gives shares of the display's width and height. */
@@ -160,7 +155,7 @@ phone.addEventListener("contextmenu", (event) => {
 phone.addEventListener("wheel", (event) => {
   event.preventDefault();
   // One turn of a wheel is many events.
-  if (!isBusy && event.deltaY !== 0) send(`swipe ${event.deltaY > 0 ? "up" : "down"}`);
+  if (document.body.ariaBusy !== "true" && event.deltaY !== 0) send(`swipe ${event.deltaY > 0 ? "up" : "down"}`);
 });
 element("copy").addEventListener("click", () => copy(element("code").textContent ?? ""));
 for (const button of document.querySelectorAll("button[data-line]")) {
